@@ -1,0 +1,45 @@
+//! Names, authors and comments on their way into and out of comment lines.
+
+use std::io::{self, Write};
+
+use crate::life::About;
+
+/// Golly reads a very long line in pieces, and would take the second piece for cells.
+const MAX_LINE_CHARS: usize = 1000;
+
+/// Files a `#N`, `#O` or other comment line, given without its `#`.
+pub(super) fn read_tagged(line: &str, about: &mut About) {
+    let (tag, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    match tag {
+        "N" if about.name.is_none() && !text.is_empty() => about.name = Some(text.trim().into()),
+        "O" if about.author.is_none() && !text.is_empty() => about.author = Some(text.trim().into()),
+        "C" | "c" | "D" | "N" | "O" | "" => about.comments.push(text.into()),
+        _ => about.comments.push(line.strip_prefix(['C', 'D']).unwrap_or(line).into()),
+    }
+}
+
+/// Writes each part of `about` behind its prefix. Nothing in it can start a line of its own.
+pub(super) fn write(out: &mut dyn Write, about: &About, [name, author, comment]: [&str; 3]) -> io::Result<()> {
+    let is_break = |c: char| matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}');
+    let printable = |text: &str| -> Vec<char> {
+        text.chars().map(|c| if c.is_control() && c != '\t' || is_break(c) { ' ' } else { c }).collect()
+    };
+    let mut write_wrapped = |mut prefix, text: Vec<char>| {
+        for piece in text.chunks(MAX_LINE_CHARS).chain(text.is_empty().then_some(&[][..])) {
+            writeln!(out, "{}", format!("{prefix}{}", String::from_iter(piece)).trim_end())?;
+            prefix = comment;
+        }
+        io::Result::Ok(())
+    };
+    for (prefix, text) in [(name, &about.name), (author, &about.author)] {
+        text.iter().try_for_each(|text| write_wrapped(prefix, printable(text)))?;
+    }
+    about
+        .comments
+        .iter()
+        .flat_map(|text| text.split(is_break))
+        .try_for_each(|line| write_wrapped(comment, printable(line)))
+}
+
+/// The prefixes that RLE and macrocell use.
+pub(super) const HASH_PREFIXES: [&str; 3] = ["#N ", "#O ", "#C "];

@@ -1,0 +1,117 @@
+//! Bytes as people save them, to plain text with `\n` line ends.
+
+use std::io::{self, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::{MAX_TEXT_BYTES, ReadError};
+use crate::life::Progress;
+
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+/// A gzip may always inflate to this much, and further while it stays within `MAX_GZIP_RATIO`.
+const FREE_INFLATION: u64 = 256 << 20;
+const MAX_GZIP_RATIO: u64 = 64;
+const CHUNK_BYTES: u64 = 4 << 20;
+
+pub(super) fn text(input: impl Read, progress: &Progress) -> Result<String, ReadError> {
+    let mut bytes = slurp(input, MAX_TEXT_BYTES, progress)?;
+    // A browser sometimes compresses a .gz once more.
+    for _ in 0..2 {
+        if bytes.starts_with(GZIP_MAGIC) {
+            bytes = inflate(&bytes, progress)?;
+        }
+    }
+    let text = match utf16_order(&bytes) {
+        Some(unit) => {
+            let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
+            char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+        }
+        None => String::from_utf8(bytes).unwrap_or_else(|error| mixed_latin1(error.as_bytes())),
+    };
+    let is_plain = text.is_ascii() && !text.contains('\r') && !text.contains('\x1a');
+    Ok(if is_plain { text } else { tidy(&text) })
+}
+
+fn slurp(mut input: impl Read, limit: u64, progress: &Progress) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    loop {
+        let is_first = bytes.is_empty();
+        if input.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? == 0 {
+            return Ok(bytes);
+        }
+        if let Some(kind) = binary_kind(&bytes).filter(|_| is_first) {
+            return Err(ReadError::Content(format!("this looks like {kind}, not a pattern")));
+        }
+        if bytes.len() as u64 > limit {
+            return Err(ReadError::Content(format!(
+                "the input is too large: it passes the limit of {} MiB",
+                limit >> 20
+            )));
+        }
+        progress.check()?;
+    }
+}
+
+fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>, ReadError> {
+    let limit = (packed.len() as u64 * MAX_GZIP_RATIO).clamp(FREE_INFLATION, MAX_TEXT_BYTES);
+    slurp(MultiGzDecoder::new(packed), limit, progress).map_err(|error| match error {
+        ReadError::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+            ReadError::Content("the gzip data is cut short; fetch the file again".into())
+        }
+        ReadError::Io(cause) => ReadError::Content(format!("the gzip data is damaged ({cause})")),
+        other => other,
+    })
+}
+
+fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
+    const SIGNATURES: [(&[u8], &str); 6] = [
+        (b"\x89PNG", "a PNG image"),
+        (b"\xff\xd8\xff", "a JPEG image"),
+        (b"GIF8", "a GIF image"),
+        (b"%PDF", "a PDF document"),
+        (b"PK\x03\x04", "a zip archive (unpack it first)"),
+        (b"{\\rtf", "rich text (save it as plain text)"),
+    ];
+    if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+        return Some(kind);
+    }
+    let start = &bytes[..bytes.len().min(1024)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25)).count();
+    (controls * 32 > start.len() && !bytes.starts_with(GZIP_MAGIC) && utf16_order(bytes).is_none())
+        .then_some("binary data")
+}
+
+fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// Old comments are in Latin-1, sometimes beside newer ones in UTF-8.
+fn mixed_latin1(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text
+}
+
+fn tidy(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    let mut rest = text.chars();
+    while let Some(letter) = rest.next() {
+        match letter {
+            '\r' if rest.as_str().starts_with('\n') || rest.as_str().starts_with("\r\n") => {}
+            '\r' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
+            // Byte-order marks, zero-width and direction marks, soft hyphens and the DOS end-of-file mark.
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\x1a' => {}
+            '\u{2212}' => tidy.push('-'),
+            _ if !letter.is_ascii() && letter.is_whitespace() => tidy.push(' '),
+            _ => tidy.push(letter),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,74 @@
+//! Life 1.05 (blocks of rows) and Life 1.06 (a cell a line).
+
+use std::io::{self, Write};
+
+use super::lines::{Line, Lines, strip_prefix_ignoring_case};
+use super::read::Draft;
+use super::{ReadError, comments};
+use crate::life::{Cells, CellsBuilder, Pattern, Point, Progress, Rect};
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
+    let mut builder = CellsBuilder::default();
+    let mut row = Point::default();
+    for line in lines.block().filter(|line| !line.text.is_empty()) {
+        draft.keep_going(line, builder.bytes())?;
+        let Some(directive) = line.text.strip_prefix('#') else {
+            if line.text.starts_with(['.', '*', 'O', 'o']) {
+                read_row(line, row, &mut builder, draft)?;
+                row.y += 1;
+            } else {
+                builder.insert_run(read_pair(line.text, line)?, 1);
+            }
+            continue;
+        };
+        let (tag, rest) = directive.split_once([' ', '\t']).unwrap_or((directive, ""));
+        match tag {
+            _ if strip_prefix_ignoring_case(tag, "Life").is_some() => {}
+            "P" if rest.is_empty() => row = Point::default(),
+            "P" => row = read_pair(rest, line)?,
+            "R" => draft.set_rule(rest, line)?,
+            "N" => {
+                draft.set_rule("B3/S23", line)?;
+                if !rest.is_empty() {
+                    comments::read_tagged(directive, &mut draft.about);
+                }
+            }
+            _ => comments::read_tagged(directive, &mut draft.about),
+        }
+    }
+    Ok(builder.finish())
+}
+
+fn read_pair(text: &str, line: Line<'_>) -> Result<Point, ReadError> {
+    let mut numbers = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse);
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Ok(x)), Some(Ok(y)), None) if Rect::WORLD.contains(Point::new(x, y)) => Ok(Point::new(x, y)),
+        _ => Err(line.error("expected two whole numbers, x and y, within the limit of 2^62")),
+    }
+}
+
+fn read_row(line: Line<'_>, mut at: Point, builder: &mut CellsBuilder, draft: &Draft<'_>) -> Result<(), ReadError> {
+    for (index, mark) in line.text.char_indices().filter(|(_, mark)| !mark.is_whitespace()) {
+        match mark {
+            '.' => {}
+            '*' | 'O' | 'o' if Rect::WORLD.contains(at) => {
+                draft.keep_going(line, builder.bytes())?;
+                builder.insert_run(at, 1);
+            }
+            '*' | 'O' | 'o' => return Err(line.error("a cell lies past the coordinate limit of 2^62")),
+            _ => return Err(line.stray(&line.text[index..], "a Life 1.05 row")),
+        }
+        at.x += 1;
+    }
+    Ok(())
+}
+
+pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    let mut written = 0;
+    pattern.cells.try_for_each_run(|Point { x, y }, length| {
+        written += length;
+        progress.report(written, pattern.cells.population() as u64).map_err(io::Error::other)?;
+        (x..x + length as i64).try_for_each(|x| writeln!(out, "{x} {y}"))
+    })
+}

@@ -1,0 +1,237 @@
+//! Golly's macrocell format: a quadtree, a node a line. It stays a tree on the way in and out.
+//!
+//! Golly's root sits one row below ours, which is why both directions move the cells by one.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::lines::{Line, Lines};
+use super::read::Draft;
+use super::{ReadError, comments};
+use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, Tree, identity};
+
+/// Levels past [`Cells::MAX_LEVEL`] are accepted as long as they only add empty space.
+const MAX_FILE_LEVEL: u32 = 128;
+
+/// A node as the file defines it. Number 0 is empty at every level.
+struct Defined {
+    level: u32,
+    children: [u32; 4],
+    /// The cells, a byte a row, up to level 3.
+    bits: u64,
+    /// The cells from [`LEAF_LEVEL`] to [`Cells::MAX_LEVEL`].
+    tree: Tree,
+}
+
+struct Reader {
+    nodes: Vec<Defined>,
+    bytes: u64,
+}
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
+    let lines = lines.block().skip(1).filter(|line| !line.text.is_empty());
+    for line in lines.clone() {
+        let Some(directive) = line.text.strip_prefix('#') else { continue };
+        match directive.split_once([' ', '\t']) {
+            Some(("R", rule)) => draft.set_rule(rule, line)?,
+            Some(("G", generation)) => draft.set_generation(generation, line)?,
+            Some(("FRAME" | "FRAMES", _)) => {}
+            _ => comments::read_tagged(directive, &mut draft.about),
+        }
+    }
+    let mut reader = Reader { nodes: vec![Defined { level: 0, children: [0; 4], bits: 0, tree: None }], bytes: 0 };
+    for line in lines.filter(|line| !line.text.starts_with('#')) {
+        draft.keep_going(line, reader.bytes)?;
+        let node =
+            if line.text.starts_with(['.', '*', '$']) { read_leaf(line)? } else { reader.read_branch(line, draft)? };
+        reader.bytes += (size_of::<Defined>() + size_of::<Node>()) as u64;
+        reader.nodes.push(node);
+    }
+    let cells = reader.root().and_then(|cells| cells.moved(0, 1));
+    cells.ok_or_else(|| {
+        ReadError::Content("the pattern is too large: cells lie past the coordinate limit of 2^62".into())
+    })
+}
+
+fn read_leaf(line: Line<'_>) -> Result<Defined, ReadError> {
+    let (mut bits, mut x, mut y) = (0, 0, 0);
+    for (index, mark) in line.text.bytes().enumerate() {
+        match mark {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x > 7 || y > 7 => return Err(line.error("a leaf is at most 8 x 8 cells")),
+            b'.' | b'*' => {
+                bits |= u64::from(mark == b'*') << (8 * y + x);
+                x += 1;
+            }
+            b' ' | b'\t' => {}
+            _ => return Err(line.stray(&line.text[index..], "a macrocell leaf")),
+        }
+    }
+    Ok(Defined { level: 3, children: [0; 4], bits, tree: None })
+}
+
+impl Reader {
+    fn read_branch(&mut self, line: Line<'_>, draft: &Draft<'_>) -> Result<Defined, ReadError> {
+        let malformed = || line.error("a node is five numbers: a level and four quadrants");
+        let mut numbers = line.text.split_ascii_whitespace().map(|word| word.parse::<u32>().ok());
+        let mut next = || numbers.next().flatten().ok_or_else(malformed);
+        let (level, children) = (next()?, [next()?, next()?, next()?, next()?]);
+        if level == 0 || numbers.next().is_some() {
+            return Err(malformed());
+        }
+        if level > MAX_FILE_LEVEL {
+            return Err(line.error(format!("the tree is too deep: the limit is {MAX_FILE_LEVEL} levels")));
+        }
+        let mut node = Defined { level, children, bits: 0, tree: None };
+        for (quadrant, number) in children.into_iter().enumerate() {
+            let bits = match self.nodes.get(number as usize) {
+                _ if level == 1 => draft.is_alive(number.into()).map_err(|cause| line.error(cause))?.into(),
+                None => return Err(line.error(format!("node {number} is not defined yet"))),
+                Some(child) if number != 0 && child.level != level - 1 => {
+                    return Err(line.error(format!("node {number} has level {}, not {}", child.level, level - 1)));
+                }
+                Some(child) => child.bits,
+            };
+            if level <= 3 {
+                node.bits |= bits << ((quadrant % 2 + quadrant / 2 * 8) << (level - 1));
+            }
+        }
+        if level == LEAF_LEVEL {
+            self.bytes += size_of::<Leaf>() as u64;
+            node.tree = self.leaf_of(&node, 0);
+        } else if (LEAF_LEVEL..=Cells::MAX_LEVEL).contains(&level) {
+            node.tree = self.branch_of(level, children);
+        }
+        Ok(node)
+    }
+
+    fn branch_of(&self, level: u32, children: [u32; 4]) -> Tree {
+        Node::branch(level, children.map(|number| self.nodes[number as usize].tree.clone()))
+    }
+
+    fn leaf_of(&self, node: &Defined, inset: usize) -> Tree {
+        let mut rows = Box::new([0; 64]);
+        self.paint(node, inset, inset, &mut rows);
+        Node::leaf(rows)
+    }
+
+    fn paint(&self, node: &Defined, x: usize, y: usize, rows: &mut Leaf) {
+        if node.level <= 3 {
+            for (row, byte) in rows[y..].iter_mut().zip(node.bits.to_le_bytes()) {
+                *row |= u64::from(byte) << x;
+            }
+            return;
+        }
+        let half = 1 << (node.level - 1);
+        for (quadrant, &number) in node.children.iter().enumerate().filter(|(_, number)| **number != 0) {
+            self.paint(&self.nodes[number as usize], x + quadrant % 2 * half, y + quadrant / 2 * half, rows);
+        }
+    }
+
+    /// The last node, centred on the origin; `None` if it reaches outside the world.
+    fn root(&self) -> Option<Cells> {
+        let root = self.nodes.last()?;
+        if root.level <= LEAF_LEVEL {
+            let leaf = self.leaf_of(root, 32 - (1 << root.level) / 2);
+            return Cells::from_root(Node::branch(LEAF_LEVEL + 1, [None, None, None, leaf]), LEAF_LEVEL + 1)
+                .moved(-32, -32);
+        }
+        let mut quadrants = root.children;
+        for _ in Cells::MAX_LEVEL..root.level {
+            for (quadrant, number) in quadrants.iter_mut().enumerate() {
+                let mut children = self.nodes[*number as usize].children;
+                *number = std::mem::take(&mut children[3 - quadrant]);
+                (children == [0; 4]).then_some(())?;
+            }
+        }
+        let level = root.level.min(Cells::MAX_LEVEL);
+        Some(Cells::from_root(self.branch_of(level, quadrants), level))
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
+    writeln!(out, "[M2] (Lifescope)\n#R {}\n#G {}", pattern.rule, pattern.generation)?;
+    comments::write(out, &pattern.about, comments::HASH_PREFIXES)?;
+    let cells =
+        pattern.cells.moved(0, -1).ok_or_else(|| io::Error::other("macrocell cannot hold the world's top row"))?;
+    let (root, level) = cells.root();
+    let mut writer = Writer {
+        out,
+        progress,
+        population: cells.population(),
+        cells_done: 0,
+        leaves: FxHashMap::default(),
+        branches: FxHashMap::default(),
+        trees: FxHashMap::default(),
+    };
+    writer.tree(root, level).map(drop)
+}
+
+/// Gives each distinct node its number, writing it the first time.
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    progress: &'a Progress,
+    population: u128,
+    cells_done: u128,
+    leaves: FxHashMap<[u8; 8], u32>,
+    branches: FxHashMap<[u32; 4], u32>,
+    trees: FxHashMap<usize, u32>,
+}
+
+impl Writer<'_> {
+    fn tree(&mut self, tree: &Tree, level: u32) -> io::Result<u32> {
+        let Some(node) = tree else { return Ok(0) };
+        let done_after = self.cells_done + node.population;
+        let number = match self.trees.get(&identity(tree)) {
+            Some(&number) => number,
+            None if level == LEAF_LEVEL => self.square(Node::rows(tree), 0, level)?,
+            None => self.branch(level, |writer, quadrant| writer.tree(&Node::children(tree)[quadrant], level - 1))?,
+        };
+        self.trees.insert(identity(tree), number);
+        self.cells_done = done_after;
+        self.progress
+            .report((done_after as f64 / self.population as f64 * 1e6) as u64, 1_000_000)
+            .map_err(io::Error::other)?;
+        Ok(number)
+    }
+
+    /// The square of side `2^level` that starts in column `x` of the first of `rows`.
+    fn square(&mut self, rows: &[u64], x: usize, level: u32) -> io::Result<u32> {
+        if level > 3 {
+            let half = 1 << (level - 1);
+            return self.branch(level, |writer, q| writer.square(&rows[q / 2 * half..], x + q % 2 * half, level - 1));
+        }
+        let bytes: [u8; 8] = std::array::from_fn(|row| (rows[row] >> x) as u8);
+        let Some(last_row) = bytes.iter().rposition(|&byte| byte != 0) else { return Ok(0) };
+        let next = self.next_number();
+        let number = *self.leaves.entry(bytes).or_insert(next);
+        if number == next {
+            let mut text = Vec::with_capacity(73);
+            for byte in &bytes[..=last_row] {
+                text.extend((0..8 - byte.leading_zeros()).map(|column| b".*"[usize::from(byte >> column & 1)]));
+                text.push(b'$');
+            }
+            text.push(b'\n');
+            self.out.write_all(&text)?;
+        }
+        Ok(number)
+    }
+
+    fn branch(&mut self, level: u32, mut child: impl FnMut(&mut Self, usize) -> io::Result<u32>) -> io::Result<u32> {
+        let children @ [nw, ne, sw, se] = [child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
+        if children == [0; 4] {
+            return Ok(0);
+        }
+        let next = self.next_number();
+        let number = *self.branches.entry(children).or_insert(next);
+        if number == next {
+            writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        }
+        Ok(number)
+    }
+
+    fn next_number(&self) -> u32 {
+        (self.leaves.len() + self.branches.len() + 1) as u32
+    }
+}

@@ -1,0 +1,25 @@
+//! Bytes to patterns and back. `docs/formats.md` describes the formats and their limits.
+
+mod apgcode;
+mod atomic;
+mod comments;
+mod decode;
+mod detect;
+mod life_1x;
+mod lines;
+mod macrocell;
+mod plaintext;
+mod read;
+mod rle;
+mod rle_body;
+mod write;
+
+pub(crate) use apgcode::looks_like_apgcode;
+pub(crate) use atomic::{remedy, write_atomically};
+pub use read::{Loaded, ReadError, ReadOptions, open, read};
+pub use write::{Format, WriteError, save, write};
+
+/// The most text that is read, after any gzip is inflated.
+const MAX_TEXT_BYTES: u64 = 4 << 30;
+/// The most memory that one pattern's tree may take while it is read.
+const MAX_TREE_BYTES: u64 = 2 << 30;

@@ -1,0 +1,175 @@
+//! The runs of an RLE file.
+
+use std::io::{self, Write};
+
+use super::ReadError;
+use super::lines::Line;
+use super::read::Draft;
+use crate::life::{Cells, CellsBuilder, Point, Progress, Rect};
+
+/// Far above any real file, where one run is a line of cells.
+const MAX_LIVE_RUN: u64 = 1 << 32;
+const MAX_LINE_BYTES: usize = 70;
+/// How much of a line is read between two looks at the limits.
+const STRETCH_BYTES: usize = 4096;
+
+pub(super) struct BodyReader<'a> {
+    builder: CellsBuilder,
+    corner: Point,
+    at: Point,
+    /// A count may be wrapped over a line end.
+    count: Option<(u64, Line<'a>)>,
+    /// The cells so far of the 64-cell word that `at` is in.
+    word: u64,
+}
+
+impl<'a> BodyReader<'a> {
+    pub(super) fn new(corner: Point) -> Self {
+        Self { builder: CellsBuilder::default(), corner, at: corner, count: None, word: 0 }
+    }
+
+    pub(super) fn is_at_start(&self) -> bool {
+        self.at == self.corner && self.count.is_none()
+    }
+
+    /// Reads one line's runs, and tells whether the `!` was among them.
+    pub(super) fn read(&mut self, text: &str, line: Line<'a>, draft: &Draft<'_>) -> Result<bool, ReadError> {
+        let bytes = text.as_bytes();
+        let mut count = self.count.take().map(|(count, _)| count);
+        let (mut index, mut next_look) = (0, 0);
+        while index < bytes.len() {
+            if index >= next_look {
+                draft.keep_going(line, self.builder.bytes())?;
+                next_look = index + STRETCH_BYTES;
+            }
+            if count.is_none() {
+                index += self.read_short_runs(&bytes[index..bytes.len().min(next_look)]);
+            }
+            let Some(&symbol) = bytes.get(index) else { break };
+            let rest = &text[index..];
+            let fail = |cause: String| line.error_at(rest, cause);
+            index += 1;
+            let state = match symbol {
+                b'0'..=b'9' => {
+                    let longer =
+                        count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add((symbol - b'0').into()));
+                    let longer = longer.filter(|&count| count <= 1 << 63);
+                    count = Some(longer.ok_or_else(|| fail("the run count is too large: the limit is 2^63".into()))?);
+                    continue;
+                }
+                b' ' | b'\t' => continue,
+                b'!' => return Ok(true),
+                b'$' | b'b' | b'.' => 0,
+                b'B' if !draft.marked => 0,
+                b'O' if !draft.marked => 1,
+                b'A'..=b'X' => u64::from(symbol - b'A') + 1,
+                b'p'..=b'y' if matches!(bytes.get(index), Some(b'A'..=b'X')) => {
+                    index += 1;
+                    24 * u64::from(symbol - b'o') + u64::from(bytes[index - 1] - b'A') + 1
+                }
+                b'o'..=b'y' => 1,
+                _ => return Err(line.stray(rest, "an RLE body")),
+            };
+            let alive = draft.is_alive(state).map_err(fail)?;
+            self.run(symbol == b'$', alive, count.take().unwrap_or(1)).map_err(|cause| fail(cause.into()))?;
+        }
+        self.count = count.map(|count| (count, line));
+        Ok(false)
+    }
+
+    /// The bulk of a dense file: `b` and `o` with at most one digit, read without a branch on the
+    /// data. Gives the number of bytes taken, and leaves everything else to the general path.
+    fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
+        if !Rect::WORLD.contains(self.at.offset(9 * bytes.len() as i64, 0)) {
+            return 0;
+        }
+        let (mut index, mut x, mut word) = (0, self.at.x, self.word);
+        while let Some(&[first, second]) = bytes.get(index..index + 2) {
+            let counted = first.wrapping_sub(b'1') < 9;
+            let (length, symbol) = std::hint::select_unpredictable(counted, (first & 15, second), (1, first));
+            // Zero for `b` and for `o`.
+            if (symbol ^ b'b').min(symbol ^ b'o') != 0 {
+                break;
+            }
+            let run = ((1 << length) - 1) * u64::from(symbol & 1);
+            let (start, used) = (x & !63, x & 63);
+            word |= run << used;
+            x += i64::from(length);
+            if x >= start + 64 {
+                self.builder.insert_word(Point::new(start, self.at.y), word);
+                word = run >> (64 - used);
+            }
+            index += 1 + usize::from(counted);
+        }
+        (self.at.x, self.word) = (x, word);
+        index
+    }
+
+    fn run(&mut self, ends_row: bool, alive: bool, length: u64) -> Result<(), &'static str> {
+        if length == 0 {
+            return Err("a run count cannot be 0");
+        }
+        self.flush();
+        if ends_row {
+            self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(length));
+            return Ok(());
+        }
+        if alive {
+            if length > MAX_LIVE_RUN {
+                return Err("too many cells in one run: the limit is 2^32");
+            }
+            if !Rect::WORLD.encloses(Rect::at(self.at, length, 1)) {
+                return Err("a cell lies past the coordinate limit of 2^62");
+            }
+            self.builder.insert_run(self.at, length);
+        }
+        self.at.x = self.at.x.saturating_add_unsigned(length);
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        self.builder.insert_word(Point::new(self.at.x & !63, self.at.y), std::mem::take(&mut self.word));
+    }
+
+    pub(super) fn finish(mut self) -> Result<Cells, ReadError> {
+        if let Some((_, line)) = self.count {
+            return Err(line.error("the pattern ends on a run count: the file is cut short"));
+        }
+        self.flush();
+        Ok(self.builder.finish())
+    }
+}
+
+pub(super) fn write_body(out: &mut dyn Write, cells: &Cells, progress: &Progress) -> io::Result<()> {
+    let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    let mut line = Vec::with_capacity(2 * MAX_LINE_BYTES);
+    let mut item = |count: u64, symbol: u8| -> io::Result<()> {
+        let before = line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => line.push(b'0' + count as u8),
+            _ => write!(line, "{count}")?,
+        }
+        line.push(symbol);
+        if line.len() > MAX_LINE_BYTES {
+            line.insert(before, b'\n');
+            out.write_all(line.drain(..=before).as_slice())?;
+        }
+        Ok(())
+    };
+    let mut at = bounds.corner();
+    cells.try_for_each_run(|start, length| {
+        if start.y > at.y {
+            progress.report(start.y.abs_diff(bounds.top), bounds.height()).map_err(io::Error::other)?;
+            item(start.y.abs_diff(at.y), b'$')?;
+            at.x = bounds.left;
+        }
+        item(start.x.abs_diff(at.x), b'b')?;
+        at = start.offset(length as i64, 0);
+        item(length, b'o')
+    })?;
+    item(1, b'!')?;
+    line.push(b'\n');
+    out.write_all(&line)
+}

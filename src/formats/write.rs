@@ -1,0 +1,147 @@
+//! Writing a pattern: the choice of format, and what each cannot hold.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::{MAX_TEXT_BYTES, life_1x, macrocell, plaintext, remedy, rle, write_atomically};
+use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule};
+
+/// Below what the readers accept, so that whatever is written can be read again.
+const MAX_FLAT_LEAVES: u128 = 3_000_000;
+const MAX_PLAINTEXT_AREA: u128 = 1 << 27;
+const MAX_LISTED_CELLS: u128 = 1 << 26;
+
+/// A format that patterns can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.rle`
+    Rle,
+    /// `.cells` or `.txt`
+    Plaintext,
+    /// `.lif` or `.life`
+    Life106,
+    /// `.mc`
+    Macrocell,
+}
+
+/// Why a pattern could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The bytes could not be stored.
+    #[error("{}", remedy(.0))]
+    Io(io::Error),
+    /// The file's name does not tell a format.
+    #[error("the name must end in .rle, .cells, .lif or .mc, with or without .gz after it")]
+    UnknownExtension,
+    /// The format spells out every cell, and there are too many.
+    #[error("the pattern is too large for this format; save it as macrocell (.mc)")]
+    TooLarge,
+}
+
+impl Format {
+    /// The format that a file's name asks for, and whether it is to be gzipped.
+    pub fn of(path: &Path) -> Result<(Self, bool), WriteError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let format = match plain.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("rle") => Self::Rle,
+            Some("cells" | "txt") => Self::Plaintext,
+            Some("lif" | "life") => Self::Life106,
+            Some("mc") => Self::Macrocell,
+            _ => return Err(WriteError::UnknownExtension),
+        };
+        Ok((format, plain.len() < name.len()))
+    }
+
+    fn can_hold(self, pattern: &Pattern) -> bool {
+        let cells = &pattern.cells;
+        match self {
+            Self::Macrocell => true,
+            _ if cells.count_squares(LEAF_LEVEL) > MAX_FLAT_LEAVES => false,
+            Self::Rle => true,
+            Self::Plaintext => cells.bounds().is_none_or(|bounds| bounds.area() <= MAX_PLAINTEXT_AREA),
+            Self::Life106 => cells.population() <= MAX_LISTED_CELLS,
+        }
+    }
+
+    /// A note on what the format leaves out of this pattern.
+    fn losses(self, pattern: &Pattern) -> Option<String> {
+        let name = match self {
+            Self::Rle | Self::Macrocell => return None,
+            Self::Plaintext => "plaintext",
+            Self::Life106 => "Life 1.06",
+        };
+        let off_origin = pattern.cells.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
+        let parts = [
+            (pattern.rule != Rule::default(), format!("the rule {}", pattern.rule)),
+            (pattern.generation != 0, "the generation".into()),
+            (self == Self::Plaintext && off_origin, "the position".into()),
+            (self == Self::Life106 && pattern.about != About::default(), "the name and comments".into()),
+        ];
+        let lost: Vec<String> = parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)).collect();
+        (!lost.is_empty()).then(|| format!("{name} cannot hold {}; .rle and .mc keep everything", lost.join(" or ")))
+    }
+}
+
+/// Writes a pattern, and gives notes on anything that the format cannot hold.
+pub fn write(
+    out: impl Write,
+    pattern: &Pattern,
+    format: Format,
+    progress: &Progress,
+) -> Result<Vec<String>, WriteError> {
+    if !format.can_hold(pattern) {
+        return Err(WriteError::TooLarge);
+    }
+    let mut out = BufWriter::with_capacity(1 << 16, Bounded { out, room: MAX_TEXT_BYTES });
+    let write_format = match format {
+        Format::Rle => rle::write,
+        Format::Plaintext => plaintext::write,
+        Format::Life106 => life_1x::write,
+        Format::Macrocell => macrocell::write,
+    };
+    write_format(&mut out, pattern, progress).and_then(|()| out.flush()).map_err(WriteError::Io)?;
+    Ok(format.losses(pattern).into_iter().collect())
+}
+
+/// Writes a pattern in the format that the file's extension names. An earlier file of that name
+/// stays whole unless the new one is complete.
+pub fn save(path: &Path, pattern: &Pattern, progress: &Progress) -> Result<Vec<String>, WriteError> {
+    let (format, gzipped) = Format::of(path)?;
+    let written = write_atomically(path, |file| {
+        if !gzipped {
+            return write(file, pattern, format, progress);
+        }
+        let mut gzip = GzEncoder::new(file, Compression::fast());
+        let notes = write(&mut gzip, pattern, format, progress)?;
+        gzip.finish().map_err(WriteError::Io)?;
+        Ok(notes)
+    });
+    written.map_err(WriteError::Io)?
+}
+
+/// Refuses to write more than could be read back.
+struct Bounded<W> {
+    out: W,
+    room: u64,
+}
+
+impl<W: Write> Write for Bounded<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() as u64 > self.room {
+            return Err(io::Error::other(format!("the text passes the limit of {} GiB", MAX_TEXT_BYTES >> 30)));
+        }
+        let written = self.out.write(bytes)?;
+        self.room -= written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
