@@ -1,0 +1,146 @@
+//! What every engine can do, and the ways in which it can fail.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Counts, format_bytes};
+use crate::life::{Blend, Cancelled, Cells, MAX_GENERATION, Progress, Rect, Rule, Start, View};
+
+/// The engines by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever of the others is fastest just now.
+    #[default]
+    Auto,
+    /// Bit-packed tiles on the GPU: best on chaos.
+    Gpu,
+    /// A memoised quadtree on the CPU: best on regular patterns and long jumps.
+    HashLife,
+    /// The plain rule, cell by cell.
+    Reference,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::HashLife => "hashlife",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+/// How much is alive, and where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// The number of live cells.
+    pub population: u128,
+    /// `None` where nothing is alive.
+    pub bounds: Option<Rect>,
+}
+
+/// Why an engine stopped. Unless the device was lost, its cells are whole, at [`Engine::generation`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// No adapter could be opened.
+    #[error("{0}")]
+    NoAdapter(String),
+    /// The engine cannot run this rule or board.
+    #[error("{0}")]
+    Unsupported(String),
+    /// More memory is needed than the limit, in bytes, allows.
+    #[error("the pattern needs more than the memory limit of {}; raise it with --memory-limit", format_bytes(*.0))]
+    MemoryLimit(u64),
+    /// The device, or main memory, has no more room.
+    #[error("the pattern needs more memory than this device can give")]
+    OutOfMemory,
+    /// A generation or a coordinate would pass 2^62.
+    #[error("{0} would pass the limit of 2^62")]
+    OutOfRange(&'static str),
+    /// The driver computes wrong cells, even with the simplest kernel.
+    #[error("the driver of {0} gives wrong results in a self-check; update it, or try --adapter or --engine hashlife")]
+    Untrustworthy(String),
+    /// The device is gone, and the cells on it with it.
+    #[error("the graphics device was lost ({0})")]
+    DeviceLost(String),
+    /// [`Progress::cancel`] was called.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl EngineError {
+    pub(super) const PAST_THE_WORLD: Self = Self::OutOfRange("the pattern's coordinates");
+
+    pub(super) fn is_lack_of_memory(&self) -> bool {
+        matches!(self, Self::MemoryLimit(_) | Self::OutOfMemory)
+    }
+}
+
+/// Holds cells and advances them. Every engine gives the same cells.
+pub trait Engine: Send {
+    /// The engine that is at work; never [`EngineKind::Auto`].
+    fn kind(&self) -> EngineKind;
+
+    /// The rule and board in force.
+    fn rule(&self) -> &Rule;
+
+    /// The generation that the cells are at.
+    fn generation(&self) -> u64;
+
+    /// Replaces everything. After a failure the engine may be empty.
+    fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError>;
+
+    /// Works towards generation `target` for about `budget` at most, and may return earlier.
+    ///
+    /// Unfinished work is kept for the next call, so repeating it always gets there, and stopping
+    /// between calls leaves a whole generation. A target past 2^62 is refused.
+    fn advance_toward(&mut self, target: u64, budget: Duration) -> Result<(), EngineError>;
+
+    /// Blends cells into the board. Those outside a bounded board are ignored.
+    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError>;
+
+    /// The live cells in `area`, in main memory.
+    fn cells(&mut self, area: Rect) -> Result<Cells, EngineError>;
+
+    /// Roughly the main memory that fetching all the cells would add.
+    fn copy_bytes(&self) -> u64 {
+        0
+    }
+
+    /// The population and bounds.
+    fn summary(&mut self) -> Result<Summary, EngineError> {
+        let cells = self.cells(Rect::WORLD)?;
+        Ok(Summary { population: cells.population(), bounds: cells.bounds() })
+    }
+
+    /// Changes the rule, keeping the generation and the cells that fit the new board.
+    fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
+        reload_under(self, rule)
+    }
+
+    /// Fills `counts` with the live cells in each block of `view`.
+    fn draw(&mut self, view: View, counts: &mut Counts) -> Result<(), EngineError> {
+        counts.fill_from(&self.cells(Rect::WORLD)?, view)
+    }
+
+    /// Advances by exactly this many generations, however long that takes.
+    fn advance(&mut self, generations: u64) -> Result<(), EngineError> {
+        let target = self.generation().saturating_add(generations);
+        while self.generation() < target {
+            self.advance_toward(target, Duration::from_secs(1))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> Result<(), EngineError> {
+    let start = Start::new(engine.cells(Rect::WORLD)?, rule, engine.generation());
+    engine.load(&start, &Progress::default())
+}
+
+pub(super) fn check_generation(generation: u64) -> Result<(), EngineError> {
+    if generation > MAX_GENERATION { Err(EngineError::OutOfRange("the generation")) } else { Ok(()) }
+}

@@ -1,0 +1,103 @@
+//! The drawing contract: a texture of live-cell counts that any engine fills and `render` reads.
+
+use std::sync::Arc;
+
+use super::{Engine, EngineError, Gpu, flat_texture};
+use crate::life::{Board, Cells, Point, View};
+
+/// One generation, counted and ready to draw.
+pub struct Frame {
+    pub(crate) counts: Arc<Counts>,
+    /// The counts of a generation or two before, for the views that compare.
+    pub(crate) earlier: Option<Arc<Counts>>,
+    pub(crate) generation: u64,
+    pub(crate) board: Board,
+    /// Differs between frames that do not follow from one another.
+    pub(crate) run: u64,
+}
+
+impl Frame {
+    /// The frame whose `counts` the engine has just drawn.
+    pub fn new(counts: Counts, engine: &dyn Engine) -> Self {
+        Self {
+            counts: Arc::new(counts),
+            earlier: None,
+            generation: engine.generation(),
+            board: engine.rule().board(),
+            run: 0,
+        }
+    }
+}
+
+/// The live cells in each block of a [`View`], as a texture.
+pub struct Counts {
+    pub(super) gpu: Gpu,
+    texture: wgpu::Texture,
+    view: View,
+    unit_shift: u32,
+}
+
+impl Counts {
+    /// The most blocks in a view: what the smallest storage binding holds.
+    pub(crate) const MAX_BLOCKS: u64 = 30 << 20;
+
+    /// An empty texture on `gpu`, which must be the engine's own if it has one.
+    pub fn new(gpu: &Gpu) -> Self {
+        let view = View { origin: Point::default(), scale: 0, width: 1, height: 1 };
+        Self { gpu: gpu.clone(), texture: create_texture(&gpu.device, view), view, unit_shift: 0 }
+    }
+
+    /// What the texture shows, from its top-left texel on. The texture itself may be larger.
+    pub(crate) fn view(&self) -> View {
+        self.view
+    }
+
+    pub(crate) fn texture(&self) -> &wgpu::Texture {
+        &self.texture
+    }
+
+    /// The share of a block that a count of 1 stands for.
+    pub(crate) fn density_of_one(&self) -> f32 {
+        (self.unit_shift as f32 - 2.0 * self.view.scale as f32).exp2()
+    }
+
+    /// Whether equal blocks have equal counts in both.
+    pub(crate) fn is_comparable_to(&self, other: &Self) -> bool {
+        (self.view.scale, self.unit_shift) == (other.view.scale, other.unit_shift)
+    }
+
+    /// Makes room for `view`, to be counted in units of `2^unit_shift` cells.
+    pub(super) fn prepare(&mut self, view: View, unit_shift: u32) -> Result<wgpu::Extent3d, EngineError> {
+        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let blocks = u64::from(view.width) * u64::from(view.height);
+        if view.width.max(view.height) > most || !(1..=Self::MAX_BLOCKS).contains(&blocks) || view.scale > 62 {
+            return Err(EngineError::Unsupported(format!(
+                "a view of {} x {} blocks cannot be drawn",
+                view.width, view.height
+            )));
+        }
+        if view.width > self.texture.width() || view.height > self.texture.height() {
+            self.texture = self.gpu.allocate(|device| create_texture(device, view))?;
+        }
+        (self.view, self.unit_shift) = (view, unit_shift);
+        Ok(wgpu::Extent3d { width: view.width, height: view.height, depth_or_array_layers: 1 })
+    }
+
+    /// Counts cells that are in main memory.
+    pub(crate) fn fill_from(&mut self, cells: &Cells, view: View) -> Result<(), EngineError> {
+        let size = self.prepare(view, (2 * view.scale).saturating_sub(31))?;
+        let counts = cells.counts(view, self.unit_shift);
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * view.width), rows_per_image: None };
+        self.gpu.queue.write_texture(self.texture.as_image_copy(), bytemuck::cast_slice(&counts), layout, size);
+        // Submitted now, or the uploads would pile up while nothing is drawn.
+        self.gpu.run(self.gpu.encoder())
+    }
+}
+
+fn create_texture(device: &wgpu::Device, view: View) -> wgpu::Texture {
+    // With room to spare, so that a zoom does not need a new texture every frame.
+    let side = |blocks: u32| blocks.next_multiple_of(256).min(device.limits().max_texture_dimension_2d);
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    flat_texture(device, [side(view.width), side(view.height)], wgpu::TextureFormat::R32Uint, usage)
+}

@@ -1,0 +1,58 @@
+//! The choices that engines are made with, and a GPU that is opened only when one needs it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{AutoEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLife, KernelShape, ReferenceEngine};
+
+/// Makes engines. Clones share one GPU.
+#[derive(Clone, Default)]
+pub struct EngineSetup {
+    /// The most bytes that cells and caches may take. The default is 4 GiB of main memory, or all
+    /// of a graphics card's own.
+    pub memory_limit: Option<u64>,
+    /// Part of the name of the adapter to use.
+    pub adapter: Option<String>,
+    /// Overrides the kernel's shape for the adapter.
+    pub kernel: KernelShape,
+    gpu: Arc<OnceLock<Result<Gpu, EngineError>>>,
+}
+
+impl EngineSetup {
+    pub(crate) const DEFAULT_MEMORY_LIMIT: u64 = 4 << 30;
+
+    /// The same choices, on a GPU that is already open.
+    pub fn with_gpu(&self, gpu: Gpu) -> Self {
+        Self { gpu: Arc::new(OnceLock::from(Ok(gpu))), ..self.clone() }
+    }
+
+    /// The GPU, opened on the first call.
+    pub fn gpu(&self) -> Result<Gpu, EngineError> {
+        self.gpu.get_or_init(|| Gpu::open(self.adapter.as_deref())).clone()
+    }
+
+    /// The outcome of opening the GPU, if anything has needed it yet.
+    pub(crate) fn opened_gpu(&self) -> Option<&Result<Gpu, EngineError>> {
+        self.gpu.get()
+    }
+
+    pub(crate) fn main_memory_limit(&self) -> u64 {
+        self.memory_limit.unwrap_or(Self::DEFAULT_MEMORY_LIMIT)
+    }
+
+    /// An empty engine of this kind.
+    pub fn engine(&self, kind: EngineKind) -> Result<Box<dyn Engine>, EngineError> {
+        Ok(match kind {
+            EngineKind::Auto => Box::new(AutoEngine::new(self)),
+            EngineKind::Gpu => Box::new(GpuEngine::new(self)?),
+            EngineKind::HashLife => Box::new(HashLife::new(self.main_memory_limit())),
+            EngineKind::Reference => Box::new(ReferenceEngine::new(self.main_memory_limit())),
+        })
+    }
+}
+
+/// A size such as `512 MiB` or `1.5 GiB`.
+pub(crate) fn format_bytes(bytes: u64) -> String {
+    let unit = (bytes.max(1).ilog2() / 10).min(4);
+    let amount = (bytes as f64 / (1u64 << (10 * unit)) as f64 * 10.0).round() / 10.0;
+    format!("{amount} {}", ["bytes", "KiB", "MiB", "GiB", "TiB"][unit as usize])
+}
