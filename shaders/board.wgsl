@@ -1,0 +1,72 @@
+// Draws the board: filters the tones down to pixels, colours them, and adds the grid and the edge.
+// Colours are sRGB values, mixed as they are. The names in capitals come from src/render/passes.rs.
+
+struct Params {
+    background: vec4f,
+    outside: vec4f,
+    // Alpha is how strongly each of these four shows.
+    grid: vec4f,
+    edge: vec4f,
+    accent: vec4f,
+    beneath: vec4f,
+    sparse: vec4f,
+    dense: vec4f,
+    // Left, top, right and bottom, in pixels.
+    board: vec4f,
+    // The viewport's corner in the target.
+    corner: vec2f,
+    // The block at the viewport's corner, and the cell there modulo MAJOR_LINES.
+    first_block: vec2f,
+    first_cell: vec2f,
+    blocks_a_pixel: f32,
+    pixels_a_cell: f32,
+    // The weight of the coarser level. It reaches 1 just as that level becomes the finer one.
+    coarse_weight: f32,
+    line_width: f32,
+    wants_linear: f32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var smoothly: sampler;
+@group(0) @binding(2) var fine: texture_2d<f32>;
+@group(0) @binding(3) var coarse: texture_2d<f32>;
+
+// The average over a pixel: sharp inside a block, and blended only where a pixel straddles two.
+fn average(tones: texture_2d<f32>, block: vec2f, blocks_a_pixel: f32) -> vec3f {
+    let width = min(blocks_a_pixel, 1.0);
+    let near_edge = block - 0.5 * width;
+    let overlap = saturate((fract(near_edge) - 1.0) / width + 1.0);
+    let place = (floor(near_edge) + 0.5 + overlap) / vec2f(textureDimensions(tones));
+    let tone = textureSampleLevel(tones, smoothly, place, 0.0).rgb;
+    return select(vec3f(0.0), tone, all(place > vec2f(0.0)) && all(place < vec2f(1.0)));
+}
+
+fn grid_strength(pixel: vec2f) -> f32 {
+    let cell = params.first_cell + pixel / params.pixels_a_cell;
+    let on_line = fract(cell) * params.pixels_a_cell < vec2f(params.line_width);
+    let is_major = fract((floor(cell) + 0.5) / MAJOR_LINES) < vec2f(1.0 / MAJOR_LINES);
+    let strength = select(vec2f(0.0), select(vec2f(0.5), vec2f(1.0), is_major), on_line);
+    return max(strength.x, strength.y) * params.grid.a;
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = position.xy - params.corner;
+    let block = params.first_block + pixel * params.blocks_a_pixel;
+    var tone = average(fine, block, params.blocks_a_pixel);
+    if BLENDS_LEVELS {
+        tone = mix(tone, average(coarse, 0.5 * block, 0.5 * params.blocks_a_pixel), params.coarse_weight);
+    }
+    let shade = sqrt(tone.r);
+    let ground = mix(params.background.rgb, params.beneath.rgb, tone.b * params.beneath.a);
+    let live = mix(params.sparse.rgb, params.dense.rgb, saturate(shade * 2.0 - 1.0));
+    let accented = mix(live, params.accent.rgb, saturate(tone.g / max(tone.r, 0.004)) * params.accent.a);
+    var colour = mix(ground, accented, saturate(shade * 1.6));
+    colour = mix(colour, params.grid.rgb, grid_strength(pixel));
+
+    let beyond = max(params.board.xy - pixel, pixel - params.board.zw);
+    let distance = max(beyond.x, beyond.y);
+    colour = select(colour, select(params.outside.rgb, params.edge.rgb, distance < 1.5 * params.line_width), distance > 0.0);
+    let linear = colour * (colour * (colour * 0.305306 + 0.682171) + 0.012523);
+    return vec4f(mix(colour, linear, params.wants_linear), 1.0);
+}

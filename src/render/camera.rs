@@ -1,0 +1,183 @@
+//! Which cells are under which pixels.
+
+use crate::engine::Counts;
+use crate::life::{Point, Rect, View};
+
+/// Blocks drawn beyond the viewport, so that a pan has something to show before the next counts come.
+const MARGIN_BLOCKS: i64 = 24;
+
+/// A viewport onto the board. Its centre is a whole cell plus a fraction, so a cell at 10^15 is
+/// drawn as sharply as one at 0. Pixel positions are measured from the viewport's top-left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    centre: Point,
+    fraction: [f64; 2],
+    /// The binary logarithm of the pixels in a cell's side.
+    zoom: f64,
+    size: [u32; 2],
+}
+
+impl Camera {
+    /// From the whole world in a few hundred pixels, to 64 pixels a cell.
+    pub(crate) const ZOOMS: std::ops::RangeInclusive<f64> = -54.0..=6.0;
+
+    /// A viewport of this size in pixels, with the top-left corner of cell `centre` in its middle.
+    pub fn new(size: [u32; 2], centre: Point, pixels_a_cell: f64) -> Self {
+        let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2] };
+        camera.resize(size);
+        camera.zoom_about(camera.middle(), pixels_a_cell.log2());
+        camera
+    }
+
+    /// The closest view that shows all of `area`, with a little room round it.
+    pub fn fitting(size: [u32; 2], area: Rect) -> Self {
+        let room = |pixels: u32, cells: u64| 0.92 * f64::from(pixels) / (cells as f64 + 2.0);
+        let closest = room(size[0], area.width()).min(room(size[1], area.height())).min(32.0);
+        // Whole pixels keep close cells all the same size.
+        let pixels_a_cell = if closest >= 3.0 { closest.floor() } else { closest };
+        let mut camera = Self::new(size, area.centre(), pixels_a_cell);
+        camera.move_by([area.width(), area.height()].map(|cells| (cells % 2) as f64 / 2.0));
+        camera.snapped()
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The side of a cell in pixels.
+    pub fn pixels_a_cell(&self) -> f64 {
+        self.zoom.exp2()
+    }
+
+    /// The cell under a pixel position.
+    pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
+        let [x, y] =
+            self.locate(pixel).map(|(cell, _)| cell.clamp(Rect::WORLD.left.into(), Rect::WORLD.right.into()) as i64);
+        Point::new(x, y)
+    }
+
+    /// The pixel position of a cell's top-left corner.
+    pub fn screen_from_cell(&self, cell: Point) -> [f64; 2] {
+        let cells = [(cell.x, self.centre.x), (cell.y, self.centre.y)]
+            .map(|(at, centre)| (i128::from(at) - i128::from(centre)) as f64);
+        [0, 1].map(|axis| (cells[axis] - self.fraction[axis]) * self.pixels_a_cell() + self.middle()[axis])
+    }
+
+    /// Zooms in by so many doublings, or out by negative ones, keeping what is under `pixel` there.
+    pub fn zoom_about(&mut self, pixel: [f64; 2], doublings: f64) {
+        if !doublings.is_finite() {
+            return;
+        }
+        let before = self.pixels_a_cell();
+        self.zoom = (self.zoom + doublings).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
+        let shrinkage = 1.0 / before - 1.0 / self.pixels_a_cell();
+        self.move_by([0, 1].map(|axis| (pixel[axis] - self.middle()[axis]) * shrinkage));
+    }
+
+    /// The blocks to count for this viewport. Each is between 0.7 and 1.4 pixels wide, or one cell.
+    pub fn view(&self) -> View {
+        let at_scale = |scale: u32| {
+            let [first, last] = [[0.0; 2], self.size.map(f64::from)]
+                .map(|pixel| self.locate(pixel).map(|(cell, _)| (cell >> scale) as i64));
+            // Even, so that blocks merge in the same pairs wherever the view begins.
+            let origin = first.map(|block| (block - MARGIN_BLOCKS) & !1);
+            let [width, height] = [0, 1].map(|axis| ((last[axis] + MARGIN_BLOCKS - origin[axis] + 2) & !1) as u32);
+            View { origin: Point::new(origin[0], origin[1]), scale, width, height }
+        };
+        let finest = (-self.zoom - 0.5).ceil().max(0.0) as u32;
+        let fits = |view: &View| {
+            view.width.max(view.height) <= 8192
+                && u64::from(view.width + 64) * u64::from(view.height) <= Counts::MAX_BLOCKS
+        };
+        (finest..finest + 4).map(at_scale).find(fits).unwrap_or_else(|| at_scale(finest + 4))
+    }
+
+    pub(crate) fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    pub(crate) fn middle(&self) -> [f64; 2] {
+        self.size.map(|pixels| f64::from(pixels / 2))
+    }
+
+    pub(crate) fn resize(&mut self, size: [u32; 2]) {
+        self.size = size.map(|pixels| pixels.max(1));
+    }
+
+    /// The cells that are at least partly in view.
+    pub(crate) fn visible(&self) -> Rect {
+        Rect::spanning(self.cell_at([0.0; 2]), self.cell_at(self.size.map(f64::from)))
+    }
+
+    /// The pixel positions of an area's left, top, right and bottom edges, kept near the viewport
+    /// so that they stay exact as `f32`.
+    pub(crate) fn screen_from_area(&self, area: Rect) -> [f32; 4] {
+        let [left, top] = self.screen_from_cell(area.corner());
+        let [right, bottom] = self.screen_from_cell(Point::new(area.right, area.bottom).offset(1, 1));
+        [left, top, right, bottom].map(|edge| edge.clamp(-32768.0, 65536.0) as f32)
+    }
+
+    /// The cell under a pixel position on each axis, unbounded, and how far into it the position is.
+    pub(super) fn locate(&self, pixel: [f64; 2]) -> [(i128, f64); 2] {
+        [(0, self.centre.x), (1, self.centre.y)].map(|(axis, centre)| {
+            let cells = self.fraction[axis] + (pixel[axis] - self.middle()[axis]) / self.pixels_a_cell();
+            (i128::from(centre) + cells.floor() as i128, cells - cells.floor())
+        })
+    }
+
+    /// Where the viewport's corner is in `view`, in blocks.
+    pub(crate) fn corner_in(&self, view: View) -> [f64; 2] {
+        let (corner, origin) = (self.locate([0.0; 2]), [view.origin.x, view.origin.y]);
+        [0, 1].map(|axis| {
+            ((corner[axis].0 - (i128::from(origin[axis]) << view.scale)) as f64 + corner[axis].1)
+                / f64::from(view.scale).exp2()
+        })
+    }
+
+    /// Moves the viewport over the board by a distance in cells.
+    pub(crate) fn move_by(&mut self, cells: [f64; 2]) {
+        for (axis, centre) in [&mut self.centre.x, &mut self.centre.y].into_iter().enumerate() {
+            let moved = self.fraction[axis] + if cells[axis].is_finite() { cells[axis] } else { 0.0 };
+            *centre = centre.saturating_add(moved.floor() as i64).clamp(Rect::WORLD.left, Rect::WORLD.right);
+            self.fraction[axis] = moved - moved.floor();
+        }
+    }
+
+    /// Drags the board by a distance in pixels.
+    pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
+        self.move_by(pixels.map(|pixels| -pixels / self.pixels_a_cell()));
+    }
+
+    /// Moved by under a pixel, so that cells a pixel wide or more start on whole pixels.
+    pub(crate) fn snapped(mut self) -> Self {
+        let pixels = self.pixels_a_cell();
+        if pixels >= 1.0 {
+            self.move_by(self.fraction.map(|fraction| (fraction * pixels).round() / pixels - fraction));
+        }
+        self
+    }
+
+    /// Goes `share` of the way to `goal`, rising first if that is far away. Tells whether it has arrived.
+    pub(crate) fn approach(&mut self, goal: &Self, share: f64) -> bool {
+        let offset = |from: &Self| {
+            let whole = [goal.centre.x - from.centre.x, goal.centre.y - from.centre.y];
+            [0, 1].map(|axis| whole[axis] as f64 + goal.fraction[axis] - from.fraction[axis])
+        };
+        let [dx, dy] = offset(self);
+        let distance = dx.hypot(dy);
+        if distance * goal.pixels_a_cell() < 0.5 && (goal.zoom - self.zoom).abs() < 0.01 {
+            *self = Self { size: self.size, ..*goal };
+            return true;
+        }
+        let overlooking = (f64::from(self.size[0].min(self.size[1])) / distance.max(1e-9)).log2();
+        let (before, wanted) = (self.zoom, goal.zoom.min(overlooking).max(*Self::ZOOMS.start()));
+        self.zoom += (wanted - self.zoom) * share;
+        // Descending, close in at least as fast as the picture grows, or the goal would slide away.
+        let left = (1.0 - share)
+            * (1.0 - share).min((before - self.zoom).exp2())
+            * if goal.zoom > self.zoom { (-(goal.zoom - self.zoom) * share).exp2() } else { 1.0 };
+        self.move_by([dx, dy].map(|cells| cells * if wanted < before - 1.0 { share / 8.0 } else { 1.0 - left }));
+        false
+    }
+}

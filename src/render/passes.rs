@@ -1,0 +1,167 @@
+//! The two render pipelines in all their variants, and the textures that pass between them.
+
+use rustc_hash::FxHashMap;
+
+use super::ViewMode;
+use crate::engine::Gpu;
+
+pub(super) const TONE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Every tenth grid line is stronger.
+pub(super) const MAJOR_LINES: u8 = 10;
+
+/// What is switched off in a variant is compiled out of it, so that it costs nothing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Variant {
+    Tone { view: ViewMode, merged: bool, far_out: bool },
+    Board { format: wgpu::TextureFormat, blends_levels: bool },
+}
+
+impl Variant {
+    fn source(self) -> String {
+        let (constants, body) = match self {
+            Self::Tone { view, merged, far_out } => {
+                let views = ViewMode::ALL
+                    .map(|view| format!("const {} = {};\n", view.to_string().to_uppercase(), view as u8))
+                    .concat();
+                let own = format!(
+                    "const VIEW = {};\nconst MERGED = {}i;\nconst FAR_OUT = {far_out};\n",
+                    view as u8,
+                    1 + u8::from(merged)
+                );
+                (views + &own, include_str!("../../shaders/tone.wgsl"))
+            }
+            Self::Board { blends_levels, .. } => (
+                format!("const MAJOR_LINES = {MAJOR_LINES}.0;\nconst BLENDS_LEVELS = {blends_levels};\n"),
+                include_str!("../../shaders/board.wgsl"),
+            ),
+        };
+        constants + include_str!("../../shaders/fullscreen.wgsl") + body
+    }
+}
+
+/// The WGSL of every render pipeline.
+pub fn shader_variants() -> Vec<String> {
+    let tones = ViewMode::ALL
+        .into_iter()
+        .flat_map(|view| (0..4).map(move |n| Variant::Tone { view, merged: n & 1 != 0, far_out: n & 2 != 0 }));
+    let boards = [false, true].map(|blends_levels| Variant::Board { format: TONE_FORMAT, blends_levels });
+    tones.chain(boards).map(Variant::source).collect()
+}
+
+/// Compiles variants as they are needed, and binds their arguments.
+pub(super) struct Passes {
+    gpu: Gpu,
+    sampler: wgpu::Sampler,
+    pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
+}
+
+/// A pipeline with its arguments.
+pub(super) struct Draw(wgpu::RenderPipeline, wgpu::BindGroup);
+
+impl Draw {
+    pub(super) fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &self.1, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+impl Passes {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        Self { gpu: gpu.clone(), sampler, pipelines: FxHashMap::default() }
+    }
+
+    /// `params` is the shader's `Params`, and `textures` are its textures in order.
+    pub(super) fn bind(&mut self, variant: Variant, params: &[u8], textures: &[&wgpu::Texture]) -> Draw {
+        let device = &self.gpu.device;
+        let pipeline = self.pipelines.entry(variant).or_insert_with(|| compile(device, variant, textures)).clone();
+        let uniform = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: params.len().next_multiple_of(16) as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        self.gpu.queue.write_buffer(&uniform, 0, params);
+        let views: Vec<_> = textures.iter().map(|texture| texture.create_view(&Default::default())).collect();
+        let fixed = [uniform.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
+        let resources = fixed.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView));
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let layout = pipeline.get_bind_group_layout(0);
+        Draw(
+            pipeline,
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }),
+        )
+    }
+}
+
+fn compile(device: &wgpu::Device, variant: Variant, textures: &[&wgpu::Texture]) -> wgpu::RenderPipeline {
+    let fixed = [
+        wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+    ];
+    let sampled = textures.iter().map(|texture| wgpu::BindingType::Texture {
+        sample_type: texture.format().sample_type(None, None).unwrap_or_default(),
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    });
+    let (_, layout) =
+        crate::engine::pipeline_layout(device, wgpu::ShaderStages::FRAGMENT, fixed.into_iter().chain(sampled));
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(variant.source().into()),
+    });
+    let format = if let Variant::Board { format, .. } = variant { format } else { TONE_FORMAT };
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// A texture to draw into, and then to sample or copy.
+pub(super) fn create_target(device: &wgpu::Device, size: [u32; 2]) -> wgpu::Texture {
+    let usage =
+        wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
+    crate::engine::flat_texture(device, size, TONE_FORMAT, usage)
+}
+
+/// Begins a pass that clears `target` and draws into it.
+pub(crate) fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) -> wgpu::RenderPass<'static> {
+    let view = target.create_view(&Default::default());
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: &view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .forget_lifetime()
+}
