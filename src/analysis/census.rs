@@ -63,12 +63,7 @@ struct Object {
 /// unless they are about to hit something.
 pub fn census(start: &Start, progress: &Progress) -> Result<Census, EngineError> {
     let cells = start.cells();
-    if cells.population() > MAX_POPULATION {
-        let (found, most) = (cells.population(), MAX_POPULATION);
-        return Err(EngineError::Unsupported(format!(
-            "a census is limited to {most} live cells, and there are {found}; select a part"
-        )));
-    }
+    check_census_size(cells.population())?;
     let board = start.rule.board();
     let own = cells.points();
     let pieces = pieces(&with_far_sides(&cells, board));
@@ -82,6 +77,15 @@ pub fn census(start: &Start, progress: &Progress) -> Result<Census, EngineError>
         best = best.filter(|best| best.unsettled_cells <= census.unsettled_cells).or(Some(census));
     }
     Ok(best.unwrap_or_default())
+}
+
+pub(crate) fn check_census_size(population: u128) -> Result<(), EngineError> {
+    if population <= MAX_POPULATION {
+        return Ok(());
+    }
+    Err(EngineError::Unsupported(format!(
+        "a census is limited to {MAX_POPULATION} live cells, and there are {population}; select a part"
+    )))
 }
 
 fn with_far_sides(cells: &Cells, board: Board) -> Vec<Point> {
@@ -118,7 +122,9 @@ fn count(
         if !is_whole_pieces || on_board.len() != cells.len() || !cells.iter().any(|&cell| board.area().contains(cell)) {
             continue;
         }
-        on_board.iter().for_each(|cell| drop(unexplained.remove(cell)));
+        for cell in &on_board {
+            unexplained.remove(cell);
+        }
         let example = cells.iter().map(|&cell| Rect::at(cell, 1, 1)).fold(Rect::at(cells[0], 1, 1), Rect::union);
         let row = rows.entry(object.apgcode.clone()).or_insert(ObjectCount {
             apgcode: object.apgcode.clone(),

@@ -118,8 +118,17 @@ pub fn identify(
     setup: &EngineSetup,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    let mut engine = setup.engine(EngineKind::Auto)?;
-    let engine = engine.as_mut();
+    identify_on(setup.engine(EngineKind::Auto)?.as_mut(), start, max_generations, setup, progress)
+}
+
+/// [`identify`] with an engine of the caller's choice.
+pub(crate) fn identify_on(
+    engine: &mut dyn Engine,
+    start: &Start,
+    max_generations: u64,
+    setup: &EngineSetup,
+    progress: &Progress,
+) -> Result<Identity, EngineError> {
     engine.load(start, progress)?;
     let first = Snapshot::of(engine)?;
     // Brent's method: compare with an anchor that moves up at each power of two.

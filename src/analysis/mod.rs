@@ -6,5 +6,7 @@ mod cycle;
 mod identify;
 mod separate;
 
+pub(crate) use census::check_census_size;
 pub use census::{Census, ObjectCount, census};
+pub(crate) use identify::identify_on;
 pub use identify::{Behaviour, Identity, identify};

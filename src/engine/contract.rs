@@ -1,6 +1,7 @@
 //! What every engine can do, and the ways in which it can fail.
 
 use std::fmt;
+use std::str::FromStr;
 use std::time::Duration;
 
 use super::{Counts, format_bytes};
@@ -29,6 +30,19 @@ impl fmt::Display for EngineKind {
             Self::HashLife => "hashlife",
             Self::Reference => "reference",
         })
+    }
+}
+
+impl EngineKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Gpu, Self::HashLife, Self::Reference];
+}
+
+impl FromStr for EngineKind {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| "the engines are auto, gpu, hashlife and reference".into())
     }
 }
 
@@ -72,9 +86,9 @@ pub enum EngineError {
 }
 
 impl EngineError {
-    pub(super) const PAST_THE_WORLD: Self = Self::OutOfRange("the pattern's coordinates");
+    pub(crate) const PAST_THE_WORLD: Self = Self::OutOfRange("the pattern's coordinates");
 
-    pub(super) fn is_lack_of_memory(&self) -> bool {
+    pub(crate) fn is_lack_of_memory(&self) -> bool {
         matches!(self, Self::MemoryLimit(_) | Self::OutOfMemory)
     }
 }
@@ -134,6 +148,15 @@ pub trait Engine: Send {
         }
         Ok(())
     }
+}
+
+/// Advances to `generation`, unless that is cancelled first.
+pub(crate) fn advance_to(engine: &mut dyn Engine, generation: u64, progress: &Progress) -> Result<(), EngineError> {
+    while engine.generation() < generation {
+        progress.check()?;
+        engine.advance_toward(generation, Duration::from_millis(100))?;
+    }
+    Ok(())
 }
 
 pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> Result<(), EngineError> {

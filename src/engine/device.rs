@@ -1,7 +1,8 @@
 //! Finding and opening a GPU, and turning its faults into errors.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::EngineError;
 use super::gpu::Pipelines;
@@ -16,6 +17,8 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(super) pipelines: Arc<Pipelines>,
+    /// Held while work is handed to the queue.
+    submitting: Arc<Mutex<()>>,
     /// The first fault. After one, nothing on the device can be trusted.
     fault: Arc<OnceLock<String>>,
 }
@@ -81,7 +84,7 @@ impl Gpu {
             drop(on_loss.set(format!("{reason:?} {detail}").trim().into()))
         });
         let pipelines = Arc::new(Pipelines::new(&device));
-        Ok(Self { adapter: adapter.clone(), device, queue, pipelines, fault })
+        Ok(Self { adapter: adapter.clone(), device, queue, pipelines, submitting: Arc::default(), fault })
     }
 
     /// The adapter's name.
@@ -125,7 +128,13 @@ impl Gpu {
     /// Submits the commands and waits until the device has finished them.
     pub(crate) fn run(&self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         self.check()?;
-        self.wait(Some(self.queue.submit([encoder.finish()])))
+        self.wait(Some(self.guard(|| self.without_submissions(|| self.queue.submit([encoder.finish()])))?))
+    }
+
+    /// Keeps other threads from submitting meanwhile. A surface can only be configured on an idle queue.
+    pub(crate) fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = self.submitting.lock().unwrap_or_else(PoisonError::into_inner);
+        work()
     }
 
     /// Runs the commands, which fill `buffer`, and hands its bytes to `take`.
@@ -161,13 +170,45 @@ impl Gpu {
     }
 
     fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), EngineError> {
-        // wgpu panics if the driver reports a lost device during a poll.
-        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        match catch_unwind(AssertUnwindSafe(poll)) {
-            Ok(Ok(_)) => self.check(),
-            Ok(Err(error)) => Err(self.lose(error)),
-            Err(_) => Err(self.lose("the driver stopped answering")),
+        let polled = self.guard(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }))?;
+        polled.map_err(|error| self.lose(error))?;
+        self.check()
+    }
+
+    /// Makes calls into wgpu that panic, instead of failing, when the device is lost under them.
+    pub(crate) fn guard<T>(&self, calls: impl FnOnce() -> T) -> Result<T, EngineError> {
+        catch_quietly(calls).map_err(|cause| self.lose(cause))
+    }
+}
+
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Turns a panic in a library that meets a faulty system into its message.
+pub(crate) fn catch_quietly<T>(calls: impl FnOnce() -> T) -> Result<T, String> {
+    let was_guarded = IS_GUARDED.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(calls));
+    IS_GUARDED.set(was_guarded);
+    outcome.map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        message.unwrap_or("no cause was given").split_whitespace().collect::<Vec<_>>().join(" ")
+    })
+}
+
+/// Keeps the panics that [`catch_quietly`] turns into errors from being printed as well.
+pub(crate) fn silence_caught_panics() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !IS_GUARDED.get() {
+            print(panic);
         }
+    }));
+}
+
+impl EngineError {
+    pub(crate) fn no_adapter() -> Self {
+        Self::NoAdapter(format!("no graphics adapter was found; {DRIVER_ADVICE}"))
     }
 }
 
@@ -203,7 +244,7 @@ fn choose_adapter(
     let mut adapters = capable_adapters(instance);
     adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
     if adapters.is_empty() {
-        return Err(EngineError::NoAdapter(format!("no graphics adapter was found; {DRIVER_ADVICE}")));
+        return Err(EngineError::no_adapter());
     }
     let wanted = name.unwrap_or_default();
     let matches =

@@ -12,10 +12,11 @@ mod resources;
 mod setup;
 
 pub use auto::AutoEngine;
+pub(crate) use contract::advance_to;
 pub use contract::{Engine, EngineError, EngineKind, Summary};
 pub use counts::{Counts, Frame};
 pub use device::Gpu;
-pub(crate) use device::{describe_adapter, list_adapters};
+pub(crate) use device::{catch_quietly, describe_adapter, list_adapters, silence_caught_panics};
 pub use gpu::{GpuEngine, KernelShape, shader_variants};
 pub use hashlife::HashLife;
 pub use reference::ReferenceEngine;

@@ -25,6 +25,11 @@ impl EngineSetup {
         Self { gpu: Arc::new(OnceLock::from(Ok(gpu))), ..self.clone() }
     }
 
+    /// The same choices, with a GPU that is yet to be opened: the way on after a lost device.
+    pub(crate) fn afresh(&self) -> Self {
+        Self { gpu: Arc::default(), ..self.clone() }
+    }
+
     /// The GPU, opened on the first call.
     pub fn gpu(&self) -> Result<Gpu, EngineError> {
         self.gpu.get_or_init(|| Gpu::open(self.adapter.as_deref())).clone()

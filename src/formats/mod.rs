@@ -18,6 +18,10 @@ pub(crate) use apgcode::looks_like_apgcode;
 pub(crate) use atomic::{remedy, write_atomically};
 pub use read::{Loaded, ReadError, ReadOptions, open, read};
 pub use write::{Format, WriteError, save, write};
+pub(crate) use write::{check_writable, write_bytes};
+
+/// The endings that pattern files usually have. Reading never depends on them.
+pub(crate) const EXTENSIONS: &[&str] = &["rle", "mc", "cells", "lif", "life", "txt", "gz"];
 
 /// The most text that is read, after any gzip is inflated.
 const MAX_TEXT_BYTES: u64 = 4 << 30;

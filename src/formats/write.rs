@@ -125,6 +125,20 @@ pub fn save(path: &Path, pattern: &Pattern, progress: &Progress) -> Result<Vec<S
     written.map_err(WriteError::Io)?
 }
 
+/// Replaces a file with these bytes, all at once or not at all.
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    write_atomically(path, |file| file.write_all(bytes)).flatten().map_err(WriteError::Io)
+}
+
+/// Goes through the motions of replacing `path`, and leaves it as it was.
+pub(crate) fn check_writable(path: &Path) -> Result<(), WriteError> {
+    // Opening a pipe would wait for its reader, and then end its input.
+    if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+        return Ok(());
+    }
+    write_atomically(path, |_| Err::<(), ()>(())).map(drop).map_err(WriteError::Io)
+}
+
 /// Refuses to write more than could be read back.
 struct Bounded<W> {
     out: W,

@@ -59,6 +59,8 @@ pub(crate) enum Claim {
     Grows {
         period: u64,
     },
+    /// In the long run, twice the time gives four times the cells.
+    Breeds,
     Replicates {
         generation: u64,
         copies: u64,
@@ -77,6 +79,7 @@ impl Claim {
             },
             "settles" => Self::Settles { generation: number(1)?, population: number(2)? },
             "grows" => Self::Grows { period: number(1)? },
+            "breeds" => Self::Breeds,
             "copies" => Self::Replicates { generation: number(1)?, copies: number(2)? },
             _ => return None,
         })
@@ -92,6 +95,7 @@ impl Claim {
             Self::Settles { generation, population } => {
                 format!("settles at generation {generation}, with {population} cells")
             }
+            Self::Breeds => "quadratic growth".into(),
             Self::Replicates { generation, copies } => format!("{copies} copies at generation {generation}"),
         }
     }

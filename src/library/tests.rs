@@ -67,6 +67,7 @@ fn the_other_entries_do_what_they_claim() {
                     .map(|start| population(start + period) as i64 - population(start) as i64);
                 assert!(gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0]), "{}: {gains:?}", entry.name());
             }
+            Claim::Breeds => assert_eq!((100 * population(1 << 21) + population(1 << 19)) / population(1 << 20), 400),
             Claim::Replicates { generation, copies } => {
                 let later = after(cells, rule, generation);
                 let holds_copy = |at: &Point| cells.placed_at(*at).unwrap().blend(&later, Blend::Erase).is_empty();

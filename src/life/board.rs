@@ -5,9 +5,6 @@ use std::str::FromStr;
 
 use super::Rect;
 
-/// Golly's own limit, so that every file we write opens there.
-const MAX_SIDE: u64 = 2_000_000_000;
-
 /// How a board's edges are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -44,10 +41,13 @@ pub struct Board {
 }
 
 impl Board {
+    /// Golly's own limit, so that every file we write opens there.
+    pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
+
     /// A board of this size. A side of 0 is endless, which only walls and plain tori allow.
     pub fn new(mut topology: Topology, width: u64, height: u64) -> Result<Self, String> {
-        if width.max(height) > MAX_SIDE {
-            return Err(format!("a board's side is limited to {MAX_SIDE} cells"));
+        if width.max(height) > Self::MAX_SIDE {
+            return Err(format!("a board's side is limited to {} cells", Self::MAX_SIDE));
         }
         let endless = width == 0 || height == 0;
         match &mut topology {

@@ -148,6 +148,10 @@ impl Orientation {
         let (x, y) = if self.transpose { (cell.y, cell.x) } else { (cell.x, cell.y) };
         Point::new(if self.flip_x { !x } else { x }, if self.flip_y { !y } else { y })
     }
+
+    pub(crate) fn apply_to(self, area: Rect) -> Rect {
+        Rect::spanning(self.apply(area.corner()), self.apply(Point::new(area.right, area.bottom)))
+    }
 }
 
 /// A grid of square blocks of cells, for counting what lives in each.
@@ -182,5 +186,22 @@ impl View {
         };
         let Point { x, y } = self.origin;
         Rect::new(edge(x, 0, 0), edge(y, 0, 0), edge(x, self.width, 1), edge(y, self.height, 1))
+    }
+}
+
+/// Reads `x,y` or `x y`, where each may be written as a count of generations is: `-1e12, 2^40`.
+impl std::str::FromStr for Point {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let coordinate = |part: &str| match part.strip_prefix('-') {
+            Some(size) => super::parse_count(size).map(|size| -(size as i64)),
+            None => super::parse_count(part).map(|size| (size as i64).min(Rect::WORLD.right)),
+        };
+        let mut parts = text.split([',', ' ', '(', ')']).filter(|part| !part.is_empty());
+        match (parts.next(), parts.next(), parts.next()) {
+            (Some(x), Some(y), None) => Ok(Self::new(coordinate(x)?, coordinate(y)?)),
+            _ => Err("a cell is two whole numbers, as in 100,-250".into()),
+        }
     }
 }

@@ -223,7 +223,7 @@ impl BoardRenderer {
             bytemuck::bytes_of(&shown.params),
             &[counts.texture(), earlier.texture(), &self.memory],
         );
-        let mut pass = begin_pass(encoder, &target);
+        let mut pass = begin_pass(encoder, &target, [0; 3]);
         pass.set_scissor_rect(0, 0, size[0], size[1]);
         draw.record(&mut pass);
         Ok(target)

@@ -144,6 +144,12 @@ impl Camera {
         }
     }
 
+    /// Moves the viewport by whole cells, exactly however many.
+    pub(crate) fn shift(&mut self, by: Point) {
+        self.centre = self.centre.offset(by.x, by.y);
+        self.move_by([0.0; 2]);
+    }
+
     /// Drags the board by a distance in pixels.
     pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
         self.move_by(pixels.map(|pixels| -pixels / self.pixels_a_cell()));

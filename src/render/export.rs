@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::passes::{begin_pass, create_target};
 use super::{BoardRenderer, Camera, Look};
-use crate::engine::{Counts, Engine, EngineError, Frame, Gpu};
+use crate::engine::{Counts, Engine, EngineError, Frame, Gpu, advance_to};
 use crate::life::Progress;
 
 /// Hundredths of a second that a GIF shows each frame.
@@ -55,7 +54,7 @@ impl BoardRenderer {
         let (target, readback) = (gpu.allocate(|device| create_target(device, size))?, gpu.readback_buffer(bytes)?);
         let mut encoder = gpu.encoder();
         let board = self.prepare(&mut encoder, frame, camera, look, &target, [0, 0])?;
-        board.record(&mut begin_pass(&mut encoder, &target));
+        board.record(&mut begin_pass(&mut encoder, &target, [0; 3]));
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),
@@ -96,7 +95,7 @@ impl Film {
     ) -> Result<Picture, EngineError> {
         let view = self.look.view;
         // A first picture gets the past that its trails and activity need.
-        let lead = view.lag() + if self.recent.is_empty() { view.memory_frames() } else { 0 };
+        let lead = if self.recent.is_empty() { view.lead() } else { view.lag() };
         for earlier in generation.saturating_sub(lead).max(engine.generation())..generation {
             let frame = self.frame_at(engine, earlier, camera, progress)?;
             self.renderer.remember(&frame, view)?;
@@ -112,10 +111,7 @@ impl Film {
         camera: &Camera,
         progress: &Progress,
     ) -> Result<Arc<Frame>, EngineError> {
-        while engine.generation() < generation {
-            progress.check()?;
-            engine.advance_toward(generation, Duration::from_millis(100))?;
-        }
+        advance_to(engine, generation, progress)?;
         let mut counts = Counts::new(&self.renderer.gpu);
         engine.draw(camera.view(), &mut counts)?;
         let lag = self.look.view.lag();

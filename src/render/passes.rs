@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ViewMode;
+use super::theme::Colour;
 use crate::engine::Gpu;
 
 pub(super) const TONE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -152,14 +153,23 @@ pub(super) fn create_target(device: &wgpu::Device, size: [u32; 2]) -> wgpu::Text
     crate::engine::flat_texture(device, size, TONE_FORMAT, usage)
 }
 
-/// Begins a pass that clears `target` and draws into it.
-pub(crate) fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) -> wgpu::RenderPass<'static> {
+/// Begins a pass that clears `target` to a colour and draws into it.
+pub(crate) fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+    colour: Colour,
+) -> wgpu::RenderPass<'static> {
+    let [r, g, b] =
+        colour.map(|part| (f64::from(part) / 255.0).powf(if target.format().is_srgb() { 2.2 } else { 1.0 }));
     let view = target.create_view(&Default::default());
     let attachment = wgpu::RenderPassColorAttachment {
         view: &view,
         depth_slice: None,
         resolve_target: None,
-        ops: Default::default(),
+        ops: wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+            store: wgpu::StoreOp::Store,
+        },
     };
     encoder
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })

@@ -83,6 +83,12 @@ impl Default for Theme {
     }
 }
 
+impl fmt::Display for Theme {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name)
+    }
+}
+
 impl FromStr for Theme {
     type Err = String;
 
@@ -125,6 +131,11 @@ impl ViewMode {
             Self::Changes => 1,
             Self::Activity => 2,
         }
+    }
+
+    /// The generations before a first picture that it needs to have seen.
+    pub(crate) fn lead(self) -> u64 {
+        self.lag() + self.memory_frames()
     }
 
     /// The frames that a mark takes to fade; 0 if none lasts.

@@ -1,0 +1,263 @@
+//! The arguments of every command, and their help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::engine::{EngineKind, EngineSetup, KernelShape};
+use crate::life::{Point, parse_count};
+use crate::render::{Theme, ViewMode};
+
+const EXAMPLES: &str = "\
+Examples:
+  lifescope                                     the last work, or a demonstration
+  lifescope gosper-glider-gun                   a pattern from the library
+  lifescope --soup 16384x16384                  a quarter of a billion random cells
+  lifescope run acorn --generations 5206        advance with no window
+  lifescope run in.rle -g 2^40 --output out.mc  jump far, and save the result
+  lifescope render pulsar --output pulsar.gif --frames 3
+  lifescope identify xq4_153
+  lifescope census r-pentomino --generations 1103";
+
+/// A fast, exact viewer for Conway's Game of Life
+#[derive(Parser)]
+#[command(name = "lifescope", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) window: WindowArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Advance a pattern with no window
+    #[command(
+        after_help = "Example:\n  lifescope run --soup 4096x4096 --rule B3/S23:T4096,4096 --generations 1000 --json"
+    )]
+    Run(RunArgs),
+    /// Draw a pattern as a PNG or an animated GIF
+    #[command(after_help = "Example:\n  lifescope render gosper-glider-gun --output gun.gif --frames 30 --view trails")]
+    Render(RenderArgs),
+    /// Tell a pattern's kind, period, speed and name
+    #[command(after_help = "Example:\n  lifescope identify lwss --json")]
+    Identify(IdentifyArgs),
+    /// Count the objects that a pattern has settled into
+    #[command(after_help = "Example:\n  lifescope census acorn --generations 5206")]
+    Census(CensusArgs),
+    /// Measure this machine, against Golly's bgolly where that is installed
+    #[command(after_help = "Examples:\n  lifescope bench soup-4096 torus\n  lifescope bench --sweep")]
+    Bench(BenchArgs),
+    /// List the graphics adapters, best first
+    Adapters {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the patterns that can be opened by name
+    Library {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a script that completes commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct SourceArgs {
+    /// A file, - for standard input, a library name such as acorn, or an apgcode
+    #[arg(value_hint = ValueHint::FilePath, conflicts_with = "soup")]
+    pub(super) source: Option<PathBuf>,
+    /// Start from random cells in a rectangle of this size
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub(super) soup: Option<[u64; 2]>,
+    /// The share of a soup's cells that are alive [default: 0.5]
+    #[arg(long, requires = "soup", conflicts_with = "source", value_parser = parse_density)]
+    pub(super) density: Option<f64>,
+    /// Picks the soup; one seed gives the same cells everywhere [default: 1]
+    #[arg(long, requires = "soup", conflicts_with = "source")]
+    pub(super) seed: Option<u64>,
+    /// Overrides the file's rule; a suffix picks the board, as in B3/S23:T4096,4096
+    #[arg(long)]
+    pub(super) rule: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct SetupArgs {
+    /// The most that cells and caches may take, such as 512M or 4G
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub(super) memory_limit: Option<u64>,
+    /// Part of the name of the GPU to use
+    #[arg(long, value_name = "NAME")]
+    pub(super) adapter: Option<String>,
+    /// Overrides the GPU kernel's shape, as in generations=8,strip=32,workgroup=64,unroll=2
+    #[arg(long, value_name = "SHAPE")]
+    pub(super) kernel: Option<KernelShape>,
+}
+
+#[derive(Args)]
+pub(super) struct EngineArgs {
+    /// auto, gpu, hashlife or reference; a named engine is used, or the run fails
+    #[arg(long, default_value = "auto")]
+    pub(super) engine: EngineKind,
+    #[command(flatten)]
+    pub(super) setup: SetupArgs,
+}
+
+/// What every command on a pattern takes.
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("input").args(["source", "soup"]).required(true))]
+pub(super) struct Common {
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct WindowArgs {
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+    /// On closing, print how many frames were drawn and how long they took
+    #[arg(long)]
+    pub(super) stats: bool,
+}
+
+#[derive(Args)]
+pub(super) struct RunArgs {
+    /// How far to advance: 1000, 1e9 or 2^40
+    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    pub(super) generations: u64,
+    /// Save the result as .rle, .cells, .lif or .mc, each also .gz; - is RLE on standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct RenderArgs {
+    /// A .png or .gif file
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: PathBuf,
+    /// How far to advance before the first picture
+    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value = "0")]
+    pub(super) generations: u64,
+    /// The size in pixels
+    #[arg(long, value_name = "WxH", value_parser = parse_size, default_value = "800x600")]
+    pub(super) size: [u64; 2],
+    /// The pictures in a GIF [default: 60]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    pub(super) frames: Option<u64>,
+    /// The generations between two pictures of a GIF [default: 1, or 2 for a rule that strobes]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub(super) step: Option<u64>,
+    /// midnight, paper, ember or colour-blind
+    #[arg(long, value_name = "NAME", default_value = "midnight")]
+    pub(super) theme: Theme,
+    /// plain, changes, trails or activity
+    #[arg(long, value_name = "NAME", default_value = "plain")]
+    pub(super) view: ViewMode,
+    /// Pixels a cell, such as 8 or 0.25 [default: fit the pattern]
+    #[arg(long, value_name = "PIXELS", value_parser = parse_zoom)]
+    pub(super) zoom: Option<f64>,
+    /// The cell in the middle [default: the pattern's]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    pub(super) centre: Option<Point>,
+    /// Leave out the grid lines
+    #[arg(long)]
+    pub(super) no_grid: bool,
+    #[command(flatten)]
+    pub(super) common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct IdentifyArgs {
+    /// Give up after this many generations
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "100000")]
+    pub(super) max_generations: u64,
+    #[command(flatten)]
+    pub(super) common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct CensusArgs {
+    /// How far to advance first
+    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value = "0")]
+    pub(super) generations: u64,
+    #[command(flatten)]
+    pub(super) common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArgs {
+    /// Cases by name, or by the part before a dash [default: all]
+    #[arg(value_name = "CASE")]
+    pub(super) cases: Vec<String>,
+    /// List the cases
+    #[arg(long)]
+    pub(super) list: bool,
+    /// Try the GPU kernel in many shapes, to find the best for this adapter
+    #[arg(long, conflicts_with_all = ["cases", "list", "kernel"])]
+    pub(super) sweep: bool,
+    /// Report the median of this many runs
+    #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub(super) runs: u32,
+    /// Leave bgolly out
+    #[arg(long)]
+    pub(super) no_golly: bool,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) setup: SetupArgs,
+}
+
+impl SetupArgs {
+    pub(super) fn setup(&self) -> EngineSetup {
+        let mut setup = EngineSetup::default();
+        (setup.memory_limit, setup.adapter) = (self.memory_limit, self.adapter.clone());
+        setup.kernel = self.kernel.unwrap_or_default();
+        setup
+    }
+}
+
+/// Ends the program as wrong usage does.
+pub(super) fn misuse(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+}
+
+fn parse_size(text: &str) -> Result<[u64; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| parse_count(side).ok().filter(|&side| side > 0);
+    Ok(side(width).zip(side(height)).ok_or("a size is two whole numbers above 0, as in 1024x768")?.into())
+}
+
+fn parse_density(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|density| (0.0..=1.0).contains(density)).ok_or("a density is from 0 to 1")
+}
+
+fn parse_zoom(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&pixels| pixels > 0.0 && pixels <= 64.0).ok_or("a zoom is above 0 and at most 64")
+}
+
+fn parse_bytes(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_uppercase();
+    let power = ["", "K", "M", "G", "T"].iter().position(|&it| it == unit.trim_end_matches("IB").trim_end_matches('B'));
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * (1u64 << (10 * power)) as f64);
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("a size is a number and a unit, as in 512M or 4G")
+}

@@ -1,0 +1,109 @@
+//! The work that is measured. The known populations agree with bgolly's.
+
+use anyhow::{Context, Result};
+
+use super::{Bench, Row, interactive};
+use crate::engine::EngineKind::{self, Auto, Gpu, HashLife};
+use crate::library;
+use crate::life::{Blend, Cells, Point, Rect, Rule, Seed, Soup, Start};
+
+pub(super) struct Case {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) work: Work,
+}
+
+pub(super) enum Work {
+    Step(Stepping),
+    /// A soup that fills a torus, checked by samples since no other engine could follow it.
+    Torus {
+        side: u64,
+        rule: &'static str,
+    },
+    Own(fn(&Bench<'_>) -> Result<Vec<Row>>),
+}
+
+/// A run on the plane whose outcome is known.
+pub(super) struct Stepping {
+    pub(super) subject: Subject,
+    pub(super) generations: u64,
+    pub(super) population: u128,
+    pub(super) engines: &'static [EngineKind],
+    /// The one of bgolly's algorithms that is better at it.
+    pub(super) golly_algorithm: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    Soup(u64),
+    Ash(u64),
+    Library(&'static str),
+}
+
+pub(super) fn soup(side: u64, rule: &Rule) -> Start {
+    let soup = Soup { area: Rect::centred(side, side), density: 0.5, seed: 1 };
+    Start { seed: Seed::Soup(soup), rule: rule.clone(), generation: 0 }
+}
+
+fn from_library(name: &str) -> Result<Start> {
+    Ok(library::find(name).with_context(|| format!("the library has no {name}"))?.pattern.start())
+}
+
+impl Subject {
+    pub(super) fn start(self) -> Result<Start> {
+        match self {
+            Self::Soup(side) => Ok(soup(side, &Rule::default())),
+            Self::Library(name) => from_library(name),
+            Self::Ash(side) => {
+                let object = |corner: Point| {
+                    let is_block = (corner.x + corner.y) % 16 == 0;
+                    if is_block { Rect::at(corner, 2, 2) } else { Rect::at(corner, 3, 1) }.squares(0)
+                };
+                let field: Cells = Rect::at(Point::default(), side, side).squares(3).flat_map(object).collect();
+                // Its period of 15 fits no pass, so the board never sleeps whole and skips to the end.
+                let restless = from_library("pentadecathlon")?.cells().placed_at(Point::new(-40, 0));
+                Ok(Start::new(field.blend(&restless.unwrap_or_default(), Blend::Or), &Rule::default(), 0))
+            }
+        }
+    }
+}
+
+const EVERY_ENGINE: &[EngineKind] = &[Gpu, HashLife, Auto];
+
+const fn step(
+    (name, about): (&'static str, &'static str),
+    subject: Subject,
+    [generations, population]: [u64; 2],
+    engines: &'static [EngineKind],
+    golly_algorithm: &'static str,
+) -> Case {
+    let population = population as u128;
+    Case { name, about, work: Work::Step(Stepping { subject, generations, population, engines, golly_algorithm }) }
+}
+
+const fn torus(name: &'static str, side: u64) -> Case {
+    Case { name, about: "a soup that fills a torus of that side", work: Work::Torus { side, rule: "B3/S23" } }
+}
+
+#[rustfmt::skip]
+pub(super) const CASES: &[Case] = &[
+    step(("soup-1024", "a 1024² soup on the plane, 1,024 generations"), Subject::Soup(1024), [1024, 48_580], EVERY_ENGINE, "QuickLife"),
+    step(("soup-4096", "a 4096² soup on the plane, 1,024 generations"), Subject::Soup(4096), [1024, 746_394], EVERY_ENGINE, "QuickLife"),
+    torus("torus-1024", 1 << 10),
+    torus("torus-4096", 1 << 12),
+    torus("torus-16384", 1 << 14),
+    torus("torus-65536", 1 << 16),
+    torus("torus-131072", 1 << 17),
+    torus("torus-262144", 1 << 18),
+    Case { name: "hensel", about: "torus-4096 under B3/S2-i34q", work: Work::Torus { side: 1 << 12, rule: "B3/S2-i34q" } },
+    step(("settling", "a 1024² soup until it is ash, 32,768 generations"), Subject::Soup(1024), [32768, 36_559], EVERY_ENGINE, "QuickLife"),
+    step(("ash", "4096² of blocks and blinkers and one pentadecathlon, 7,680 generations"), Subject::Ash(4096), [7680, 917_516], &[Gpu], "QuickLife"),
+    step(("methuselah", "the acorn, 5,206 generations"), Subject::Library("acorn"), [5206, 633], EVERY_ENGINE, "QuickLife"),
+    step(("gun", "Gosper's gun, 30,000 generations"), Subject::Library("gosper-glider-gun"), [30_000, 5036], EVERY_ENGINE, "HashLife"),
+    step(("breeder", "Riley's breeder, 16,384 generations"), Subject::Library("rileys-breeder"), [16384, 113_152], EVERY_ENGINE, "HashLife"),
+    step(("far-breeder", "Riley's breeder, 2^30 generations"), Subject::Library("rileys-breeder"), [1 << 30, 457_508_940_914_725], &[HashLife, Auto], "HashLife"),
+    step(("far-soup", "a 1024² soup, 2^40 generations"), Subject::Soup(1024), [1 << 40, 36_559], &[HashLife, Auto], "HashLife"),
+    Case { name: "frames", about: "1280 x 800 frames while a 16384² soup runs flat out", work: Work::Own(interactive::frames) },
+    Case { name: "history", about: "what checkpoints cost a 4096² soup to generation 5,000, and a step back", work: Work::Own(interactive::history) },
+    Case { name: "census", about: "the census of a 2048² soup at generation 65,536", work: Work::Own(interactive::census) },
+];

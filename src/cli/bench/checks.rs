@@ -1,0 +1,52 @@
+//! Checks a board that is too large for any other engine, by samples.
+
+use anyhow::{Result, ensure};
+
+use crate::engine::{Engine, HashLife};
+use crate::life::{Blend, Board, Cells, Point, Progress, Rect, Seed, Start};
+
+const SAMPLE_SIDE: u64 = 160;
+
+/// Works out a few squares of a soup on the CPU, from all the cells that can have reached them.
+/// On a torus that the soup fills, two of them lie against the seams.
+pub(super) fn check_samples(engine: &mut dyn Engine, start: &Start) -> Result<()> {
+    let Seed::Soup(soup) = start.seed else { anyhow::bail!("only a soup can be checked by samples") };
+    let (area, board, generations) = (soup.area, start.rule.board(), engine.generation());
+    let far = Point::new(area.right, area.bottom).offset(1 - SAMPLE_SIDE as i64, 1 - SAMPLE_SIDE as i64);
+    for corner in [area.corner(), far, Point::new(-70, area.top / 3), Point::new(area.right / 2, -90)] {
+        let sample = Rect::at(corner, SAMPLE_SIDE, SAMPLE_SIDE);
+        let mut cone = Cells::default();
+        for piece in board.fold(sample.grown(generations as i64)) {
+            let (image, source) = (piece.image(), piece.source);
+            let cells = soup.within(source).map(|part| part.cells()).unwrap_or_default();
+            cone = cone
+                .blend(&cells.moved(image.left - source.left, image.top - source.top).unwrap_or_default(), Blend::Or);
+        }
+        let mut oracle = HashLife::new(1 << 30);
+        oracle.load(&Start::new(cone, &start.rule.on(Board::default()), 0), &Progress::default())?;
+        oracle.advance(generations)?;
+        ensure!(
+            engine.cells(sample)? == oracle.cells(sample)?,
+            "the cells near ({}, {}) are wrong",
+            corner.x,
+            corner.y
+        );
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_wrong_cell_at_a_seam_is_caught() {
+        let start = super::super::cases::soup(512, &"B3/S23:T512,512".parse().unwrap());
+        let mut engine = crate::engine::GpuEngine::new(&Default::default()).unwrap();
+        engine.load(&start, &Progress::default()).unwrap();
+        engine.advance(20).unwrap();
+        check_samples(&mut engine, &start).unwrap();
+        engine.edit(&Cells::filled(Rect::new(255, 255, 255, 255)), Blend::Xor).unwrap();
+        assert!(check_samples(&mut engine, &start).unwrap_err().to_string().contains("wrong"));
+    }
+}

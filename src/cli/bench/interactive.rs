@@ -1,0 +1,142 @@
+//! Times what a person in the window waits for: frames, going back, and the census.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::cases::soup;
+use super::checks::check_samples;
+use super::{Bench, Row, median};
+use crate::analysis;
+use crate::editor::{Action, Document, Editor, Event, Gesture, Speed, Viewing, Worker};
+use crate::engine::EngineKind;
+use crate::life::{Point, Progress, Rect, Rule, Start};
+use crate::render::{BoardRenderer, Camera, Look};
+
+const WINDOW: [u32; 2] = [1280, 800];
+const WATCH: Duration = Duration::from_secs(6);
+const FRAME_INTERVAL: Duration = Duration::from_millis(16);
+const FLAT_OUT: Speed = Speed { level: 0, flat_out: true };
+
+fn check(events: Vec<Event>) -> Result<()> {
+    events.into_iter().try_for_each(|event| if let Event::Error(message) = event { bail!(message) } else { Ok(()) })
+}
+
+fn editor_with_soup(bench: &Bench<'_>, side: u64) -> Result<Editor> {
+    let mut editor = Editor::new(&bench.setup, EngineKind::Gpu, None)?;
+    editor.apply(Action::Load(Box::new(Document::soup([side; 2], 0.5, 1, Rule::default()))));
+    editor.settle();
+    check(editor.take_events()).map(|()| editor)
+}
+
+/// The window's own loop, less the overlay and plus a readback, while the view pans in every frame.
+pub(super) fn frames(bench: &Bench<'_>) -> Result<Vec<Row>> {
+    const SIDE: u64 = 1 << 14;
+    let mut worker = Worker::spawn(editor_with_soup(bench, SIDE)?, || {})?;
+    let (mut renderer, look) = (BoardRenderer::new(&bench.setup.gpu()?), Look::default());
+    worker.act(Action::SetSpeed(FLAT_OUT));
+    worker.act(Action::Run);
+    let cameras = [
+        ("fitted", Camera::fitting(WINDOW, Rect::centred(SIDE, SIDE))),
+        ("close", Camera::new(WINDOW, Point::default(), 4.0)),
+    ];
+    let measure = |(variant, mut camera): (&str, Camera)| {
+        let (mut frame, mut picture, mut times, mut generations) = (None, None, Vec::new(), Vec::new());
+        let mut watched = Duration::ZERO;
+        while watched < WATCH || generations.len() < 3 {
+            let began = Instant::now();
+            camera.pan([if times.len() % 40 < 20 { 1.0 } else { -1.0 }, 0.0]);
+            worker.view(Viewing { view: camera.view(), lag: 0, drift: None, minimap_blocks: Some(175) });
+            let news = worker.news();
+            check(news.events)?;
+            ensure!(!worker.has_stopped(), "the editor stopped");
+            frame = news.frame.or(frame);
+            if let Some(frame) = &frame {
+                picture = Some(renderer.picture(frame, &camera, &look)?);
+                times.push(began.elapsed().as_secs_f64());
+                generations.push(frame.generation);
+                generations.dedup();
+            }
+            std::thread::sleep(FRAME_INTERVAL.saturating_sub(began.elapsed()));
+            watched += began.elapsed();
+        }
+        let picture = picture.context("no frame came")?;
+        let lit = (0..WINDOW[0]).filter(|&x| picture.pixel(x, WINDOW[1] / 2 + 1) != picture.pixel(0, 0)).count();
+        ensure!(lit > 20, "the frames show no soup");
+        times.sort_by(f64::total_cmp);
+        let figure = 1000.0 * times[times.len() * 95 / 100];
+        Ok(Row {
+            variant: variant.into(),
+            seconds: median(times),
+            figure,
+            unit: "ms, 95th percentile",
+            ..Row::default()
+        })
+    };
+    cameras.into_iter().map(measure).collect()
+}
+
+/// The same run, in the same slices, with history and without. Then one generation back.
+pub(super) fn history(bench: &Bench<'_>) -> Result<Vec<Row>> {
+    const SIDE: u64 = 1 << 12;
+    const GENERATION: u64 = 5000;
+    let (mut bare, mut kept, mut back) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..bench.args.runs {
+        let mut engine = bench.setup.engine(EngineKind::Gpu)?;
+        engine.load(&soup(SIDE, &Rule::default()), &Progress::default())?;
+        let began = Instant::now();
+        while engine.generation() < GENERATION - 8 {
+            engine.advance_toward(GENERATION - 8, crate::editor::SLICE)?;
+        }
+        let seconds = began.elapsed().as_secs_f64();
+        engine.advance(7)?;
+        let one_before = engine.summary()?;
+        bare.push(seconds * GENERATION as f64 / (GENERATION - 8) as f64);
+
+        let mut editor = editor_with_soup(bench, SIDE)?;
+        for (action, times) in [(Action::GoTo(GENERATION, Gesture::Begins), &mut kept), (Action::StepBack, &mut back)] {
+            let began = Instant::now();
+            editor.apply(action);
+            editor.settle();
+            times.push(began.elapsed().as_secs_f64());
+        }
+        check(editor.take_events())?;
+        ensure!(editor.summary()? == one_before, "stepping back gave the wrong cells");
+    }
+    let slowdown = median(kept.iter().zip(&bare).map(|(kept, bare)| 100.0 * (kept / bare - 1.0)).collect());
+    let back = median(back);
+    Ok(vec![
+        Row { variant: "running".into(), seconds: median(kept), figure: slowdown, unit: "% slower", ..Row::default() },
+        Row { variant: "step back".into(), seconds: back, figure: 1000.0 * back, unit: "ms", ..Row::default() },
+    ])
+}
+
+pub(super) fn census(bench: &Bench<'_>) -> Result<Vec<Row>> {
+    let (start, mut engine) = (soup(2048, &Rule::default()), bench.setup.engine(EngineKind::Auto)?);
+    engine.load(&start, &Progress::default())?;
+    engine.advance(64)?;
+    check_samples(engine.as_mut(), &start)?;
+    engine.advance((1 << 16) - 64)?;
+    let ash = Start::new(engine.cells(Rect::WORLD)?, &start.rule, engine.generation());
+    let (mut times, mut objects) = (Vec::new(), 0);
+    for _ in 0..bench.args.runs {
+        let began = Instant::now();
+        let census = analysis::census(&ash, &Progress::default())?;
+        times.push(began.elapsed().as_secs_f64());
+        let explained: u64 = census.objects.iter().map(|object| object.cells).sum();
+        ensure!(
+            u128::from(explained) == ash.cells().population(),
+            "{} cells were left unexplained",
+            census.unsettled_cells
+        );
+        objects = census.objects.iter().map(|object| object.count).sum::<u64>();
+    }
+    let seconds = median(times);
+    Ok(vec![Row {
+        variant: "cpu".into(),
+        seconds,
+        figure: objects as f64 / seconds,
+        unit: "objects/s",
+        ..Row::default()
+    }])
+}

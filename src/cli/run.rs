@@ -1,0 +1,207 @@
+//! `lifescope run`, and the advancing that the other commands begin with.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use serde::Serialize;
+
+use super::args::{EngineArgs, RunArgs, misuse};
+use super::terminal::{catch_interrupts, note, print, print_json, with_progress};
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup};
+use crate::formats::{self, Format};
+use crate::life::{MAX_GENERATION, Pattern, Progress, Rect, Start};
+
+/// How long stepping goes on between two looks at Ctrl+C.
+const SLICE: Duration = Duration::from_millis(100);
+/// A long run on the GPU copies its cells to main memory this often, in case the device is lost.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+const DEVICE_RETRIES: u32 = 2;
+
+/// An engine that has been taken as far as it would go.
+pub(super) struct Advanced {
+    pub(super) engine: Box<dyn Engine>,
+    pub(super) setup: EngineSetup,
+    seconds: f64,
+    /// Why it stopped short, at a whole generation.
+    stop: Option<EngineError>,
+}
+
+impl Advanced {
+    pub(super) fn new(start: &Start, generations: u64, kind: EngineKind, setup: EngineSetup) -> Result<Self> {
+        let target = start.generation.saturating_add(generations);
+        if target > MAX_GENERATION {
+            return Err(EngineError::OutOfRange("the generation").into());
+        }
+        let mut run = Self { engine: setup.engine(kind)?, setup, seconds: 0.0, stop: None };
+        let mut checkpoint = start.clone();
+        for retries_left in (0..=DEVICE_RETRIES).rev() {
+            let loaded = with_progress("Loading", |progress| run.engine.load(&checkpoint, progress));
+            let stepped =
+                loaded.map(|()| with_progress("Running", |progress| run.step(target, &mut checkpoint, progress)));
+            match stepped {
+                Err(lost @ EngineError::DeviceLost(_)) | Ok(Err(lost @ EngineError::DeviceLost(_))) => {
+                    anyhow::ensure!(retries_left > 0, "{lost}; try another --adapter, or --engine hashlife");
+                    note(format!(
+                        "note: {lost}; rebuilding it, and going on from generation {}",
+                        checkpoint.generation
+                    ));
+                    run.setup = run.setup.afresh();
+                    run.engine = run.setup.engine(kind)?;
+                }
+                stepped => {
+                    run.stop = stepped?.err();
+                    break;
+                }
+            }
+        }
+        if let Some(Err(missing)) = run.setup.opened_gpu() {
+            note(format!("note: running on the CPU alone, since {missing}"));
+        }
+        Ok(run)
+    }
+
+    pub(super) fn with_args(start: &Start, generations: u64, args: &EngineArgs) -> Result<Self> {
+        let setup = args.setup.setup();
+        // A mistyped name should not pass just because the pattern needed no GPU.
+        if setup.adapter.is_some() {
+            setup.gpu()?;
+        }
+        Self::new(start, generations, args.engine, setup)
+    }
+
+    fn step(&mut self, target: u64, checkpoint: &mut Start, progress: &Progress) -> Result<(), EngineError> {
+        let (first, mut kept) = (checkpoint.generation, Instant::now());
+        while self.engine.generation() < target {
+            let (before, began) = (self.engine.generation(), Instant::now());
+            progress.report(before - first, target - first)?;
+            let outcome = self.engine.advance_toward(target, SLICE);
+            self.seconds += began.elapsed().as_secs_f64();
+            outcome?;
+            let is_affordable = (1..=self.setup.main_memory_limit() / 8).contains(&self.engine.copy_bytes());
+            if kept.elapsed() > CHECKPOINT_INTERVAL && is_affordable && self.engine.generation() > before {
+                *checkpoint = self.present()?;
+                kept = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn present(&mut self) -> Result<Start, EngineError> {
+        Ok(Start::new(self.engine.cells(Rect::WORLD)?, self.engine.rule(), self.engine.generation()))
+    }
+
+    /// Fails, saying where and why, if the run stopped short.
+    pub(super) fn check_arrival(&self) -> Result<()> {
+        let generation = self.engine.generation();
+        match &self.stop {
+            None => Ok(()),
+            Some(EngineError::Cancelled(_)) => Err(anyhow!("interrupted at generation {generation}")),
+            Some(cause) => Err(anyhow!("stopped at generation {generation}: {cause}")),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Bounds {
+    x: i64,
+    y: i64,
+    width: u64,
+    height: u64,
+}
+
+impl From<Rect> for Bounds {
+    fn from(area: Rect) -> Self {
+        Self { x: area.left, y: area.top, width: area.width(), height: area.height() }
+    }
+}
+
+#[derive(Serialize)]
+struct Report {
+    generation: u64,
+    population: u128,
+    bounds: Option<Bounds>,
+    rule: String,
+    engine: String,
+    adapter: Option<String>,
+    seconds: f64,
+}
+
+impl std::fmt::Display for Report {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "generation {}, population {}", self.generation, self.population)?;
+        if let Some(Bounds { x, y, width, height }) = self.bounds {
+            write!(out, ", {width} x {height} at ({x}, {y})")?;
+        }
+        let adapter = self.adapter.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
+        write!(out, "; {} in {:.3} s with {}{adapter}", self.rule, self.seconds, self.engine)
+    }
+}
+
+pub(super) fn run(args: &RunArgs) -> Result<()> {
+    let to_stdout = args.output.as_deref() == Some(Path::new("-"));
+    let file = args.output.as_deref().filter(|_| !to_stdout);
+    if to_stdout && args.common.json {
+        misuse("--json and --output - both need standard output");
+    }
+    if let Some(path) = file {
+        // Found out now, not after hours of running.
+        let usable = Format::of(path).and_then(|_| formats::check_writable(path));
+        usable.with_context(|| format!("{} cannot be written", path.display()))?;
+    }
+    let document = args.common.source.read()?;
+    catch_interrupts();
+    let mut run = Advanced::with_args(&document.start, args.generations, &args.common.engine)?;
+    drop(document.start);
+
+    let (summary, engine) = (run.engine.summary()?, run.engine.as_mut());
+    let (generation, rule) = (engine.generation(), engine.rule().clone());
+    if let Some(path) = &args.output {
+        let pattern =
+            Pattern { cells: engine.cells(Rect::WORLD)?, rule: rule.clone(), generation, about: document.label.about };
+        let notes = with_progress("Saving", |progress| match file {
+            Some(path) => formats::save(path, &pattern, progress),
+            None => formats::write(std::io::stdout().lock(), &pattern, Format::Rle, progress),
+        });
+        let notes = notes.with_context(|| format!("{} was not written", path.display()))?;
+        notes.iter().for_each(|text| note(format!("note: {text}")));
+    }
+    let adapter = (engine.kind() == EngineKind::Gpu).then(|| run.setup.gpu()).transpose()?.map(|gpu| gpu.name());
+    let report = Report {
+        generation,
+        population: summary.population,
+        bounds: summary.bounds.map(Bounds::from),
+        rule: rule.to_string(),
+        engine: engine.kind().to_string(),
+        adapter,
+        seconds: run.seconds,
+    };
+    if args.common.json {
+        print_json(&report)?;
+    } else if !to_stdout {
+        print(&report)?;
+    }
+    run.check_arrival().map_err(|stop| match file {
+        Some(path) => anyhow!("{stop}; that generation is saved in {}", path.display()),
+        None => stop,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Gpu;
+
+    #[test]
+    fn a_run_survives_a_destroyed_device() {
+        let gpu = Gpu::open(None).unwrap();
+        let setup = EngineSetup::default().with_gpu(gpu.clone());
+        gpu.destroy();
+        let start = crate::library::find("r-pentomino").unwrap().pattern.start();
+        let mut run =
+            Advanced::new(&Start { rule: "B3/S23:T999,999".parse().unwrap(), ..start }, 1103, EngineKind::Auto, setup)
+                .unwrap();
+        run.check_arrival().unwrap();
+        assert_eq!((run.engine.kind(), run.engine.summary().unwrap().population), (EngineKind::Gpu, 116));
+    }
+}

@@ -1,0 +1,74 @@
+//! What SOURCE names: a file, standard input, a library entry, an apgcode or a soup.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::args::SourceArgs;
+use super::terminal::{note, print, print_json, with_progress};
+use crate::editor::Document;
+use crate::formats::{self, ReadError, ReadOptions, looks_like_apgcode};
+use crate::library;
+use crate::life::{Pattern, Rule};
+
+impl SourceArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.source.is_some() || self.soup.is_some()
+    }
+
+    /// Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.
+    pub(super) fn rule(&self) -> Result<Option<Rule>> {
+        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+    }
+
+    pub(super) fn read(&self) -> Result<Document> {
+        let rule = self.rule()?;
+        let Some(path) = &self.source else {
+            let (size, rule) = (self.soup.unwrap_or([1; 2]), rule.unwrap_or_default());
+            return Ok(Document::soup(size, self.density.unwrap_or(0.5), self.seed.unwrap_or(1), rule));
+        };
+        let name = path.to_string_lossy();
+        let is_missing =
+            std::fs::metadata(path).map_or_else(|error| error.kind() != ErrorKind::PermissionDenied, |it| it.is_dir());
+        if let Some(entry) = library::find(&name).filter(|_| is_missing && !name.contains(['/', '\\'])) {
+            let rule = rule.unwrap_or_else(|| entry.pattern.rule.clone());
+            return Ok(Document::new(Pattern { rule, ..entry.pattern.clone() }, None));
+        }
+        let (is_stdin, is_apgcode) = (path == Path::new("-"), is_missing && looks_like_apgcode(&name));
+        let loaded = with_progress("Reading", |progress| {
+            let options = ReadOptions { rule, progress: progress.clone() };
+            match () {
+                () if is_stdin => formats::read(std::io::stdin(), &options),
+                () if is_apgcode => formats::read(name.as_bytes(), &options),
+                () => formats::open(path, &options),
+            }
+        });
+        let loaded = loaded.map_err(|error| match error {
+            ReadError::Io(cause) if cause.kind() == ErrorKind::NotFound => {
+                anyhow!("no such file, and no such pattern among those that `lifescope library` lists")
+            }
+            error => error.into(),
+        });
+        let loaded = loaded.with_context(|| if is_stdin { "standard input".into() } else { name.to_string() })?;
+        loaded.notes.iter().for_each(|text| note(format!("note: {text}")));
+        Ok(Document::new(loaded.pattern, Some(path.as_path()).filter(|_| !is_stdin && !is_apgcode)))
+    }
+}
+
+pub(super) fn list_library(json: bool) -> Result<()> {
+    let source = |entry: &library::Entry| {
+        let name = entry.name().to_lowercase().replace('\'', "");
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+    };
+    let entries = library::entries().iter();
+    if json {
+        let describe = |entry: &library::Entry| {
+            let rule = entry.pattern.rule.to_string();
+            serde_json::json!({ "source": source(entry), "name": entry.name(), "group": entry.group, "rule": rule })
+        };
+        return print_json(&serde_json::json!({ "patterns": entries.map(describe).collect::<Vec<_>>() }));
+    }
+    let lines = entries.map(|entry| format!("{:<32} {:<12} {}", source(entry), entry.group, entry.claim.describe()));
+    print(lines.collect::<Vec<_>>().join("\n"))
+}

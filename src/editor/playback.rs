@@ -1,0 +1,176 @@
+//! Running: how many generations a step takes, and when the next one is due.
+
+use std::time::{Duration, Instant};
+
+use super::{Editor, Gesture, SLICE};
+use crate::engine::EngineError;
+use crate::life::MAX_GENERATION;
+
+/// Steps a second, as a power of two, once a speed is past one generation a step.
+const STEPS_A_SECOND_BITS: u32 = 6;
+/// One full pass of the GPU kernel.
+const SHORTEST_STRIDE: u64 = 16;
+/// Past this stride, flat out doubles only now and then: HashLife would reach 2^62 in a blink.
+const BRISK_STRIDE: u64 = 1 << 14;
+const DOUBLING_TIME: Duration = Duration::from_millis(500);
+const QUICK_STEP: Duration = Duration::from_millis(12);
+const SLOW_STEP: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Speed {
+    /// `2^level` generations a second.
+    pub(crate) level: u32,
+    /// As fast as the machine allows, whatever the level.
+    pub(crate) flat_out: bool,
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self { level: 5, flat_out: false }
+    }
+}
+
+impl Speed {
+    pub(crate) const MAX_LEVEL: u32 = 62;
+
+    pub(super) fn faster(self) -> Self {
+        Self { level: (self.level + u32::from(!self.flat_out)).min(Self::MAX_LEVEL), ..self }
+    }
+
+    pub(super) fn slower(self) -> Self {
+        Self { level: self.level.saturating_sub(u32::from(!self.flat_out)), flat_out: false }
+    }
+
+    /// The generations in one step.
+    pub(crate) fn step(self) -> u64 {
+        1 << self.level.saturating_sub(STEPS_A_SECOND_BITS)
+    }
+}
+
+pub(super) struct Playback {
+    pub(super) speed: Speed,
+    pub(super) shows_strobing: bool,
+    /// How many generations before the end of each step the view needs a look at the cells.
+    pub(super) lag: u64,
+    /// When the next step begins; `None` while paused.
+    next_step: Option<Instant>,
+    step: Option<Step>,
+    /// The generations that the engine gets through in about a frame.
+    stride: u64,
+    stride_grew: Instant,
+}
+
+struct Step {
+    goal: u64,
+    work: Duration,
+    is_full_stride: bool,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            speed: Speed::default(),
+            shows_strobing: false,
+            lag: 0,
+            next_step: None,
+            step: None,
+            stride: SHORTEST_STRIDE,
+            stride_grew: Instant::now(),
+        }
+    }
+}
+
+impl Playback {
+    pub(super) fn is_running(&self) -> bool {
+        self.next_step.is_some()
+    }
+
+    pub(super) fn pause(&mut self) {
+        (self.next_step, self.step, self.stride) = (None, None, SHORTEST_STRIDE);
+    }
+
+    /// Takes effect at once, even in the middle of a long step or a long wait.
+    pub(super) fn set_speed(&mut self, speed: Speed) {
+        self.speed = Speed { level: speed.level.min(Speed::MAX_LEVEL), ..speed };
+        (self.next_step, self.step) = (self.next_step.map(|_| Instant::now()), None);
+    }
+
+    pub(super) fn due(&self) -> Option<Instant> {
+        if self.step.is_some() { Some(Instant::now()) } else { self.next_step }
+    }
+
+    /// The generation that the step in hand ends at.
+    pub(super) fn goal(&self) -> Option<u64> {
+        self.step.as_ref().map(|step| step.goal)
+    }
+
+    fn begin_step(&mut self, generation: u64, only_even: bool, due: Instant) -> Step {
+        let length = match self.speed {
+            Speed { flat_out: true, .. } => self.stride,
+            // Such a view shows only the ends of steps, so they must come often.
+            speed if self.lag > 0 => speed.step().min(self.stride),
+            speed => speed.step(),
+        };
+        let goal = (generation + length).next_multiple_of(if only_even { 2 } else { 1 }).min(MAX_GENERATION);
+        let seconds =
+            if self.speed.flat_out { 0.0 } else { (goal - generation) as f64 / (1u64 << self.speed.level) as f64 };
+        // A little lateness is made up for; more is written off, so that no backlog grows.
+        let earliest = Instant::now().checked_sub(2 * SLICE).unwrap_or(due);
+        self.next_step = Some(due.max(earliest) + Duration::from_secs_f64(seconds));
+        Step { goal, work: Duration::ZERO, is_full_stride: length == self.stride }
+    }
+
+    fn learn(&mut self, step: &Step) {
+        let may_grow = self.stride < BRISK_STRIDE || self.stride_grew.elapsed() >= DOUBLING_TIME;
+        if step.work > SLOW_STEP {
+            self.stride = (self.stride / 2).max(SHORTEST_STRIDE);
+        } else if step.is_full_stride && step.work < QUICK_STEP && may_grow {
+            (self.stride, self.stride_grew) = ((2 * self.stride).min(MAX_GENERATION), Instant::now());
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn run(&mut self) -> Result<(), EngineError> {
+        if !self.playback.is_running() {
+            self.keep_start()?;
+            self.remember(Gesture::Begins);
+            self.playback.next_step = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Whether a running view skips the odd generations, which would flash.
+    pub(super) fn hides_odd_generations(&self) -> bool {
+        self.playback.is_running() && self.engine.rule().strobes() && !self.playback.shows_strobing
+    }
+
+    pub(super) fn play(&mut self) -> Result<(), EngineError> {
+        let Some(due) = self.playback.due().filter(|&due| due <= Instant::now()) else { return Ok(()) };
+        let (generation, only_even) = (self.engine.generation(), self.hides_odd_generations());
+        if generation == MAX_GENERATION {
+            return Err(EngineError::OutOfRange("the generation"));
+        }
+        let mut step =
+            self.playback.step.take().unwrap_or_else(|| self.playback.begin_step(generation, only_even, due));
+        let glance = step.goal.saturating_sub(self.playback.lag);
+        let began = Instant::now();
+        let outcome = self.engine.advance_toward(if glance > generation { glance } else { step.goal }, SLICE);
+        step.work += began.elapsed();
+        self.history.spend(began.elapsed());
+        self.history.run_to(self.engine.generation());
+        self.now = Some(self.history.place());
+        outcome?;
+        if self.engine.generation() < step.goal {
+            self.playback.step = Some(step);
+        } else {
+            self.playback.learn(&step);
+        }
+        // Only between passes: a copy in the middle of one would make the GPU start it over.
+        if self.engine.generation() > generation && self.history.is_checkpoint_due() {
+            self.checkpoint()
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What the editor tells the overlay: its state, and the things that have just happened.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::document::Label;
+use super::history::Moment;
+use super::jobs::Role;
+use super::{Editor, Floating, Ghost, PasteMode, Speed};
+use crate::analysis::{Census, Identity};
+use crate::engine::{EngineError, EngineKind, Summary};
+use crate::life::{Progress, Rect, Rule};
+
+/// When the graph has this many samples, the older half is thinned.
+const MAX_SAMPLES: usize = 8192;
+/// The time that the speed is averaged over.
+const RATE_WINDOW: Duration = Duration::from_millis(700);
+/// In the middle of a step, the cells are counted at most this often.
+const READING_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Debug)]
+pub(crate) enum Event {
+    Notice(String),
+    Error(String),
+    /// Another document is on the board, with these bounds.
+    Opened(Option<Rect>),
+    Saved(PathBuf),
+    Copied {
+        text: String,
+        population: u128,
+    },
+    /// `seen` is where the subject was, and at which generation.
+    Identified {
+        identity: Box<Identity>,
+        name: Option<String>,
+        seen: Option<(Rect, u64)>,
+    },
+    Counted(Census),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Status {
+    pub(crate) label: Label,
+    pub(crate) rule: Rule,
+    /// The generation that `summary` describes.
+    pub(crate) generation: u64,
+    pub(crate) summary: Summary,
+    /// Generations a second, while running.
+    pub(crate) rate: Option<f64>,
+    /// Generations with their populations, in order.
+    pub(crate) samples: Arc<Vec<(u64, u128)>>,
+    pub(crate) is_running: bool,
+    pub(crate) speed: Speed,
+    /// The engine at work, and the one that was asked for.
+    pub(crate) engine: EngineKind,
+    pub(crate) pinned: EngineKind,
+    /// The generation that the editor is at or heading for, and the ends of the timeline.
+    pub(crate) destination: u64,
+    timeline: (u64, u64),
+    /// The checkpoints and their bytes; `None` if the board is too large for any.
+    pub(crate) checkpoints: Option<(usize, u64)>,
+    pub(crate) history_budget: u64,
+    pub(crate) can_undo: bool,
+    pub(crate) can_redo: bool,
+    pub(crate) is_unsaved: bool,
+    pub(crate) selection: Option<Rect>,
+    pub(crate) floating: Option<Floating>,
+    pub(crate) ghost: Option<Arc<Ghost>>,
+    pub(crate) paste_mode: PasteMode,
+    /// Long work under way, by name. Cancelling its progress stops it.
+    pub(crate) busy: Vec<(&'static str, Progress)>,
+    /// Whether every action that the editor has been given has had its effect on the board.
+    pub(crate) is_settled: bool,
+}
+
+impl Status {
+    pub(crate) fn timeline(&self) -> RangeInclusive<u64> {
+        self.timeline.0..=self.timeline.1
+    }
+}
+
+/// Measurements of the board as it runs.
+#[derive(Default)]
+pub(super) struct Readings {
+    /// The moment that `summary` describes, and when it was taken.
+    pub(super) latest: Option<(Moment, Instant)>,
+    pub(super) summary: Summary,
+    samples: Arc<Vec<(u64, u128)>>,
+    rate: Option<f64>,
+    rate_since: Option<(u64, Instant)>,
+    /// The moment at the last look, counted or not.
+    glimpsed: Option<Moment>,
+    has_warned_of_size: bool,
+}
+
+impl Readings {
+    pub(super) fn forget(&mut self) {
+        (self.samples, self.has_warned_of_size) = (Arc::default(), false);
+    }
+
+    fn sample(&mut self, generation: u64, population: u128) {
+        let samples = Arc::make_mut(&mut self.samples);
+        samples.truncate(samples.partition_point(|(earlier, _)| *earlier < generation));
+        if samples.len() >= MAX_SAMPLES {
+            let (older, newer) = samples.split_at(MAX_SAMPLES / 2);
+            *samples = older.iter().step_by(2).chain(newer).copied().collect();
+        }
+        samples.push((generation, population));
+    }
+
+    fn measure_rate(&mut self, generation: u64) {
+        let (from, since) = *self.rate_since.get_or_insert((generation, Instant::now()));
+        if since.elapsed() >= RATE_WINDOW {
+            self.rate = Some(generation.saturating_sub(from) as f64 / since.elapsed().as_secs_f64());
+            self.rate_since = Some((generation, Instant::now()));
+        }
+    }
+}
+
+impl Editor {
+    /// Whether the cells are worth showing: not in the middle of a short journey, or of a flash.
+    pub(super) fn is_presentable(&self) -> bool {
+        let is_passing = self.travel.as_ref().is_some_and(|travel| travel.is_opening || !travel.is_long());
+        let is_flash = self.hides_odd_generations() && self.engine.generation() % 2 == 1;
+        self.now.is_some() && !self.has_lost_device && !is_passing && !is_flash
+    }
+
+    fn is_between_steps(&self) -> bool {
+        self.travel.is_none() && self.playback.goal().is_none()
+    }
+
+    pub(super) fn readings_are_due(&self) -> bool {
+        let is_stale = self.readings.latest.map(|(moment, _)| moment) != self.now;
+        self.is_presentable() && is_stale && (self.is_between_steps() || self.readings.glimpsed != self.now)
+    }
+
+    pub(super) fn take_readings(&mut self) -> Result<(), EngineError> {
+        if !self.playback.is_running() {
+            (self.readings.rate, self.readings.rate_since) = (None, None);
+        }
+        let Some(now) = self.now.filter(|_| self.readings_are_due()) else { return Ok(()) };
+        // A moment is counted when it is first seen or not at all: later, a pass may be half done.
+        self.readings.glimpsed = self.now;
+        let is_recent =
+            |(moment, taken): (Moment, Instant)| moment.chapter == now.chapter && taken.elapsed() < READING_INTERVAL;
+        if !self.is_between_steps() && self.readings.latest.is_some_and(is_recent) {
+            return Ok(());
+        }
+        self.readings.latest = Some((now, Instant::now()));
+        self.readings.summary = self.engine.summary()?;
+        self.readings.sample(now.generation, self.readings.summary.population);
+        if self.playback.is_running() {
+            self.readings.measure_rate(now.generation);
+        }
+        if !self.can_checkpoint() && !std::mem::replace(&mut self.readings.has_warned_of_size, true) {
+            let notice = "This board is too large for checkpoints: going back replays it from its start.";
+            self.events.push(Event::Notice(notice.into()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        let history = &self.history;
+        let journey =
+            self.travel.iter().map(|it| (if it.is_opening { "Opening" } else { "Computing" }, it.progress.clone()));
+        let jobs = self.jobs.iter().filter(|job| job.role != Role::Safeguards);
+        let is_fetching = self.jobs.iter().any(|job| job.role == Role::Fetches);
+        Status {
+            label: history.book().label.clone(),
+            rule: history.current().rule.clone(),
+            generation: self.readings.latest.map_or(0, |(moment, _)| moment.generation),
+            summary: self.readings.summary,
+            rate: self.readings.rate,
+            samples: self.readings.samples.clone(),
+            is_running: self.playback.is_running(),
+            speed: self.playback.speed,
+            engine: self.engine.kind(),
+            pinned: self.pinned,
+            destination: history.place().generation,
+            timeline: (history.first_generation(), history.end().generation),
+            checkpoints: self.can_checkpoint().then(|| (history.checkpoint_count(), history.checkpoint_bytes())),
+            history_budget: history.budget,
+            can_undo: !history.undo.is_empty(),
+            can_redo: !history.redo.is_empty(),
+            is_unsaved: history.is_unsaved(),
+            selection: self.selection,
+            floating: self.floating.clone(),
+            ghost: self.foresight.ghost.clone().filter(|_| self.floating.is_some()),
+            paste_mode: self.foresight.mode,
+            busy: journey.chain(jobs.map(|job| (job.label, job.progress.clone()))).collect(),
+            is_settled: self.travel.is_none() && self.waiting.is_empty() && !is_fetching,
+        }
+    }
+}

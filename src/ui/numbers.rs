@@ -1,0 +1,34 @@
+//! Numbers as people read them.
+
+/// `1,234,567`
+pub(super) fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 cell`, `2,000 cells`
+pub(super) fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `512`, `4.1k`, `17M`, `2.3e15`
+pub(super) fn rough(number: f64) -> String {
+    let thousands = (number.abs().max(1.0).log10() / 3.0) as usize;
+    let scaled = number / 1000f64.powi(thousands as i32);
+    match ["", "k", "M", "G", "T"].get(thousands) {
+        Some(unit) if scaled.abs() < 10.0 && scaled.fract().abs() > 0.05 => format!("{scaled:.1}{unit}"),
+        Some(unit) => format!("{scaled:.0}{unit}"),
+        None => format!("{number:.1e}"),
+    }
+}
+
+/// Pixels to cells: `8:1` when close and `1:64` from afar.
+pub(super) fn scale(pixels_a_cell: f64) -> String {
+    if pixels_a_cell > 0.99 {
+        format!("{}:1", rough(pixels_a_cell + 1e-6))
+    } else {
+        format!("1:{}", rough(1.0 / pixels_a_cell + 1e-6))
+    }
+}

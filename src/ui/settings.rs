@@ -1,0 +1,171 @@
+//! The choices that last from one start to the next.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::editor::{Event, Ghost, MAX_BRUSH, set_aside};
+use crate::formats::{remedy, write_atomically};
+use crate::render::{Theme, ViewMode};
+
+const VERSION: u32 = 1;
+const MOST_RECENT_FILES: usize = 12;
+/// A change is written this much later, so that a drag is written once.
+const DELAY: Duration = Duration::from_secs(1);
+
+/// A missing field takes its default, so new ones can be added without a new version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    version: u32,
+    /// In points.
+    pub(crate) window_size: [u32; 2],
+    pub(crate) maximized: bool,
+    #[serde(with = "by_name")]
+    pub(crate) theme: Theme,
+    #[serde(with = "by_name")]
+    pub(super) view: ViewMode,
+    pub(super) grid: bool,
+    pub(super) minimap: bool,
+    pub(super) show_strobing: bool,
+    pub(super) brush: u32,
+    /// How many generations ahead the ghost is.
+    pub(super) foresight: u64,
+    pub(super) soup_size: [u64; 2],
+    pub(super) density: f64,
+    pub(super) recent_files: Vec<PathBuf>,
+    /// The user's own collections in the library.
+    pub(super) folders: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            window_size: [1280, 800],
+            maximized: false,
+            theme: Theme::default(),
+            view: ViewMode::default(),
+            grid: true,
+            minimap: true,
+            show_strobing: false,
+            brush: 1,
+            foresight: Ghost::USUAL,
+            soup_size: [1024, 1024],
+            density: 0.5,
+            recent_files: Vec::new(),
+            folders: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn note_file(&mut self, path: Option<&Path>) {
+        // JSON cannot hold a path that is not Unicode.
+        let Some(path) = path.filter(|path| path.to_str().is_some()) else { return };
+        self.recent_files.retain(|other| other != path);
+        self.recent_files.insert(0, path.into());
+        self.recent_files.truncate(MOST_RECENT_FILES);
+    }
+
+    fn parse(bytes: &[u8]) -> io::Result<Self> {
+        let mut settings: Self = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?;
+        if settings.version != VERSION {
+            return Err(io::Error::other(format!(
+                "its format is version {}, from a newer Lifescope",
+                settings.version
+            )));
+        }
+        settings.window_size = settings.window_size.map(|side| side.clamp(320, 8192));
+        settings.brush = settings.brush.clamp(1, MAX_BRUSH);
+        Ok(settings)
+    }
+}
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub(super) fn serialize<S: Serializer>(value: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(value)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>, T: std::str::FromStr<Err = String>>(
+        input: D,
+    ) -> Result<T, D::Error> {
+        String::deserialize(input)?.parse().map_err(D::Error::custom)
+    }
+}
+
+/// Keeps the file in step with the settings.
+pub(crate) struct SettingsFile {
+    path: PathBuf,
+    written: Settings,
+    due: Option<Instant>,
+    has_failed: bool,
+}
+
+impl SettingsFile {
+    /// Reads the settings in `folder`. What the user should know is added to `messages`.
+    pub(crate) fn open(folder: &Path, messages: &mut Vec<Event>) -> (Self, Settings) {
+        let path = folder.join("settings.json");
+        let settings = match std::fs::read(&path).and_then(|bytes| Settings::parse(&bytes)) {
+            Ok(settings) => settings,
+            Err(error) => {
+                messages.extend(path.exists().then(|| Event::Error(set_aside(&path, error))));
+                Settings::default()
+            }
+        };
+        (Self { path, written: settings.clone(), due: None, has_failed: false }, settings)
+    }
+
+    /// When to call [`Self::write`], if anything has changed.
+    pub(crate) fn due(&mut self, settings: &Settings) -> Option<Instant> {
+        self.due = (*settings != self.written).then(|| self.due.unwrap_or(Instant::now() + DELAY));
+        self.due
+    }
+
+    /// Gives a message the first time that it fails.
+    pub(crate) fn write(&mut self, settings: &Settings) -> Option<Event> {
+        (self.written, self.due) = (settings.clone(), None);
+        let written = self.path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| {
+            write_atomically(&self.path, |file| writeln!(file, "{}", serde_json::to_string_pretty(settings)?))?
+        });
+        let error = written.err().filter(|_| !std::mem::replace(&mut self.has_failed, true))?;
+        Some(Event::Error(format!("{} was not written: {}.", self.path.display(), remedy(&error))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_opens_whole() {
+        let stored =
+            br#"{"version": 1, "window_size": [900, 700], "maximized": true, "theme": "paper", "view": "trails",
+            "grid": false, "minimap": false, "show_strobing": true, "brush": 5, "foresight": 200, "soup_size": [30, 40],
+            "density": 0.25, "recent_files": ["a.rle"], "folders": ["b"]}"#;
+        let written_again = serde_json::to_value(Settings::parse(stored).unwrap()).unwrap();
+        for (field, value) in serde_json::from_slice::<serde_json::Value>(stored).unwrap().as_object().unwrap() {
+            assert_eq!(&written_again[field], value);
+        }
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_set_aside_and_a_good_one_comes_back() {
+        let folder = tempfile::tempdir().unwrap();
+        for (number, text) in [(1, "{\"brush\": "), (2, "{\"version\": 2}"), (3, "{\"theme\": \"plaid\"}")] {
+            std::fs::write(folder.path().join("settings.json"), text).unwrap();
+            let mut messages = Vec::new();
+            let (mut file, settings) = SettingsFile::open(folder.path(), &mut messages);
+            assert!(matches!(&messages[..], [Event::Error(message)] if message.contains("set aside")));
+            let changed = Settings { brush: 7, ..settings };
+            assert!(file.due(&changed).is_some() && file.write(&changed).is_none());
+            assert_eq!(SettingsFile::open(folder.path(), &mut messages).1, changed);
+            let aside = folder.path().join(format!("settings.json.damaged-{number}"));
+            assert_eq!(std::fs::read_to_string(aside).unwrap(), text);
+        }
+    }
+}
