@@ -1,6 +1,6 @@
 //! The thread that the editor runs on, and the mailbox in which it leaves what to draw.
 
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -135,27 +135,7 @@ impl Desk {
             let looks_back = self.presenter.as_ref().is_some_and(|it| it.is_working() || it.misses_past(&self.editor));
             let rest =
                 if looks_back && !self.editor.has_lost_device { Some(Duration::ZERO) } else { self.editor.rest() };
-            let mut messages: Vec<Message> =
-                rest.map_or(inbox.recv_timeout(Duration::ZERO), |rest| inbox.recv_timeout(rest)).into_iter().collect();
-            if rest.is_none() && messages.is_empty() {
-                messages.extend(inbox.recv());
-            }
-            loop {
-                match (inbox.try_recv(), messages.last_mut()) {
-                    (Ok(Message::Act(next)), Some(Message::Act(last))) => {
-                        if last.absorb(&next) {
-                            self.actions_seen += 1;
-                        } else {
-                            messages.push(Message::Act(next));
-                        }
-                    }
-                    (Ok(message), _) => messages.push(message),
-                    (Err(TryRecvError::Empty), _) => break,
-                    (Err(TryRecvError::Disconnected), _) => {
-                        break messages.push(Message::Close { gives_up_unsaved: false });
-                    }
-                }
-            }
+            let messages = self.receive(inbox, rest);
             let before = self.fingerprint();
             if let Some(gives_up_unsaved) = messages.into_iter().find_map(|message| self.handle(message)) {
                 break gives_up_unsaved;
@@ -177,6 +157,26 @@ impl Desk {
         };
         self.editor.close(gives_up_unsaved);
         open(&self.mailbox).events.extend(self.editor.take_events());
+    }
+
+    /// Waits for a message, for `rest` at most, and takes all that have come.
+    fn receive(&mut self, inbox: &Receiver<Message>, rest: Option<Duration>) -> Vec<Message> {
+        let first = match inbox.recv_timeout(rest.unwrap_or(Duration::MAX)) {
+            Ok(first) => first,
+            Err(RecvTimeoutError::Timeout) => return Vec::new(),
+            Err(RecvTimeoutError::Disconnected) => Message::Close { gives_up_unsaved: false },
+        };
+        let mut messages = vec![first];
+        for message in inbox.try_iter() {
+            if let (Some(Message::Act(last)), Message::Act(next)) = (messages.last_mut(), &message)
+                && last.absorb(next)
+            {
+                self.actions_seen += 1;
+            } else {
+                messages.push(message);
+            }
+        }
+        messages
     }
 
     /// Changes whenever the status does, other than through an event.

@@ -7,6 +7,7 @@ mod passes;
 mod theme;
 
 pub use board::BoardRenderer;
+pub(crate) use board::PreparedBoard;
 pub use camera::Camera;
 pub use export::{Film, Picture};
 pub(crate) use passes::begin_pass;

@@ -8,7 +8,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::engine::{EngineError, Gpu};
-use crate::render::{BoardRenderer, Picture, begin_pass};
+use crate::render::{BoardRenderer, Picture, PreparedBoard, begin_pass};
 use crate::ui::Scene;
 
 /// Tries at getting a texture from the surface within one frame.
@@ -34,6 +34,14 @@ pub(super) struct Drawing {
     pub(super) meshes: Vec<egui::ClippedPrimitive>,
     pub(super) textures: egui::TexturesDelta,
     pub(super) pixels_a_point: f32,
+}
+
+struct Inset(PreparedBoard);
+
+impl egui_wgpu::CallbackTrait for Inset {
+    fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &egui_wgpu::CallbackResources) {
+        self.0.record(pass);
+    }
 }
 
 impl Graphics {
@@ -76,7 +84,7 @@ impl Graphics {
                 self.overlay.update_texture(&gpu.device, &gpu.queue, id, change);
             }
             let shown = match self.acquire()? {
-                Some(target) => self.draw_into(target, &drawing).map(|()| true),
+                Some(target) => self.draw_into(target, &mut drawing).map(|()| true),
                 None => gpu.run(gpu.encoder()).map(|()| false),
             };
             freed.iter().for_each(|id| self.overlay.free_texture(id));
@@ -129,21 +137,26 @@ impl Graphics {
         gpu.check().map(|()| None)
     }
 
-    fn draw_into(&mut self, target: wgpu::SurfaceTexture, drawing: &Drawing) -> Result<(), EngineError> {
+    fn draw_into(&mut self, target: wgpu::SurfaceTexture, drawing: &mut Drawing) -> Result<(), EngineError> {
         let (gpu, texture) = (&self.gpu, &target.texture);
         let mut encoder = gpu.encoder();
-        let mut boards = Vec::new();
-        for (renderer, scene) in self.boards.iter_mut().zip(&drawing.scenes) {
-            let Some(Scene { frame, camera, look, corner }) = scene else { continue };
-            boards.push(renderer.prepare(&mut encoder, frame, camera, look, texture, *corner)?);
-        }
+        let mut prepare = |index: usize| {
+            let Scene { frame, camera, look, corner } = drawing.scenes[index].as_ref()?;
+            Some(self.boards[index].prepare(&mut encoder, frame, camera, look, texture, *corner))
+        };
+        let (board, mut minimap) = (prepare(0).transpose()?, prepare(1).transpose()?);
+        // The overlay marks the minimap's place among its own layers with an empty callback.
+        drawing.meshes.retain_mut(|mesh| {
+            let egui::epaint::Primitive::Callback(place) = &mut mesh.primitive else { return true };
+            minimap.take().map(|it| *place = egui_wgpu::Callback::new_paint_callback(place.rect, Inset(it))).is_some()
+        });
         let screen = ScreenDescriptor {
             size_in_pixels: [texture.width(), texture.height()],
             pixels_per_point: drawing.pixels_a_point,
         };
         self.overlay.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &drawing.meshes, &screen);
         let mut pass = begin_pass(&mut encoder, texture, drawing.background);
-        boards.iter().for_each(|board| board.record(&mut pass));
+        board.inspect(|board| board.record(&mut pass));
         self.overlay.render(&mut pass, &drawing.meshes, &screen);
         drop(pass);
 

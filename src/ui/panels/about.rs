@@ -8,6 +8,9 @@ use crate::ui::numbers::grouped;
 /// The characters of one line that are shown.
 const LONGEST_LINE: usize = 1000;
 
+/// With more, only the rows in view are laid out: a file can have a million.
+const MOST_WRAPPED_LINES: usize = 300;
+
 fn plain(text: &str) -> String {
     text.chars().take(LONGEST_LINE).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
@@ -35,8 +38,12 @@ pub(super) fn show(ui: &mut Ui, status: &Status) {
     if about.comments.is_empty() {
         ui.weak("No comments.");
     }
-    // Only the rows in view are laid out: a file can have a million.
     ui.spacing_mut().item_spacing.y = 2.0;
+    if about.comments.len() <= MOST_WRAPPED_LINES {
+        let text = about.comments.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n");
+        egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| ui.label(RichText::new(text).monospace().size(11.5)));
+        return;
+    }
     let row_height = ui.text_style_height(&egui::TextStyle::Monospace);
     egui::ScrollArea::both().auto_shrink([false, true]).show_rows(ui, row_height, about.comments.len(), |ui, rows| {
         for line in &about.comments[rows] {

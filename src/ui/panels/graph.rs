@@ -1,7 +1,7 @@
 //! The population over time.
 
 use egui::Ui;
-use egui_plot::{Line, Plot, PlotPoints};
+use egui_plot::{AxisHints, Line, Plot, PlotPoints};
 
 use crate::ui::Overlay;
 use crate::ui::dialogs::Purpose;
@@ -25,6 +25,9 @@ impl Overlay {
         let nearest = |generation: f64| {
             samples.get(samples.partition_point(|(at, _)| (*at as f64) < generation - 0.5)).or(samples.last())
         };
+        let generations = AxisHints::new_x().label_spacing(20.0..=34.0).formatter(|mark, _| {
+            if mark.value.fract() == 0.0 { rough(mark.value) } else { String::new() }
+        });
         Plot::new("population")
             .include_y(0.0)
             .allow_drag(false)
@@ -34,7 +37,7 @@ impl Overlay {
             .allow_axis_zoom_drag(false)
             .grid_color(ui.visuals().window_stroke.color)
             .y_axis_min_width(36.0)
-            .x_axis_formatter(|mark, _| if mark.value.fract() == 0.0 { rough(mark.value) } else { String::new() })
+            .custom_x_axes(vec![generations])
             .y_axis_formatter(move |mark, _| rough(population_at(mark.value)))
             .label_formatter(|hover| {
                 let (egui_plot::HoverPosition::NearDataPoint { position, .. }

@@ -20,6 +20,9 @@ const MOUSE: [(&str, &str); 6] = [
     ("Zoom", "wheel, pinch"),
 ];
 
+/// Evens out the columns' lengths.
+const COLUMN_OF_SECTION: [usize; SECTIONS.len()] = [0, 0, 1, 2, 1, 2];
+
 fn row(ui: &mut Ui, what: &str, how: &str) {
     egui::Sides::new().height(15.0).show(ui, |ui| ui.label(what.trim_end_matches('…')), |ui| ui.weak(how));
 }
@@ -37,7 +40,7 @@ pub(super) fn show(ui: &mut Ui) {
         });
         ui.columns(if is_wide { 3 } else { 1 }, |columns| {
             for (index, (title, bindings)) in SECTIONS.iter().enumerate() {
-                let ui = &mut columns[if is_wide { index / 2 } else { 0 }];
+                let ui = &mut columns[if is_wide { COLUMN_OF_SECTION[index] } else { 0 }];
                 ui.add_space(8.0);
                 ui.label(RichText::new(*title).heading());
                 for binding in *bindings {
