@@ -1,10 +1,10 @@
 // Draws the board: filters the tones down to pixels, colours them, and adds the grid and the edge.
-// Colours are sRGB values, mixed as they are. The names in capitals come from src/render/passes.rs.
+// Colours are sRGB values. The names in capitals come from src/render/passes.rs.
 
 struct Params {
     background: vec4f,
     outside: vec4f,
-    // Alpha is how strongly each of these four shows.
+    // The alpha of the grid, and of what lies beneath, is how strongly it shows.
     grid: vec4f,
     edge: vec4f,
     accent: vec4f,
@@ -32,13 +32,18 @@ struct Params {
 @group(0) @binding(3) var coarse: texture_2d<f32>;
 
 // The average over a pixel: sharp inside a block, and blended only where a pixel straddles two.
-fn average(tones: texture_2d<f32>, block: vec2f, blocks_a_pixel: f32) -> vec3f {
+fn average(tones: texture_2d<f32>, block: vec2f, blocks_a_pixel: f32) -> vec4f {
     let width = min(blocks_a_pixel, 1.0);
     let near_edge = block - 0.5 * width;
     let overlap = saturate((fract(near_edge) - 1.0) / width + 1.0);
     let place = (floor(near_edge) + 0.5 + overlap) / vec2f(textureDimensions(tones));
-    let tone = textureSampleLevel(tones, smoothly, place, 0.0).rgb;
-    return select(vec3f(0.0), tone, all(place > vec2f(0.0)) && all(place < vec2f(1.0)));
+    let tone = textureSampleLevel(tones, smoothly, place, 0.0);
+    return select(vec4f(0.0), tone, all(place > vec2f(0.0)) && all(place < vec2f(1.0)));
+}
+
+// Near enough to linear light, and exactly undone by a square root.
+fn light(colour: vec3f) -> vec3f {
+    return colour * colour;
 }
 
 fn grid_strength(pixel: vec2f) -> f32 {
@@ -57,11 +62,10 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if BLENDS_LEVELS {
         tone = mix(tone, average(coarse, 0.5 * block, 0.5 * params.blocks_a_pixel), params.coarse_weight);
     }
-    let shade = sqrt(tone.r);
     let ground = mix(params.background.rgb, params.beneath.rgb, tone.b * params.beneath.a);
-    let live = mix(params.sparse.rgb, params.dense.rgb, saturate(shade * 2.0 - 1.0));
-    let accented = mix(live, params.accent.rgb, saturate(tone.g / max(tone.r, 0.004)) * params.accent.a);
-    var colour = mix(ground, accented, saturate(shade * 1.6));
+    let shares = saturate(tone.ag / max(tone.r, 0.001));
+    let live = mix(mix(light(params.sparse.rgb), light(params.dense.rgb), shares.x), light(params.accent.rgb), shares.y);
+    var colour = sqrt(mix(light(ground), live, tone.r));
     colour = mix(colour, params.grid.rgb, grid_strength(pixel));
 
     let beyond = max(params.board.xy - pixel, pixel - params.board.zw);

@@ -1,8 +1,11 @@
 // Turns counts of live cells into tones, a texel a block. No colours yet: board.wgsl filters these.
 //
-//   red    the light that the block gives, which is its shade squared, so that averaging it is fair
-//   green  the part of that light that is newborn or active
+//   red    how much of the block's light comes from live cells
+//   green  the part of that which is newborn or active
 //   blue   what lies beneath: deaths, or a fading trail
+//   alpha  the part of red that has the colour of dense life, not of sparse
+//
+// Each is a share of light, so averaging them keeps the brightness wherever the pixels fall.
 //
 // The names in capitals come from src/render/passes.rs. MERGED is 2 for the coarser of the two
 // levels that a zoom blends, whose blocks are merged two by two.
@@ -83,5 +86,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         beneath = max(remembered, select(f32(count != earlier), tone, VIEW == TRAILS));
         accent = select(beneath, 0.0, VIEW == TRAILS);
     }
-    return vec4f(tone * tone, tone * tone * accent, beneath, 1.0);
+    let cover = saturate(1.6 * tone) * saturate(1.6 * tone);
+    let dense = saturate(2.0 * tone - 1.0);
+    return vec4f(cover, cover * accent, beneath, cover * dense * (0.4 + 0.6 * dense));
 }

@@ -103,10 +103,11 @@ impl Editor {
         if self.has_lost_device {
             return;
         }
-        let outcome = if self.travel.is_some() { self.travel_on() } else { self.play() };
-        let outcome = outcome.and_then(|()| self.take_readings()).and_then(|()| self.look_ahead());
-        let outcome = outcome.and_then(|()| self.keep_safe());
-        self.report(outcome);
+        let advance = if self.travel.is_some() { Self::travel_on } else { Self::play };
+        for stage in [advance, Self::take_readings, Self::look_ahead, Self::keep_safe] {
+            let outcome = stage(self);
+            self.report(outcome);
+        }
     }
 
     /// How long until there is work to do; `None` if only an action can bring some.
@@ -163,4 +164,4 @@ impl Editor {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

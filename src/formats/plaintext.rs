@@ -55,6 +55,7 @@ fn read_comment(comment: &str, about: &mut About) {
     match (value("Name:"), value("Author:")) {
         (Some(name), _) if about.name.is_none() => about.name = Some(name),
         (_, Some(author)) if about.author.is_none() => about.author = Some(author),
+        _ if comment.trim().is_empty() && about.comments.is_empty() => {}
         _ => about.comments.push(comment.strip_prefix(' ').unwrap_or(comment).into()),
     }
 }

@@ -64,7 +64,7 @@ impl Overlay {
             let Some(camera) = self.minimap.camera() else { return };
 
             ui.painter().add(egui::PaintCallback { rect: place, callback: Arc::new(()) });
-let [left, top, right, bottom] = camera.screen_from_area(visible).map(|edge| edge / scale);
+            let [left, top, right, bottom] = camera.screen_from_area(visible).map(|edge| edge / scale);
             let seen = egui::Rect::from_x_y_ranges(left..=right, top..=bottom).translate(place.min.to_vec2());
             // Out of the map's range, it shows as a mark on the nearest edge.
             let inner = place.shrink(3.0);

@@ -153,6 +153,10 @@ impl Navigator {
         }
     }
 
+    pub(super) fn is_moving(&self) -> bool {
+        self.zooming.is_some() || self.flight.is_some() || self.gliding != [0.0; 2]
+    }
+
     pub(super) fn animate(&mut self, ctx: &egui::Context, bounds: Option<Rect>) {
         if let Some(bounds) = bounds.filter(|_| self.keeps_in_view) {
             // With slack both ways, so that a pulsing pattern leaves the camera still.
@@ -167,7 +171,7 @@ impl Navigator {
         }
         let seconds = f64::from(ctx.input(|input| input.stable_dt)).clamp(0.004, 0.2);
         let share = |ease: f64| 1.0 - (-ease * seconds).exp();
-        let was_moving = self.zooming.is_some() || self.flight.is_some() || self.gliding != [0.0; 2];
+        let was_moving = self.is_moving();
         if let Some((pixel, pending)) = self.zooming {
             let now = if pending.abs() < 0.01 { pending } else { pending * share(ZOOM_EASE) };
             self.camera.zoom_about(pixel, now);
@@ -180,11 +184,9 @@ impl Navigator {
             self.flight = None;
         }
         if was_moving {
-            self.camera = if self.zooming.is_none() && self.flight.is_none() && self.drift.is_none() {
-                self.camera.snapped()
-            } else {
-                self.camera
-            };
+            if !self.is_moving() && self.drift.is_none() {
+                self.camera = self.camera.snapped();
+            }
             ctx.request_repaint();
         }
     }

@@ -51,7 +51,7 @@ pub(super) fn apply(ctx: &egui::Context, theme: &Theme) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.scroll = egui::style::ScrollStyle { bar_width: 6.0, ..egui::style::ScrollStyle::solid() };
-style.spacing.window_margin = Margin::same(10);
+        style.spacing.window_margin = Margin::same(10);
         for (text, size) in
             [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 15.5)]
         {

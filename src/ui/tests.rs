@@ -1,1 +1,308 @@
+//! The real overlay over the real editor, driven by the labels that a screen reader would see.
 
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers, PointerButton, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::*;
+use crate::editor::Editor;
+use crate::editor::tests::{glider, load, setup, shape};
+use crate::engine::EngineKind;
+use crate::life::{Blend, Cells, Point, Rect};
+
+struct User {
+    harness: Harness<'static, Overlay>,
+    clipboard: String,
+    requests: Vec<Request>,
+}
+
+impl User {
+    fn with(cells: Cells) -> Self {
+        let worker = Worker::spawn(Editor::new(&setup(), EngineKind::Auto, None).unwrap(), || {}).unwrap();
+        let mut overlay = Overlay::new(worker, Settings::default());
+        overlay.act(load(cells, "B3/S23"));
+        let harness = Harness::builder()
+            .with_size([1280.0, 800.0])
+            .build_ui_state(|ui, overlay: &mut Overlay| overlay.show(ui), overlay);
+        let mut user = Self { harness, clipboard: String::new(), requests: Vec::new() };
+        user.settle();
+        user
+    }
+
+    fn overlay(&self) -> &Overlay {
+        self.harness.state()
+    }
+
+    /// One frame, with the window's part played here.
+    fn frame(&mut self) {
+        self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard = text.clone();
+            }
+        }
+        for request in self.harness.state_mut().take_requests() {
+            match request {
+                Request::ReadClipboard => self.harness.state_mut().paste(Some(self.clipboard.clone())),
+                other => self.requests.push(other),
+            }
+        }
+    }
+
+    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let began = Instant::now();
+        while !is_done(self) {
+            assert!(began.elapsed() < Duration::from_secs(120), "waited in vain, with {:#?}", self.harness.root());
+            std::thread::sleep(Duration::from_millis(2));
+            self.frame();
+        }
+    }
+
+    fn settle(&mut self) {
+        for _ in 0..4 {
+            self.frame();
+            self.until(|user| {
+                let Overlay { worker, status, .. } = user.overlay();
+                worker.has_caught_up() && status.is_settled && status.busy.is_empty()
+            });
+        }
+    }
+
+    fn sees(&mut self, text: &str) {
+        self.until(|user| user.harness.query_all_by_label_contains(text).next().is_some());
+    }
+
+    /// Clicks controls in turn. Of two with one label, the one in a menu or dialog is the later.
+    fn click(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.harness.get_all_by_label(label).last().unwrap().click();
+            self.settle();
+        }
+    }
+
+    fn fill_in(&mut self, label: &str, text: &str) {
+        let field = self.harness.get_by_role_and_label(Role::TextInput, label);
+        field.focus();
+        self.frame();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    fn position_of(&self, x: i64, y: i64) -> egui::Pos2 {
+        self.overlay().navigator.screen_rect(Rect::new(x, y, x, y)).center()
+    }
+
+    fn drag(&mut self, from: egui::Pos2, to: egui::Pos2) {
+        for (pos, pressed) in [(from, true), (to, false)] {
+            self.harness.hover_at(pos);
+            self.frame();
+            self.harness.event(egui::Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+            self.settle();
+        }
+    }
+
+    fn click_cell(&mut self, x: i64, y: i64) {
+        self.drag(self.position_of(x, y), self.position_of(x, y));
+    }
+
+    fn copied(&mut self) -> Cells {
+        self.click(&["Edit", "Copy"]);
+        crate::formats::read(self.clipboard.as_bytes(), &Default::default()).unwrap().pattern.cells
+    }
+}
+
+#[test]
+fn select_copy_paste_rotate_undo_and_step_back() {
+    let mut user = User::with(glider(0, 0));
+    user.click(&["Select"]);
+    user.drag(user.position_of(-1, 2), user.position_of(3, 3));
+    assert_eq!(user.copied(), shape("3o!", 0, 2));
+    user.click(&["Deselect", "Edit", "Paste", "Rotate right"]);
+    user.click_cell(9, 4);
+    let with_blinker = glider(0, 0).blend(&shape("o$o$o!", 9, 3), Blend::Or);
+    assert_eq!(user.copied(), with_blinker);
+    user.click(&["Step", "Step", "Back"]);
+    user.sees("Generation 1");
+    user.click(&["Reset"]);
+    assert_eq!(user.copied(), with_blinker);
+    user.click(&["Edit", "Undo"].repeat(5));
+    assert_eq!(user.copied(), glider(0, 0));
+}
+
+#[test]
+fn aim_a_glider_with_the_preview_run_go_back_move_it_and_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(shape("2o$2o!", 0, 0));
+    user.click(&["Library"]);
+    user.fill_in("Search", "c/4 diagonal guy");
+    user.click(&["Glider", "Library"]);
+    user.harness.hover_at(user.position_of(-5, -5));
+    user.until(|user| {
+        user.overlay().status.ghost.as_ref().is_some_and(|ghost| ghost.area.centre() == Point::new(-5, -5))
+    });
+    let foreseen = (*user.overlay().status.ghost.as_ref().unwrap().cells).clone();
+    user.click_cell(-5, -5);
+    let start = user.copied();
+    user.click(&["Go to generation…"]);
+    user.fill_in("Go to generation", "2^6");
+    user.click(&["Go"]);
+    assert_eq!(user.copied(), foreseen);
+
+    let timeline = user.harness.get_by_label("Timeline").rect();
+    user.drag(timeline.center(), timeline.left_center());
+    assert_eq!(user.copied(), start);
+    user.click(&["Select"]);
+    user.click_cell(-5, -5);
+    user.click(&["Move right", "Deselect", "File", "Save"]);
+    user.fill_in("File name", folder.path().join("aimed").to_str().unwrap());
+    user.click(&["Save"]);
+    let saved = crate::formats::open(&folder.path().join("aimed.rle"), &Default::default()).unwrap().pattern.cells;
+    assert_eq!(saved.bounds(), Some(Rect::new(-5, -6, 1, 1)));
+    assert_eq!(user.overlay().settings.recent_files, [folder.path().join("aimed.rle")]);
+}
+
+#[test]
+fn the_rule_box_checks_as_it_is_typed_and_keys_are_only_text_there() {
+    let mut user = User::with(glider(0, 0));
+    user.click(&["Rule and board"]);
+    user.fill_in("Rule, by notation or name", "B3/S29");
+    user.harness.key_press(Key::Space);
+    user.sees("rule `B3/S29`");
+    assert!(user.harness.get_by_label("Apply").accesskit_node().is_disabled());
+    user.fill_in("Rule, by notation or name", "highlife");
+    user.harness.get_by_role_and_label(Role::ComboBox, "Board").click();
+    user.settle();
+    user.click(&["Klein bottle", "Apply"]);
+    let status = &user.overlay().status;
+    assert_eq!(
+        (status.rule.to_string().as_str(), status.generation, status.engine),
+        ("B36/S23:K256*,256", 0, EngineKind::Gpu)
+    );
+}
+
+#[test]
+fn space_and_tab_step_and_never_press_a_button() {
+    let mut user = User::with(glider(0, 0));
+    user.click(&["Faster"]);
+    for key in [Key::Tab, Key::Tab, Key::Space] {
+        user.harness.key_press(key);
+    }
+    user.settle();
+    assert_eq!((user.overlay().status.generation, user.overlay().status.speed.level), (3, 6));
+    assert!(!egui::Popup::is_any_open(&user.harness.ctx));
+}
+
+#[test]
+fn unsaved_work_is_not_discarded_unasked() {
+    let mut user = User::with(glider(0, 0));
+    user.click_cell(7, 7);
+    user.click(&["File", "New", "Cancel", "File", "Quit", "Cancel"]);
+    assert_eq!((user.overlay().status.summary.population, user.requests.len()), (6, 0));
+    user.click(&["File", "Random soup…", "64²", "Create", "Discard"]);
+    assert_eq!(user.overlay().title().unwrap(), "Soup 64x64 - Lifescope");
+    user.click(&["Edit", "Undo", "File", "Quit", "Discard"]);
+    assert_eq!(user.requests, [Request::Quit { gives_up_unsaved: true }]);
+}
+
+#[test]
+fn a_census_row_flies_to_its_object_and_a_ship_can_be_followed() {
+    let mut user = User::with(glider(0, 0).blend(&shape("2o$2o!", 5000, -900), Blend::Or));
+    let looks_at = |user: &User, x: i64, y: i64| {
+        let visible = user.overlay().navigator.camera.visible();
+        visible.width() < 100 && visible.encloses(Rect::new(x, y, x + 1, y + 1))
+    };
+    user.click(&["Analyse", "Census", "block 1"]);
+    user.until(|user| looks_at(user, 5000, -900));
+    user.sees("Minimap");
+    user.click(&["glider 1"]);
+    user.until(|user| looks_at(user, 0, 0) && !user.overlay().navigator.is_moving());
+    user.click(&["Select"]);
+    user.click_cell(1, 1);
+    user.click(&["Identify"]);
+    user.sees("at c/4 diagonal: the glider");
+    user.click(&["Follow it", "Go to generation…"]);
+    user.fill_in("Go to generation", "4e12");
+    user.click(&["Go"]);
+    user.until(|user| looks_at(user, 1_000_000_000_000, 1_000_000_000_000));
+}
+
+#[test]
+fn the_graph_and_the_view_can_be_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(shape("4o!", 0, 0));
+    user.click(&["Step", "Step", "Analyse", "Population graph", "Log scale", "Export CSV…"]);
+    user.fill_in("File name", folder.path().join("a").to_str().unwrap());
+    user.click(&["Export"]);
+    user.sees("Exported");
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.csv")).unwrap(), "generation,population\n0,4\n1,6\n2,6\n");
+
+    user.harness.set_size([420.0, 500.0].into());
+    user.click(&["Analyse", "Population graph", "File", "Export GIF…", "Choose a file…"]);
+    user.fill_in("File name", folder.path().join("b").to_str().unwrap());
+    user.click(&["Export"]);
+    user.sees("b.gif");
+    let gif = gif::Decoder::new(std::fs::File::open(folder.path().join("b.gif")).unwrap()).unwrap();
+    assert_eq!((gif.width(), gif.into_iter().count()), (420, 60));
+}
+
+#[test]
+fn a_folder_of_5000_files_is_searched_and_only_those_in_view_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 1..=5000 {
+        std::fs::write(folder.path().join(format!("row-{number}.rle")), format!("x = 0, y = 0\n{number}o!")).unwrap();
+    }
+    let mut user = User::with(Cells::default());
+    user.click(&["Library", "Add folder…"]);
+    user.fill_in("Folder", folder.path().to_str().unwrap());
+    user.click(&["Add"]);
+    user.sees("5,000 patterns");
+    user.fill_in("Search", "4321");
+    user.sees("4,321 cells");
+    assert!(user.overlay().panels.library.card_count() < 50);
+    user.harness.get_by_role_and_label(Role::Button, "row-4321.rle").click();
+    user.settle();
+    assert_eq!(user.overlay().status.floating.as_ref().unwrap().cells.population(), 4321);
+}
+
+#[test]
+fn a_paused_view_of_changes_finds_its_past_after_a_step_back() {
+    let mut user = User::with(glider(0, 0));
+    user.harness.state_mut().act(Action::GoTo(100, crate::editor::Gesture::Begins));
+    user.click(&["View", "Births and deaths", "Back"]);
+    user.until(|user| {
+        user.overlay().frame.as_ref().is_some_and(|frame| frame.generation == 99 && frame.earlier.is_some())
+    });
+}
+
+#[test]
+fn a_change_of_display_scale_keeps_clicks_on_their_cells() {
+    let mut user = User::with(glider(0, 0));
+    user.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(1.75);
+    user.settle();
+    assert_eq!(user.overlay().navigator.camera.size(), [2240, 1400]);
+    user.click_cell(-6, 4);
+    assert_eq!(user.copied(), glider(0, 0).blend(&shape("o!", -6, 4), Blend::Or));
+}
+
+#[test]
+fn every_key_gives_the_one_command_that_it_is_listed_for() {
+    for binding in bindings::SECTIONS.iter().flat_map(|(_, bindings)| *bindings) {
+        for trigger in binding.triggers {
+            let event = match *trigger {
+                bindings::Trigger::Typed(character) => egui::Event::Text(character.into()),
+                bindings::Trigger::Key(modifiers, key) => {
+                    egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+                }
+            };
+            assert_eq!(Command::for_event(&event), Some(binding.command));
+        }
+    }
+}

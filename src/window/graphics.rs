@@ -39,7 +39,12 @@ pub(super) struct Drawing {
 struct Inset(PreparedBoard);
 
 impl egui_wgpu::CallbackTrait for Inset {
-    fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &egui_wgpu::CallbackResources) {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        _: &egui_wgpu::CallbackResources,
+    ) {
         self.0.record(pass);
     }
 }

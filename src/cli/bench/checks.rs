@@ -13,7 +13,7 @@ pub(super) fn check_samples(engine: &mut dyn Engine, start: &Start) -> Result<()
     let Seed::Soup(soup) = start.seed else { anyhow::bail!("only a soup can be checked by samples") };
     let (area, board, generations) = (soup.area, start.rule.board(), engine.generation());
     let far = Point::new(area.right, area.bottom).offset(1 - SAMPLE_SIDE as i64, 1 - SAMPLE_SIDE as i64);
-    for corner in [area.corner(), far, Point::new(-70, area.top / 3), Point::new(area.right / 2, -90)] {
+    for corner in [area.corner(), far, Point::new(-70, area.top / 3), Point::new(area.right / 4, -90)] {
         let sample = Rect::at(corner, SAMPLE_SIDE, SAMPLE_SIDE);
         let mut cone = Cells::default();
         for piece in board.fold(sample.grown(generations as i64)) {

@@ -97,12 +97,18 @@ impl Pool {
             Inputs::Sums => [(0, 1), (2, 3), (4, 5)],
             Inputs::Cells => [pool.add_three(0, 2, 1), pool.add_two(3, 5), pool.add_three(6, 8, 7)],
         };
-        let (_ones, carry) = pool.add_three(above.0, below.0, sides.0);
+        let (ones, carry) = pool.add_three(above.0, below.0, sides.0);
         let (outer, inner) = (pool.add_two(above.1, below.1), pool.add_two(sides.1, carry));
-        let (_twos, spill) = pool.add_two(outer.0, inner.0);
+        let (twos, spill) = pool.add_two(outer.0, inner.0);
         let paired = pool.gate(Op::Or, outer.1, inner.1);
         let _four_or_more = pool.gate(Op::Or, paired, spill);
         let _eight = pool.gate(Op::And, outer.1, inner.1);
+        // An odd number of the four twos, all in one pair, is exactly one: the short way to Life and its kin.
+        let pairs = [pool.gate(Op::Or, above.1, below.1), pool.gate(Op::Or, sides.1, carry)];
+        let in_one_pair = pool.gate(Op::Xor, pairs[0], pairs[1]);
+        let two_or_three = pool.gate(Op::And, twos, in_one_pair);
+        let odd_or_alive = pool.gate(Op::Or, ones, if inputs == Inputs::Sums { 6 } else { 4 });
+        let _life = pool.gate(Op::And, two_or_three, odd_or_alive);
         pool
     }
 

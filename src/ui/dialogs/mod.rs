@@ -146,6 +146,8 @@ impl Overlay {
             None => {}
         }
         if self.dialogs.is_new || self.dialogs.open.is_none() {
+            // Or the field that has just gone would swallow the next key.
+            ctx.memory_mut(egui::Memory::stop_text_input);
             ctx.request_repaint();
         }
     }

@@ -41,7 +41,9 @@ pub(super) fn show(ui: &mut Ui, status: &Status) {
     ui.spacing_mut().item_spacing.y = 2.0;
     if about.comments.len() <= MOST_WRAPPED_LINES {
         let text = about.comments.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n");
-        egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| ui.label(RichText::new(text).monospace().size(11.5)));
+        egui::ScrollArea::vertical()
+            .auto_shrink([false, true])
+            .show(ui, |ui| ui.label(RichText::new(text).monospace().size(11.5)));
         return;
     }
     let row_height = ui.text_style_height(&egui::TextStyle::Monospace);

@@ -25,9 +25,9 @@ impl Overlay {
         let nearest = |generation: f64| {
             samples.get(samples.partition_point(|(at, _)| (*at as f64) < generation - 0.5)).or(samples.last())
         };
-        let generations = AxisHints::new_x().label_spacing(20.0..=34.0).formatter(|mark, _| {
-            if mark.value.fract() == 0.0 { rough(mark.value) } else { String::new() }
-        });
+        let generations = AxisHints::new_x()
+            .label_spacing(20.0..=34.0)
+            .formatter(|mark, _| if mark.value.fract() == 0.0 { rough(mark.value) } else { String::new() });
         Plot::new("population")
             .include_y(0.0)
             .allow_drag(false)

@@ -83,6 +83,11 @@ impl Library {
         self.folders.retain(|_, files| files.is_some());
     }
 
+    #[cfg(test)]
+    pub(in crate::ui) fn card_count(&self) -> usize {
+        self.cards.len()
+    }
+
     fn catch_up(&mut self, ctx: &egui::Context, folders: &[PathBuf]) {
         let scout = self.scout.get_or_insert_with(|| Scout::new(ctx));
         for folder in folders {

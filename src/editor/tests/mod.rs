@@ -1,0 +1,95 @@
+//! The editor, driven by actions with no window.
+
+mod editing;
+mod safety;
+mod time_travel;
+
+use super::*;
+use crate::engine::{Gpu, ReferenceEngine};
+use crate::life::{Blend, Pattern, Point, Progress, Rule, Start};
+
+const ENGINES: [EngineKind; 2] = [EngineKind::Gpu, EngineKind::HashLife];
+
+pub(crate) fn setup() -> EngineSetup {
+    static GPU: std::sync::LazyLock<Gpu> =
+        std::sync::LazyLock::new(|| Gpu::open(None).expect("these tests need an adapter"));
+    EngineSetup::default().with_gpu(GPU.clone())
+}
+
+/// The cells of an RLE body, with the corner of their bounds at `(x, y)`.
+pub(crate) fn shape(rle: &str, x: i64, y: i64) -> Cells {
+    let text = format!("x = 0, y = 0\n{rle}");
+    crate::formats::read(text.as_bytes(), &Default::default())
+        .unwrap()
+        .pattern
+        .cells
+        .placed_at(Point::new(x, y))
+        .unwrap()
+}
+
+pub(crate) fn glider(x: i64, y: i64) -> Cells {
+    shape("bo$2bo$3o!", x, y)
+}
+
+fn both(a: &Cells, b: &Cells) -> Cells {
+    a.blend(b, Blend::Or)
+}
+
+fn after(cells: &Cells, rule: &Rule, generations: u64) -> Cells {
+    let mut engine = ReferenceEngine::default();
+    engine.load(&Start::new(cells.clone(), rule, 0), &Progress::default()).unwrap();
+    engine.advance(generations).unwrap();
+    engine.cells(Rect::WORLD).unwrap()
+}
+
+pub(crate) fn load(cells: Cells, rule: &str) -> Action {
+    Action::Load(Box::new(Document::new(Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() }, None)))
+}
+
+fn dot(x: i64, y: i64) -> Action {
+    Action::Stroke { from: Point::new(x, y), to: Point::new(x, y), brush: 1, gesture: Gesture::Begins }
+}
+
+fn go_to(generation: u64) -> Action {
+    Action::GoTo(generation, Gesture::Begins)
+}
+
+impl Editor {
+    fn holding(kind: EngineKind, cells: Cells) -> Self {
+        let mut editor = Self::new(&setup(), kind, None).unwrap();
+        editor.act([load(cells, "B3/S23")]);
+        editor
+    }
+
+    /// Applies the actions all at once, as fast typing would, and expects no error.
+    fn act(&mut self, actions: impl IntoIterator<Item = Action>) {
+        let errors = self.errors_from(actions);
+        assert!(errors.is_empty(), "{errors:?}");
+    }
+
+    fn errors_from(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<String> {
+        actions.into_iter().for_each(|action| self.apply(action));
+        self.settle();
+        let errors = self.events.extract_if(.., |event| matches!(event, Event::Error(_)));
+        errors.map(|event| format!("{event:?}")).collect()
+    }
+
+    fn has_noticed(&self, words: &str) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Notice(text) if text.contains(words)))
+    }
+
+    fn board(&mut self) -> Cells {
+        self.engine.cells(Rect::WORLD).unwrap()
+    }
+
+    fn state(&mut self) -> (Cells, u64, Rule) {
+        (self.board(), self.engine.generation(), self.engine.rule().clone())
+    }
+
+    fn work_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        while !is_done(self) {
+            std::thread::sleep(self.rest().expect("the editor has gone to rest"));
+            self.work();
+        }
+    }
+}

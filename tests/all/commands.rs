@@ -1,0 +1,139 @@
+//! The command line's contract.
+
+use std::process::Output;
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn run(arguments: &str) -> Output {
+    lifescope(tempfile::tempdir().unwrap().path(), arguments).output().unwrap()
+}
+
+#[test]
+fn run_reports_the_same_on_every_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("r"), "x = 3, y = 3\nb2o$2o$bo!").unwrap();
+    for engine in ["gpu", "hashlife", "reference"] {
+        let report = json(
+            &lifescope(folder.path(), &format!("run r --generations 1103 --json --engine {engine}")).output().unwrap(),
+        );
+        assert_eq!(
+            [&report["generation"], &report["population"], &report["engine"], &report["rule"]],
+            [&json!(1103), &json!(116), &json!(engine), &json!("B3/S23")]
+        );
+        assert_eq!(report["bounds"], json!({"x": -240, "y": -258, "width": 501, "height": 525}));
+        assert!(report["seconds"].is_f64() && report["adapter"].is_string() == (engine == "gpu"));
+    }
+    assert_eq!(json(&run("run diehard -g 1e3 --json"))["bounds"], json!(null));
+}
+
+#[test]
+fn rle_passes_through_the_standard_streams_with_all_that_it_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "#CXRLE Pos=-5,7 Gen=10\n#N Ship\n#C Hello\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!";
+    let output = assert_cmd::Command::from_std(lifescope(folder.path(), "run - --generations 2^3 --output -"))
+        .write_stdin(text)
+        .ok()
+        .unwrap();
+    let expected = lifescope::life::Pattern { cells: shape(GLIDER, -3, 9), generation: 18, ..parse(text) };
+    assert_eq!(parse(output.stdout), expected);
+}
+
+#[test]
+fn counts_past_64_bits_are_exact() {
+    let output = run("run rileys-breeder --generations 2^44 --json");
+    let text = String::from_utf8(output.stdout).unwrap();
+    let population: u128 = text.split("\"population\":").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
+    assert!(population > 1 << 70);
+}
+
+#[test]
+fn a_soup_is_centred_as_its_board_is() {
+    let report = json(&run("run --soup 5x4 --density 1 --rule B3/S23:T5,4 -g 0 --json"));
+    assert_eq!(
+        (&report["population"], &report["bounds"]),
+        (&json!(20), &json!({"x": -2, "y": -2, "width": 5, "height": 4}))
+    );
+}
+
+#[test]
+fn bad_input_exits_with_1_and_wrong_usage_with_2() {
+    assert_refused(&run("run nowhere.rle -g 1"), &["nowhere.rle", "no such file"]);
+    assert_refused(&run("run glider -g 1 --rule B3/S2x"), &["B3/S2x"]);
+    assert_refused(&run("run glider -g 1 --rule B3/S23:T9,9 --engine hashlife"), &["unbounded"]);
+    assert_refused(&run("run glider -g 1 --adapter nonesuch"), &["nonesuch", "lifescope adapters"]);
+    assert_refused(&run("run glider -g 1 --output out.doc"), &["out.doc", ".rle"]);
+    assert_refused(&run("render glider --output out.jpg"), &[".png"]);
+    assert_refused(&run("bench nonesuch"), &["--list"]);
+    for arguments in [
+        "run glider",
+        "run -g 1",
+        "run glider -g 1.5",
+        "run glider -g 1 --engine magic",
+        "run glider -g 1 --json -o -",
+        "run --soup 0x4 -g 1",
+        "run glider --seed 2 -g 1",
+    ] {
+        assert_eq!(run(arguments).status.code(), Some(2), "{arguments}");
+    }
+}
+
+#[test]
+fn identify_and_census_give_their_documented_json() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("g"), format!("x = 3, y = 3\n{GLIDER}")).unwrap();
+    let found = json(&lifescope(folder.path(), "identify g --json").output().unwrap());
+    let expected = json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider"});
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&found[key], value));
+    let block = json(&run("identify xs4_33 --json"));
+    assert_eq!([&block["kind"], &block["period"], &block["dx"]], [&json!("still life"), &json!(1), &json!(0)]);
+    let census = json(&run("census r-pentomino --generations 1103 --json"));
+    let first = &census["objects"][0];
+    assert_eq!(
+        [&census["generation"], &first["apgcode"], &first["name"], &first["count"]],
+        [&json!(1103), &json!("xs4_33"), &json!("block"), &json!(8)]
+    );
+}
+
+#[test]
+fn render_writes_a_png_and_a_gif_that_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    json(&lifescope(folder.path(), "render pulsar -o a.png --size 120x90 --theme paper --json").output().unwrap());
+    let open = |name: &str| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
+    assert_eq!(png::Decoder::new(open("a.png")).read_info().unwrap().info().size(), (120, 90));
+    json(&lifescope(folder.path(), "render pulsar -o a.gif --size 120x90 --frames 4 --json").output().unwrap());
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames: Vec<_> =
+        options.read_info(open("a.gif")).unwrap().into_iter().map(|frame| frame.unwrap().buffer).collect();
+    assert!(frames.len() == 4 && frames[0] != frames[1] && frames[0] == frames[3]);
+}
+
+#[test]
+fn bench_checks_its_results_and_races_bgolly() {
+    let report = json(&run("bench methuselah torus-1024 --runs 1 --json"));
+    let rows = report["results"].as_array().unwrap();
+    assert_eq!(
+        rows.iter().map(|row| row["case"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["torus-1024", "methuselah", "methuselah", "methuselah"]
+    );
+    assert!(report["adapter"].is_string() && rows[0]["figure"].is_f64() && rows[1]["times_bgolly"].is_f64());
+}
+
+#[test]
+fn the_listings_name_what_the_other_commands_accept() {
+    let adapter = json(&run("adapters --json"))["adapters"][0]["name"].as_str().unwrap().to_owned();
+    let word = adapter.split_whitespace().next().unwrap();
+    assert!(
+        json(&run(&format!("run glider -g 1 --engine gpu --adapter {word} --json")))["adapter"]
+            .as_str()
+            .unwrap()
+            .contains(word)
+    );
+    for entry in json(&run("library --json"))["patterns"].as_array().unwrap() {
+        assert_eq!(lifescope::library::find(entry["source"].as_str().unwrap()).unwrap().name(), entry["name"]);
+    }
+    assert!(String::from_utf8(run("completions bash").stdout).unwrap().contains("--max-generations"));
+    assert!(String::from_utf8(run("--help").stdout).unwrap().contains("Examples:"));
+}

@@ -1,0 +1,15 @@
+//! The tests that use Lifescope from outside: its library, its commands and its window.
+//! They are one program, so that they are linked once.
+
+mod analysis;
+mod commands;
+mod engines;
+mod faults;
+mod formats;
+mod golly;
+mod random;
+mod render;
+mod shaders;
+mod sleep;
+mod support;
+mod window;

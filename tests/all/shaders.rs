@@ -1,0 +1,32 @@
+//! Every shader variant translates for Metal and Direct3D, which cannot be run here.
+
+use naga::back::{hlsl, msl};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+#[test]
+fn every_variant_translates_to_msl_and_hlsl() {
+    let rules = [
+        "B3/S23",
+        "B3/S23:P90,70",
+        "B3/S23:T90,70",
+        "B026/S1:S50",
+        "B2/S34H",
+        "B2/S013V:P9,0",
+        "B3/S2-i34q:K8*,8",
+        "W30",
+    ];
+    let engine = rules.iter().flat_map(|rule| lifescope::engine::shader_variants(&rule.parse().unwrap()));
+    let sources: std::collections::BTreeSet<String> = engine.chain(lifescope::render::shader_variants()).collect();
+    assert!(sources.len() > 50);
+    for source in sources {
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, translated) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(translated.entry_point_names.iter().all(Result::is_ok));
+        let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+        let reflection = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+        assert!(reflection.entry_point_names.iter().all(Result::is_ok));
+    }
+}

@@ -1,0 +1,116 @@
+//! The real program in a real window, under Xvfb and under Wayland.
+
+mod desktop;
+mod monkey;
+mod survival;
+
+use lifescope::life::{Blend, Cells, Orientation, Point, Rect};
+
+use crate::support::*;
+use desktop::{Desktop, Window, eventually};
+
+/// The pixel in the middle of a cell, in a 1280 x 800 window that was fitted to [`open_glider`]'s pattern.
+fn pixel(x: i64, y: i64) -> String {
+    format!("at {} {}", 640 + 32 * (x - 1), 380 + 32 * (y - 1))
+}
+
+fn open_glider(desktop: &Desktop) -> Window<'_> {
+    std::fs::write(desktop.path("ship.rle"), format!("#N Ship\nx = 3, y = 3\n{GLIDER}")).unwrap();
+    let window = desktop.open("ship.rle");
+    window.wait_until_idle();
+    window
+}
+
+fn with(cells: &Cells, rle: &str, x: i64, y: i64) -> Cells {
+    cells.blend(&shape(rle, x, y), Blend::Or)
+}
+
+#[test]
+fn open_step_paint_pan_zoom_place_and_copy() {
+    let desktop = Desktop::new();
+    let window = open_glider(&desktop);
+    assert_eq!(window.title(), "Ship - Lifescope");
+    window.keys("space space Tab space");
+    let stepped = window.copied();
+    assert_eq!((&stepped.cells, stepped.generation), (&shape(GLIDER, 1, 1), 4));
+
+    // One jump of the mouse leaves no gap, and a stroke from a live cell erases.
+    window.input(&format!("{} mousedown 1 {} mouseup 1", pixel(-9, -4), pixel(0, -4)));
+    window.input(&format!("{} mousedown 1 {} mouseup 1", pixel(-9, -4), pixel(-8, -4)));
+    let painted = with(&stepped.cells, "8o!", -7, -4);
+    assert_eq!(window.copied().cells, painted);
+
+    window.input(&format!("{} mousedown 3 {} mouseup 3 {} click 1", pixel(8, 5), pixel(3, 3), pixel(5, 5)));
+    let panned = with(&painted, "o!", 10, 7);
+    assert_eq!(window.copied().cells, panned);
+
+    // xdotool's press and release are a notch each, which halves the zoom about the cursor.
+    window.input("click 5");
+    window.wait_until_idle();
+    window.input(&format!("{} click 1", pixel(8, 5)));
+    let zoomed = with(&panned, "o!", 16, 7);
+    assert_eq!(window.copied().cells, zoomed);
+
+    desktop.set_clipboard("x = 3, y = 1\n3o!");
+    window.input(&format!("{} key ctrl+v greater click 1", pixel(5, 0)));
+    assert_eq!(window.copied().cells, with(&zoomed, "o$o$o!", 10, -4));
+    assert_eq!(window.errors(), "");
+}
+
+#[test]
+fn select_copy_paste_rotate_undo_and_step_back() {
+    let desktop = Desktop::new();
+    let (window, glider) = (open_glider(&desktop), shape(GLIDER, 0, 0));
+    window.input(&format!("{} keydown shift mousedown 1 {} mouseup 1 keyup shift", pixel(0, 1), pixel(2, 2)));
+    assert_eq!(window.copied().cells, glider.clipped(Rect::new(0, 1, 2, 2)));
+
+    window.input(&format!("key ctrl+a ctrl+c ctrl+v greater {} click 1", pixel(10, 1)));
+    window.keys("Escape");
+    let both = glider.blend(&glider.oriented(Orientation::CLOCKWISE).placed_at(Point::new(9, 0)).unwrap(), Blend::Or);
+    assert_eq!(window.copied().cells, both);
+
+    window.keys("space space space b BackSpace");
+    assert_eq!(window.copied().cells, after(&both, "B3/S23", 1));
+    window.keys("ctrl+r ctrl+z ctrl+z ctrl+z");
+    assert_eq!(window.copied().generation, 3);
+    window.keys("ctrl+z ctrl+z ctrl+z ctrl+z Escape");
+    assert_eq!(window.copied().cells, glider);
+    window.keys("ctrl+shift+z Escape");
+    assert_eq!(window.copied().cells, both);
+}
+
+#[test]
+fn an_evolved_pattern_is_saved_under_a_new_name_and_bad_input_changes_nothing() {
+    let desktop = Desktop::new();
+    let window = open_glider(&desktop);
+    desktop.set_clipboard("x = 1, y = 1, rule = nonsense\no!");
+    window.keys("ctrl+v space space space space ctrl+s");
+    window.wait_until_idle();
+    window.keys("Return");
+    let saved = eventually("the file", || std::fs::read(desktop.path("ship-gen4.rle")).ok());
+    assert_eq!(parse(saved).cells, shape(GLIDER, 1, 1));
+    assert_eq!(parse(std::fs::read(desktop.path("ship.rle")).unwrap()).cells, shape(GLIDER, 0, 0));
+
+    window.keys("ctrl+e");
+    window.wait_until_idle();
+    window.keys("Return");
+    let png = eventually("the picture", || std::fs::read(desktop.path("ship-gen4.png")).ok());
+    assert_eq!(png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().info().size(), (1280, 800));
+}
+
+#[test]
+fn the_first_start_is_a_running_demonstration_and_the_next_is_the_last_work() {
+    let desktop = Desktop::new();
+    let mut window = desktop.open("");
+    eventually("it to run", || (window.copied().generation > 0).then_some(()));
+    window.keys("ctrl+q");
+    assert!(window.process.wait_for_exit().success());
+
+    let mut window = open_glider(&desktop);
+    desktop.xdotool(&format!("windowsize --sync {} 900 700", window.id));
+    window.keys("space ctrl+q");
+    assert!(window.process.wait_for_exit().success());
+    let window = desktop.open("");
+    assert_eq!((window.title().as_str(), window.copied().generation), ("Ship - Lifescope", 1));
+    assert!(desktop.xdotool(&format!("getwindowgeometry {}", window.id)).contains("900x700"));
+}
