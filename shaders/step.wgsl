@@ -3,7 +3,8 @@
 // An invocation walks down a strip of one tile. Each row that it reads passes through a pipeline
 // of stages, one for each generation, and each stage hands on the row above the one it was given.
 // The pipeline lives in registers: no barriers, no workgroup memory. The stages are written out by
-// src/engine/gpu/step_shader.rs, since a loop over an array of them is five times slower.
+// src/engine/gpu/step_shader.rs, since a loop over an array of them is five times slower. Each turn
+// of the loop takes UNROLL `Rows` through them together.
 
 struct Params {
     turn: u32,
@@ -20,14 +21,6 @@ struct Params {
 struct Row {
     words: vec4u,
     halo: u32,
-}
-
-fn west_of(row: Row) -> Row {
-    return Row(vec4u((row.words.w << 1u) | (row.halo >> 31u), row.words.xyz), (row.halo << 1u) | (row.words.w >> 31u));
-}
-
-fn east_of(row: Row) -> Row {
-    return Row(vec4u(row.words.yzw, (row.words.x >> 1u) | (row.halo << 31u)), (row.halo >> 1u) | (row.words.x << 31u));
 }
 
 fn ring(west: vec4u, words: vec4u, east: vec4u) -> Row {
@@ -49,6 +42,44 @@ fn neighbour_row(slot: u32, first: u32) -> vec3u {
     return vec3u(tiles[slot].neighbours[first], tiles[slot].neighbours[first + 1u], tiles[slot].neighbours[first + 2u]);
 }
 
+// The slots of the three rows of tiles that a tile can see.
+struct Around {
+    above: vec3u,
+    level: vec3u,
+    below: vec3u,
+}
+
+fn read_row(around: Around, y: i32) -> Row {
+    let slots = select(select(around.level, around.below, y >= i32(TILE)), around.above, y < 0);
+    let at = u32(y) & (TILE - 1u);
+    return ring(load_row(slots.x, at), load_row(slots.y, at), load_row(slots.z, at));
+}
+
+struct Strip {
+    slot: u32,
+    top: i32,
+    edges: vec4i,
+    board_columns: vec4u,
+}
+
+// The columns in which a cell has changed, and the first and last such row.
+struct Changes {
+    columns: vec4u,
+    rows: vec2u,
+}
+
+// The first rows out of the pipeline lie above the strip, and are not yet right.
+fn finish_row(changes: ptr<function, Changes>, strip: Strip, y: i32, cells: vec4u) {
+    if y >= strip.top {
+        let on_board = select(vec4u(), strip.board_columns, is_board_row(strip.edges, y));
+        store_row(strip.slot, u32(y), cells & on_board);
+        let difference = (cells ^ load_row(strip.slot, u32(y))) & on_board;
+        let was = *changes;
+        let rows = select(was.rows, vec2u(min(was.rows.x, u32(y)), u32(y)), any_set(difference));
+        *changes = Changes(was.columns | difference, rows);
+    }
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let listed = atomicLoad(&list.lengths[params.turn]);
@@ -62,39 +93,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let strip_rows = i32(TILE >> params.strip_bits);
     let top = i32(index / tile_count) * strip_rows;
 
-    let above = neighbour_row(slot, 0u);
-    let level = neighbour_row(slot, 3u);
-    let below = neighbour_row(slot, 6u);
+    let around = Around(neighbour_row(slot, 0u), neighbour_row(slot, 3u), neighbour_row(slot, 6u));
     let edges = board_edges(slot);
     let side = i32(TILE);
     let inside = ring(columns(edges.x + side, edges.z + side), columns(edges.x, edges.z), columns(edges.x - side, edges.z - side));
+    let strip = Strip(slot, top, edges, inside.words);
 
     //STAGE_STATE
-    var changed = vec4u();
-    var changed_rows = vec2u(TILE, 0u);
-    for (var y = top - i32(GENERATIONS); y < top + strip_rows + i32(GENERATIONS);) {
-        //BEGIN_ROW
-        {
-            let slots = select(select(level, below, y >= side), above, y < 0);
-            let at = u32(y) & (TILE - 1u);
-            var row = ring(load_row(slots.x, at), load_row(slots.y, at), load_row(slots.z, at));
-            //STAGES
-            let finished = y - i32(GENERATIONS);
-            if finished >= top {
-                let on_board = select(vec4u(), inside.words, is_board_row(edges, finished));
-                store_row(slot, u32(finished), row.words & on_board);
-                let difference = (row.words ^ load_row(slot, u32(finished))) & on_board;
-                changed |= difference;
-                changed_rows = select(changed_rows, vec2u(min(changed_rows.x, u32(finished)), u32(finished)), any_set(difference));
-            }
-            y++;
-        }
-        //END_ROW
+    var changes = Changes(vec4u(), vec2u(TILE, 0u));
+    for (var y = top - i32(GENERATIONS); y < top + strip_rows + i32(GENERATIONS); y += UNROLL) {
+        var rows: Rows;
+        //FOR_EACH_ROW rows.row_N = read_row(around, y + N);
+        //STAGES
+        //FOR_EACH_ROW finish_row(&changes, strip, y + N - i32(GENERATIONS), rows.row_N.words);
     }
 
     // Whatever cannot see a change will repeat its last result, which both textures already hold.
-    if any_set(changed) {
+    if any_set(changes.columns) {
         mark(slot, DIRTY);
-        wake(slot, neighbours_near(span(changed), changed_rows, GENERATIONS));
+        wake(slot, neighbours_near(span(changes.columns), changes.rows, GENERATIONS));
     }
 }

@@ -7,6 +7,7 @@ use super::args::{CensusArgs, IdentifyArgs};
 use super::run::{Advanced, Bounds};
 use super::terminal::{print, print_json, with_progress};
 use crate::analysis::{self, Census};
+use crate::editor::Document;
 use crate::library::name_of;
 use crate::life::Rule;
 
@@ -65,9 +66,8 @@ impl CensusReport {
 }
 
 pub(super) fn identify(args: &IdentifyArgs) -> Result<()> {
-    let start = args.common.source.read()?.start;
-    let (setup, kind) = (args.common.engine.setup.setup(), args.common.engine.engine);
-    let mut engine = setup.engine(kind)?;
+    let (Document { start, .. }, setup) = args.common.prepare(false)?;
+    let mut engine = setup.engine(args.common.engine.engine)?;
     let identity = with_progress("Identifying", |progress| {
         analysis::identify_on(engine.as_mut(), &start, args.max_generations, &setup, progress)
     })?;
@@ -92,7 +92,8 @@ pub(super) fn identify(args: &IdentifyArgs) -> Result<()> {
 }
 
 pub(super) fn census(args: &CensusArgs) -> Result<()> {
-    let mut run = Advanced::with_args(&args.common.source.read()?.start, args.generations, &args.common.engine)?;
+    let (document, setup) = args.common.prepare(false)?;
+    let mut run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup)?;
     run.check_arrival()?;
     analysis::check_census_size(run.engine.summary()?.population)?;
     let ash = run.present()?;

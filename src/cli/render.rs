@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::args::{RenderArgs, misuse};
 use super::run::Advanced;
 use super::terminal::{catch_interrupts, print, print_json, with_progress};
+use crate::editor::Document;
 use crate::engine::{Engine, EngineError};
 use crate::formats;
 use crate::life::{MAX_GENERATION, Progress, Rect};
@@ -23,7 +24,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<()> {
     }
     ensure!(args.size.iter().all(|&side| side <= LONGEST_SIDE), "a picture's side is limited to {LONGEST_SIDE} pixels");
     formats::check_writable(path).with_context(|| format!("{} cannot be written", path.display()))?;
-    let start = args.common.source.read()?.start;
+    let (Document { start, .. }, setup) = args.common.prepare(true)?;
     catch_interrupts();
 
     let look = Look { theme: args.theme, view: args.view, grid: !args.no_grid, ..Look::default() };
@@ -35,8 +36,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<()> {
     if generations.last().is_some_and(|&last| last > MAX_GENERATION) {
         return Err(EngineError::OutOfRange("the generation").into());
     }
-    let setup = args.common.engine.setup.setup();
-    setup.gpu()?;
+
     let mut run =
         Advanced::new(&start, args.generations.saturating_sub(look.view.lead()), args.common.engine.engine, setup)?;
     run.check_arrival()?;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-use super::args::{EngineArgs, RunArgs, misuse};
+use super::args::{RunArgs, misuse};
 use super::terminal::{catch_interrupts, note, print, print_json, with_progress};
 use crate::engine::{Engine, EngineError, EngineKind, EngineSetup};
 use crate::formats::{self, Format};
@@ -59,15 +59,6 @@ impl Advanced {
             note(format!("note: running on the CPU alone, since {missing}"));
         }
         Ok(run)
-    }
-
-    pub(super) fn with_args(start: &Start, generations: u64, args: &EngineArgs) -> Result<Self> {
-        let setup = args.setup.setup();
-        // A mistyped name should not pass just because the pattern needed no GPU.
-        if setup.adapter.is_some() {
-            setup.gpu()?;
-        }
-        Self::new(start, generations, args.engine, setup)
     }
 
     fn step(&mut self, target: u64, checkpoint: &mut Start, progress: &Progress) -> Result<(), EngineError> {
@@ -149,9 +140,9 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
         let usable = Format::of(path).and_then(|_| formats::check_writable(path));
         usable.with_context(|| format!("{} cannot be written", path.display()))?;
     }
-    let document = args.common.source.read()?;
+    let (document, setup) = args.common.prepare(false)?;
     catch_interrupts();
-    let mut run = Advanced::with_args(&document.start, args.generations, &args.common.engine)?;
+    let mut run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup)?;
     drop(document.start);
 
     let (summary, engine) = (run.engine.summary()?, run.engine.as_mut());

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::args::SourceArgs;
+use super::args::{Common, SourceArgs};
 use super::terminal::{note, print, print_json, with_progress};
 use crate::editor::Document;
+use crate::engine::{EngineKind, EngineSetup};
 use crate::formats::{self, ReadError, ReadOptions, looks_like_apgcode};
 use crate::library;
 use crate::life::{Pattern, Rule};
@@ -53,6 +54,20 @@ impl SourceArgs {
         let loaded = loaded.with_context(|| if is_stdin { "standard input".into() } else { name.to_string() })?;
         loaded.notes.iter().for_each(|text| note(format!("note: {text}")));
         Ok(Document::new(loaded.pattern, Some(path.as_path()).filter(|_| !is_stdin && !is_apgcode)))
+    }
+}
+
+impl Common {
+    /// Reads the source. A GPU that is sure to be needed, or was asked for by name, opens meanwhile.
+    pub(super) fn prepare(&self, draws: bool) -> Result<(Document, EngineSetup)> {
+        let setup = self.engine.setup.setup();
+        let needs_gpu = draws || self.engine.engine == EngineKind::Gpu || setup.adapter.is_some();
+        let document = std::thread::scope(|scope| {
+            scope.spawn(|| needs_gpu.then(|| setup.gpu()));
+            self.source.read()
+        })?;
+        needs_gpu.then(|| setup.gpu()).transpose()?;
+        Ok((document, setup))
     }
 }
 

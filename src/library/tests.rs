@@ -63,8 +63,9 @@ fn the_other_entries_do_what_they_claim() {
                 assert_eq!(found.behaviour == Behaviour::Dies, last == 0);
             }
             Claim::Grows { period } => {
+                // Over three periods, since a trail with pulsars in it takes that long to repeat.
                 let gains = [20_000, 20_001, 20_007, 30_011]
-                    .map(|start| population(start + period) as i64 - population(start) as i64);
+                    .map(|start| population(start + 3 * period) as i64 - population(start) as i64);
                 assert!(gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0]), "{}: {gains:?}", entry.name());
             }
             Claim::Breeds => assert_eq!((100 * population(1 << 21) + population(1 << 19)) / population(1 << 20), 400),

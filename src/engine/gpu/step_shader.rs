@@ -50,30 +50,68 @@ impl StepKernel {
 
     pub(super) fn source(self) -> String {
         let phases = if self.steps[0] == self.steps[1] { 1 } else { 2 };
-        let mut source = format!("const GENERATIONS = {}u;\n{}", self.generations, wgsl!("list"));
+        let each_row = |line: &str| {
+            (0..self.unroll)
+                .map(|row| line.replace("_N", &format!("_{row}")).replace("+ N", &format!("+ {row}")) + "\n")
+                .collect::<String>()
+        };
+        let mut source = format!("const GENERATIONS = {}u;\nconst UNROLL = {}i;\n", self.generations, self.unroll);
+        source += &format!("struct Rows {{\n{}}}\n{}", each_row("row_N: Row,"), wgsl!("list"));
         for (phase, &step) in self.steps[..phases].iter().enumerate() {
             let circuit = Circuit::of(step);
-            let stage = if circuit.inputs == Inputs::Sums { wgsl!("stage_sums") } else { wgsl!("stage_cells") };
-            source += &(rule_function(&circuit) + stage).replace("PHASE", &phase.to_string());
+            let word = if circuit.inputs == Inputs::Sums { wgsl!("stage_sums") } else { wgsl!("stage_cells") };
+            source +=
+                &(rule_function(&circuit) + word + &stage_function(each_row)).replace("PHASE", &phase.to_string());
         }
         let (mut state, mut stages) = (String::new(), String::new());
         for stage in 0..self.generations as usize {
             state += &format!("var state{stage}: Stage_{};\n", stage % phases);
-            stages += &format!("row = stage_{}(&state{stage}, row);\n", stage % phases);
+            stages += &format!("rows = stage_{}(&state{stage}, rows);\n", stage % phases);
             if self.walled {
-                stages += &format!("row = within_walls(row, inside, is_board_row(edges, y - {}));\n", stage + 1);
+                let lag = stage + 1;
+                stages += &each_row(&format!(
+                    "rows.row_N = within_walls(rows.row_N, inside, is_board_row(edges, y + N - {lag}));"
+                ));
             }
         }
         let main = wgsl!("step").replace("//STAGE_STATE", &state).replace("//STAGES", &stages);
-        let row = main.split("//BEGIN_ROW").last().and_then(|rest| rest.split("//END_ROW").next()).unwrap_or_default();
-        source + &main.replace("//END_ROW", &row.repeat(self.unroll as usize - 1))
+        main.lines().fold(source, |source, line| match line.trim().strip_prefix("//FOR_EACH_ROW") {
+            Some(statement) => source + &each_row(statement),
+            None => source + line + "\n",
+        })
     }
+}
+
+/// Each word of a `Row`, with the words that hold its cells' left and right neighbours.
+const WORDS: [[&str; 3]; 5] = [
+    ["words.x", "(ROW.words.w << 1u) | (ROW.halo >> 31u)", "ROW.words.y"],
+    ["words.y", "ROW.words.x", "ROW.words.z"],
+    ["words.z", "ROW.words.y", "ROW.words.w"],
+    ["words.w", "ROW.words.z", "(ROW.words.x >> 1u) | (ROW.halo << 31u)"],
+    ["halo", "(ROW.halo << 1u) | (ROW.words.w >> 31u)", "(ROW.halo >> 1u) | (ROW.words.x << 31u)"],
+];
+
+/// One generation of all the `Rows`. It finishes a word in every row before it begins the next word:
+/// a compiler that keeps this order, as llvmpipe's does, then needs a fifth of the registers.
+fn stage_function(each_row: impl Fn(&str) -> String) -> String {
+    let (mut fields, mut body) = (String::new(), String::new());
+    for (index, [word, west, east]) in WORDS.into_iter().enumerate() {
+        fields += &format!("word{index}: Carried_PHASE,\n");
+        let step = format!("next.row_N.{word} = word_PHASE(&carried, {west}, ROW.{word}, {east});")
+            .replace("ROW", "rows.row_N");
+        body += &format!("carried = (*state).word{index};\n{}(*state).word{index} = carried;\n", each_row(&step));
+    }
+    format!(
+        "struct Stage_PHASE {{\n{fields}}}\n\
+         fn stage_PHASE(state: ptr<function, Stage_PHASE>, rows: Rows) -> Rows {{\n\
+         var next: Rows;\nvar carried: Carried_PHASE;\n{body}return next;\n}}\n"
+    )
 }
 
 fn rule_function(circuit: &Circuit) -> String {
     let inputs = circuit.inputs.count();
-    let parameters: Vec<String> = (0..inputs).map(|signal| format!("s{signal}: Row")).collect();
-    let mut function = format!("fn rule_PHASE({}) -> Row {{\n", parameters.join(", "));
+    let parameters: Vec<String> = (0..inputs).map(|signal| format!("s{signal}: u32")).collect();
+    let mut function = format!("fn rule_PHASE({}) -> u32 {{\n", parameters.join(", "));
     for (signal, gate) in (inputs..).zip(&circuit.gates) {
         let op = match gate.op {
             Op::And => "& ",
@@ -81,8 +119,7 @@ fn rule_function(circuit: &Circuit) -> String {
             Op::Xor => "^ ",
             Op::AndNot => "& ~",
         };
-        let (a, b) = (gate.a, gate.b);
-        function += &format!("    let s{signal} = Row(s{a}.words {op}s{b}.words, s{a}.halo {op}s{b}.halo);\n");
+        function += &format!("    let s{signal} = s{} {op}s{};\n", gate.a, gate.b);
     }
     function + &format!("    return s{};\n}}\n", circuit.output)
 }
