@@ -65,7 +65,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let ground = mix(params.background.rgb, params.beneath.rgb, tone.b * params.beneath.a);
     let shares = saturate(tone.ag / max(tone.r, 0.001));
     let live = mix(mix(light(params.sparse.rgb), light(params.dense.rgb), shares.x), light(params.accent.rgb), shares.y);
-    var colour = sqrt(mix(light(ground), live, tone.r));
+    var colour = mix(ground, sqrt(live), sqrt(tone.r));
     colour = mix(colour, params.grid.rgb, grid_strength(pixel));
 
     let beyond = max(params.board.xy - pixel, pixel - params.board.zw);

@@ -6,9 +6,9 @@ use super::change::Change;
 use super::history::{ChapterId, Moment};
 use super::jobs::Role;
 use super::{Document, Editor, Event, Recovery};
-use crate::engine::EngineError;
+use crate::engine::{Engine, EngineError};
 use crate::formats::remedy;
-use crate::life::{Seed, Start};
+use crate::life::{Rect, Seed, Start};
 
 /// The wait after an edit, which lets a stroke end.
 const DELAY: Duration = Duration::from_secs(1);
@@ -101,7 +101,10 @@ impl Editor {
         }
         let (began, is_unsaved) = (Instant::now(), self.history.is_unsaved());
         (self.keeper.kept, self.keeper.changed) = ((self.history.place(), is_unsaved), None);
-        if !is_unsaved && (self.history.book().is_demonstration || self.engine.copy_bytes() > LARGEST_LAST_WORK) {
+        let is_large = |engine: &mut dyn Engine| -> Result<bool, EngineError> {
+            Ok(engine.copy_bytes() > LARGEST_LAST_WORK || engine.cells(Rect::WORLD)?.bytes() > LARGEST_LAST_WORK)
+        };
+        if !is_unsaved && (self.history.book().is_demonstration || is_large(self.engine.as_mut())?) {
             self.keeper.recovery.iter_mut().for_each(Recovery::discard);
             return Ok(());
         }

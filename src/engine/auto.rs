@@ -13,9 +13,11 @@ use super::{Counts, Engine, EngineError, EngineKind, EngineSetup, GpuEngine, Has
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 
 /// The shortest trial of HashLife, in seconds. What finishes sooner never starts the GPU.
-const FIRST_TRIAL: f64 = 0.12;
+const FIRST_TRIAL: f64 = 0.22;
 /// The time on the GPU between trials, in trials.
-const WAIT_BETWEEN_TRIALS: f64 = 7.0;
+const WAIT_BETWEEN_TRIALS: f64 = 4.0;
+/// The same while a soup is still boiling all over, when a trial has little hope.
+const WAIT_WHILE_BOILING: f64 = 30.0;
 /// How much faster the GPU must promise to be.
 const MARGIN: f64 = 1.25;
 /// The longest stretch in HashLife between two reviews.
@@ -41,6 +43,8 @@ pub struct AutoEngine {
     gpu_cost: Option<f64>,
     /// The generation at which the stint began.
     stint_start: u64,
+    /// Whether the pattern looked like a soup when it came to the GPU.
+    came_as_chaos: bool,
     /// Set when the other engine has run out of memory, until the next load.
     settled: bool,
 }
@@ -64,6 +68,7 @@ impl AutoEngine {
             trial: FIRST_TRIAL,
             gpu_cost: None,
             stint_start: 0,
+            came_as_chaos: false,
             settled: false,
         }
     }
@@ -107,7 +112,7 @@ impl AutoEngine {
             engine.load(start, progress)?;
             self.host = Host::Gpu(engine);
         }
-        (self.stint, self.stint_start) = (0.0, start.generation);
+        (self.stint, self.stint_start, self.came_as_chaos) = (0.0, start.generation, looks_chaotic(&start.seed));
         self.share_memory();
         Ok(())
     }
@@ -154,7 +159,9 @@ impl AutoEngine {
             Host::Gpu(engine) if engine.rule().board().is_unbounded() => {
                 let tiles = engine.live_tile_count() as u64;
                 let fits = tiles * BYTES_A_TILE_IN_HASHLIFE + engine.bytes() < self.setup.main_memory_limit();
-                let leave = fits && self.stint >= WAIT_BETWEEN_TRIALS * due(tiles as f64, self.trial);
+                let is_boiling = self.came_as_chaos && 10 * engine.awake_tile_count() as u64 > 9 * tiles;
+                let wait = if is_boiling { WAIT_WHILE_BOILING } else { WAIT_BETWEEN_TRIALS };
+                let leave = fits && self.stint >= wait * due(tiles as f64, self.trial);
                 if leave {
                     let generations = (engine.generation() - self.stint_start).max(1);
                     self.gpu_cost = Some(self.stint / generations as f64 / tiles.max(1) as f64);
@@ -180,7 +187,11 @@ impl AutoEngine {
 
 fn looks_chaotic(seed: &Seed) -> bool {
     match seed {
-        Seed::Soup(soup) => soup.area.area() >> (2 * TILE_LEVEL) >= CHAOTIC_TILES,
+        Seed::Soup(soup) => {
+            // A thin soup dies down at once, but a vast one can only be made on the GPU.
+            let is_thin = soup.density < 1.0 / 16.0;
+            soup.area.area() >> (2 * TILE_LEVEL) >= CHAOTIC_TILES * if is_thin { 32 } else { 1 }
+        }
         Seed::Cells(cells) => {
             let tiles = cells.count_squares(TILE_LEVEL);
             let is_dense = cells.population() / tiles.max(1) > 1 << (2 * TILE_LEVEL - 4);
@@ -233,7 +244,9 @@ impl Engine for AutoEngine {
         let began = Instant::now();
         let budget = if matches!(self.host, Host::HashLife) { budget.min(REVIEW_INTERVAL) } else { budget };
         self.with_room(|engine| engine.advance_toward(target, budget))?;
-        self.stint += began.elapsed().as_secs_f64();
+        let warm_up =
+            if let Host::Gpu(engine) = &mut self.host { std::mem::take(&mut engine.warm_up) } else { Duration::ZERO };
+        self.stint += began.elapsed().saturating_sub(warm_up).as_secs_f64();
         self.share_memory();
         Ok(())
     }

@@ -4,8 +4,9 @@ use crate::editor::Document;
 use crate::library;
 use crate::life::{About, Blend, Cells, Orientation, Pattern, Point, Rect, Soup};
 
+/// With this seed no debris reaches the guns for tens of thousands of generations.
 pub(super) fn document() -> Document {
-    let seed = Soup { area: Rect::new(0, 0, 43, 43), density: 0.22, seed: 12 }.cells();
+    let seed = Soup { area: Rect::new(0, 0, 43, 43), density: 0.22, seed: 20 }.cells();
     let gun = library::find("gosper-glider-gun").and_then(|gun| gun.pattern.cells.placed_at(Point::new(-128, -74)));
     let mirrored = |cells: &Cells, turns: &[Orientation]| {
         turns.iter().fold(cells.clone(), |all, &turn| all.blend(&all.oriented(turn), Blend::Or))

@@ -54,6 +54,8 @@ pub struct GpuEngine {
     summary: Option<Summary>,
     /// Off in the scratch engine that does the checking.
     checks_kernels: bool,
+    /// The time that has gone on compiling and checking kernels, which says nothing of their speed.
+    pub(super) warm_up: Duration,
 }
 
 impl GpuEngine {
@@ -78,6 +80,7 @@ impl GpuEngine {
             surveyed: true,
             summary: None,
             checks_kernels: true,
+            warm_up: Duration::ZERO,
         })
     }
 

@@ -114,7 +114,10 @@ impl GpuEngine {
         let lengths = StepKernel::lengths(&self.rule, self.shape);
         let length = lengths.iter().copied().find(|&length| u64::from(length) <= generations_left).unwrap_or(1);
         let kernel = StepKernel::new(&self.rule, self.generation, length, self.shape);
-        if !self.passes_self_check(kernel)? {
+        let began = Instant::now();
+        let is_sound = self.passes_self_check(kernel)?;
+        self.warm_up += began.elapsed();
+        if !is_sound {
             self.shape = self.simpler_shape()?;
             return self.prepare_pass(generations_left);
         }
