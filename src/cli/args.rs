@@ -135,7 +135,7 @@ pub(super) struct WindowArgs {
 #[derive(Args)]
 pub(super) struct RunArgs {
     /// How far to advance: 1000, 1e9 or 2^40
-    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    #[arg(long, short, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub(super) generations: u64,
     /// Save the result as .rle, .cells, .lif or .mc, each also .gz; - is RLE on standard output
     #[arg(long, short, value_name = "FILE")]
@@ -150,7 +150,7 @@ pub(super) struct RenderArgs {
     #[arg(long, short, value_name = "FILE")]
     pub(super) output: PathBuf,
     /// How far to advance before the first picture
-    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value = "0")]
+    #[arg(long, short, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "0")]
     pub(super) generations: u64,
     /// The size in pixels
     #[arg(long, value_name = "WxH", value_parser = parse_size, default_value = "800x600")]
@@ -159,7 +159,7 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     pub(super) frames: Option<u64>,
     /// The generations between two pictures of a GIF [default: 1, or 2 for a rule that strobes]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub(super) step: Option<u64>,
     /// midnight, paper, ember or colour-blind
     #[arg(long, value_name = "NAME", default_value = "midnight")]
@@ -183,7 +183,7 @@ pub(super) struct RenderArgs {
 #[derive(Args)]
 pub(super) struct IdentifyArgs {
     /// Give up after this many generations
-    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "100000")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "100000")]
     pub(super) max_generations: u64,
     #[command(flatten)]
     pub(super) common: Common,
@@ -192,7 +192,7 @@ pub(super) struct IdentifyArgs {
 #[derive(Args)]
 pub(super) struct CensusArgs {
     /// How far to advance first
-    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value = "0")]
+    #[arg(long, short, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "0")]
     pub(super) generations: u64,
     #[command(flatten)]
     pub(super) common: Common,

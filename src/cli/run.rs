@@ -16,7 +16,16 @@ use crate::life::{MAX_GENERATION, Pattern, Progress, Rect, Start};
 const SLICE: Duration = Duration::from_millis(100);
 /// A long run on the GPU copies its cells to main memory this often, in case the device is lost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
-const DEVICE_RETRIES: u32 = 2;
+const DEVICE_RETRIES: u32 = 3;
+const RETRY_WAIT: Duration = Duration::from_millis(200);
+
+/// A run whose device never came back, with the last state that main memory held.
+#[derive(Debug, thiserror::Error)]
+#[error("stopped at generation {}: {cause}", checkpoint.generation)]
+struct Stranded {
+    cause: EngineError,
+    checkpoint: Start,
+}
 
 /// An engine that has been taken as far as it would go.
 pub(super) struct Advanced {
@@ -34,31 +43,38 @@ impl Advanced {
             return Err(EngineError::OutOfRange("the generation").into());
         }
         let mut run = Self { engine: setup.engine(kind)?, setup, seconds: 0.0, stop: None };
-        let mut checkpoint = start.clone();
-        for retries_left in (0..=DEVICE_RETRIES).rev() {
-            let loaded = with_progress("Loading", |progress| run.engine.load(&checkpoint, progress));
-            let stepped =
-                loaded.map(|()| with_progress("Running", |progress| run.step(target, &mut checkpoint, progress)));
-            match stepped {
-                Err(lost @ EngineError::DeviceLost(_)) | Ok(Err(lost @ EngineError::DeviceLost(_))) => {
-                    anyhow::ensure!(retries_left > 0, "{lost}; try another --adapter, or --engine hashlife");
-                    note(format!(
-                        "note: {lost}; rebuilding it, and going on from generation {}",
-                        checkpoint.generation
-                    ));
-                    run.setup = run.setup.afresh();
-                    run.engine = run.setup.engine(kind)?;
-                }
-                stepped => {
-                    run.stop = stepped?.err();
-                    break;
-                }
+        let (mut checkpoint, mut outcome) = (start.clone(), Ok(()));
+        for attempt in 0..=DEVICE_RETRIES {
+            if let Err(cause) = &outcome {
+                note(format!("note: {cause}; rebuilding it, and going on from generation {}", checkpoint.generation));
+                // After a reset, the driver can take seconds to come back.
+                std::thread::sleep(RETRY_WAIT * attempt.pow(3));
+                run.setup = run.setup.afresh();
+                outcome = run.setup.gpu().and_then(|_| run.setup.engine(kind)).map(|engine| run.engine = engine);
             }
+            outcome = outcome.and_then(|()| run.attempt(target, &mut checkpoint));
+            match &outcome {
+                Err(EngineError::DeviceLost(_)) => {}
+                Err(EngineError::NoAdapter(_)) if attempt > 0 => {}
+                _ => break,
+            }
+        }
+        match outcome {
+            Err(cause) if checkpoint.generation > start.generation => return Err(Stranded { cause, checkpoint }.into()),
+            outcome => outcome?,
         }
         if let Some(Err(missing)) = run.setup.opened_gpu() {
             note(format!("note: running on the CPU alone, since {missing}"));
         }
         Ok(run)
+    }
+
+    /// Fails if it leaves no cells to read; a stop at a whole generation is only noted.
+    fn attempt(&mut self, target: u64, checkpoint: &mut Start) -> Result<(), EngineError> {
+        with_progress("Loading", |progress| self.engine.load(checkpoint, progress))?;
+        self.stop = with_progress("Running", |progress| self.step(target, checkpoint, progress)).err();
+        self.stop.take_if(|stop| matches!(stop, EngineError::DeviceLost(_))).map_or(Ok(()), Err)?;
+        self.engine.summary().map(drop)
     }
 
     fn step(&mut self, target: u64, checkpoint: &mut Start, progress: &Progress) -> Result<(), EngineError> {
@@ -142,7 +158,14 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     }
     let (document, setup) = args.common.prepare(false)?;
     catch_interrupts();
-    let mut run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup)?;
+    let run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup);
+    if let Some((stranded, path)) = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>).zip(file) {
+        let Start { rule, generation, .. } = stranded.checkpoint.clone();
+        let pattern = Pattern { cells: stranded.checkpoint.cells(), rule, generation, about: document.label.about };
+        formats::save(path, &pattern, &Progress::default()).with_context(|| stranded.to_string())?;
+        return Err(anyhow!("{stranded}; that generation is saved in {}", path.display()));
+    }
+    let mut run = run?;
     drop(document.start);
 
     let (summary, engine) = (run.engine.summary()?, run.engine.as_mut());

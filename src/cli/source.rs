@@ -11,7 +11,7 @@ use crate::editor::Document;
 use crate::engine::{EngineKind, EngineSetup};
 use crate::formats::{self, ReadError, ReadOptions, looks_like_apgcode};
 use crate::library;
-use crate::life::{Pattern, Rule};
+use crate::life::{Pattern, Rect, Rule};
 
 impl SourceArgs {
     pub(super) fn is_given(&self) -> bool {
@@ -34,7 +34,16 @@ impl SourceArgs {
             std::fs::metadata(path).map_or_else(|error| error.kind() != ErrorKind::PermissionDenied, |it| it.is_dir());
         if let Some(entry) = library::find(&name).filter(|_| is_missing && !name.contains(['/', '\\'])) {
             let rule = rule.unwrap_or_else(|| entry.pattern.rule.clone());
-            return Ok(Document::new(Pattern { rule, ..entry.pattern.clone() }, None));
+            // Centred on a bounded board, as a file with no position would be.
+            let cells = &entry.pattern.cells;
+            let centred = cells
+                .bounds()
+                .filter(|_| !rule.board().is_unbounded())
+                .and_then(|it| cells.placed_at(Rect::centred(it.width(), it.height()).corner()));
+            return Ok(Document::new(
+                Pattern { rule, cells: centred.unwrap_or_else(|| cells.clone()), ..entry.pattern.clone() },
+                None,
+            ));
         }
         let (is_stdin, is_apgcode) = (path == Path::new("-"), is_missing && looks_like_apgcode(&name));
         let loaded = with_progress("Reading", |progress| {

@@ -91,6 +91,8 @@ pub(crate) enum Action {
     Load(Box<Document>),
     Open(PathBuf),
     Save(PathBuf),
+    /// Saves to the document's own file, or asks for a name if that would put another generation there.
+    SaveInPlace,
     Identify,
     Census,
 }

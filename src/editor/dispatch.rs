@@ -33,14 +33,14 @@ impl Editor {
     }
 
     fn perform(&mut self, action: Action) -> Result<(), EngineError> {
-        let is_running = self.playback.is_running();
+        let (is_running, generation) = (self.playback.is_running(), self.history.place().generation);
         match action {
             Action::Pause => self.playback.pause(),
             Action::RunOrPause | Action::PauseOrStep if is_running => self.playback.pause(),
             Action::Run | Action::RunOrPause => self.run()?,
-            Action::PauseOrStep => self.step_forward(1)?,
-            Action::Stride => self.step_forward(self.playback.speed.step())?,
-            Action::StepBack => self.go_to(self.history.place().generation.saturating_sub(1), Gesture::Begins)?,
+            Action::PauseOrStep => self.go_to(generation + 1, Gesture::Begins)?,
+            Action::Stride => self.go_to(generation + self.playback.speed.step(), Gesture::Begins)?,
+            Action::StepBack => self.go_to(generation.saturating_sub(1), Gesture::Begins)?,
             Action::GoTo(generation, gesture) => self.go_to(generation, gesture)?,
             Action::Reset => self.go_to(self.history.first_generation(), Gesture::Begins)?,
             Action::Undo => self.retrace(true)?,
@@ -80,6 +80,7 @@ impl Editor {
             Action::Load(document) => self.load(*document)?,
             Action::Open(path) => self.open(path, false),
             Action::Save(path) => self.save(path)?,
+            Action::SaveInPlace => self.save_in_place()?,
             Action::Identify => self.identify()?,
             Action::Census => self.take_census()?,
         }

@@ -9,11 +9,19 @@ pub(crate) struct Document {
     pub(crate) start: Start,
     pub(crate) label: Label,
     /// A later state of the same work, which a recovery file holds beside its start.
-    pub(super) later: Option<Start>,
+    pub(super) later: Option<Later>,
     /// Whether it holds edits that no file has.
     pub(super) is_unsaved: bool,
     /// Whether it is shown only because nothing else was asked for.
     pub(crate) is_demonstration: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Later {
+    /// By running alone.
+    Evolved(Start),
+    /// With edits on the way.
+    Edited(Start),
 }
 
 /// What a document has besides its cells.

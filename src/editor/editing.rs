@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::change::{Change, carried};
 use super::history::Moment;
 use super::{Editor, Event, Gesture, stroke};
-use crate::engine::{Engine, EngineError};
+use crate::engine::{Engine, EngineError, EngineKind, Summary};
 use crate::life::{Blend, Cells, LEAF_LEVEL, Orientation, Point, Progress, Rect, Rule, Soup};
 
 /// How far from a click an object is followed.
@@ -84,8 +84,19 @@ impl Editor {
         if rule.board() != self.engine.rule().board() {
             self.check_copy_fits(Rect::WORLD)?;
         }
-        let before = self.engine.summary()?.population;
-        self.edit(Change::Rule(rule), Gesture::Begins)?;
+        let (Summary { population: before, bounds }, board) = (self.engine.summary()?, rule.board().area());
+        let off_centre =
+            bounds.filter(|&bounds| !board.encloses(bounds)).map(|it| (it, Rect::centred(it.width(), it.height())));
+        let mut gesture = Gesture::Begins;
+        // HashLife will refuse the board, and the pattern should then be where it was.
+        if let Some((area, centred)) =
+            off_centre.filter(|(_, centred)| board.encloses(*centred) && self.pinned != EngineKind::HashLife)
+        {
+            self.edit(Change::Move { area, turn: Orientation::default(), to: centred.corner() }, gesture)?;
+            self.events.push(Event::Notice("The pattern was moved to the middle of the new board.".into()));
+            gesture = Gesture::Continues;
+        }
+        self.edit(Change::Rule(rule), gesture)?;
         self.select(self.selection);
         let lost = before.saturating_sub(self.engine.summary()?.population);
         if lost > 0 {

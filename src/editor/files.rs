@@ -58,6 +58,17 @@ impl Editor {
         Ok(Pattern { cells: self.cells_in(area)?, rule, generation, about })
     }
 
+    pub(super) fn save_in_place(&mut self) -> Result<(), EngineError> {
+        self.playback.pause();
+        match self.history.book().label.file.clone() {
+            Some((path, generation)) if generation == self.engine.generation() && Format::of(&path).is_ok() => {
+                self.save(path)?
+            }
+            _ => self.events.push(Event::NeedsName),
+        }
+        Ok(())
+    }
+
     pub(super) fn save(&mut self, path: PathBuf) -> Result<(), EngineError> {
         let (pattern, place, chapters) =
             (self.pattern_in(None)?, self.history.place(), self.history.chapters_in_view());

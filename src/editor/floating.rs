@@ -29,6 +29,8 @@ pub(crate) struct Floating {
 #[derive(Debug)]
 pub(crate) struct Ghost {
     pub(crate) cells: Arc<Cells>,
+    /// The cells of the board that would be gone.
+    pub(crate) doomed: Arc<Cells>,
     /// Where they are known.
     pub(crate) area: Rect,
 }
@@ -53,13 +55,24 @@ pub(super) struct Foresight {
     asked: Option<Question>,
     /// The generation to reach, and the area to show.
     unfinished: Option<(u64, Rect)>,
+    /// The board in that area, when the question was asked.
+    present: Cells,
     engine: Option<Box<dyn Engine>>,
 }
 
 impl Default for Foresight {
     fn default() -> Self {
         let (mode, generations) = (PasteMode::default(), Ghost::USUAL);
-        Self { cursor: None, mode, generations, ghost: None, asked: None, unfinished: None, engine: None }
+        Self {
+            cursor: None,
+            mode,
+            generations,
+            ghost: None,
+            asked: None,
+            unfinished: None,
+            present: Cells::default(),
+            engine: None,
+        }
     }
 }
 
@@ -188,7 +201,9 @@ impl Editor {
             Some((goal, area)) => {
                 engine.advance_toward(goal, SLICE + Duration::from_millis(5))?;
                 if engine.generation() == goal {
-                    self.foresight.ghost = Some(Arc::new(Ghost { cells: Arc::new(engine.cells(area)?), area }));
+                    let cells = engine.cells(area)?;
+                    let doomed = Arc::new(self.foresight.present.blend(&cells, Blend::Erase));
+                    self.foresight.ghost = Some(Arc::new(Ghost { cells: Arc::new(cells), doomed, area }));
                     self.foresight.unfinished = None;
                 }
             }
@@ -227,6 +242,7 @@ impl Editor {
             }
         }
         let rule = if is_clear_of_edges { rule.on(Board::default()) } else { rule };
+        self.foresight.present = around.clipped(shown);
         let parity = self.engine.generation() % 2;
         scratch.load(&Start::new(around, &rule, parity), &Progress::default())?;
         let placed = question.cells.moved(at.x, at.y).ok_or(EngineError::PAST_THE_WORLD)?;

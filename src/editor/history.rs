@@ -144,6 +144,14 @@ impl History {
         [self.place.chapter, self.end.chapter]
     }
 
+    /// Whether the present follows from the starting pattern with no edit on the way.
+    pub(super) fn has_only_run(&self) -> bool {
+        let start = self.moment_at(0).chapter;
+        let is_recovered = matches!(self.current().change, Change::Load(_));
+        self.place.chapter == start
+            || (is_recovered && self.current().parent.is_some_and(|parent| parent.chapter == start))
+    }
+
     pub(super) fn first_generation(&self) -> u64 {
         self.chapter(self.current().root).generation
     }

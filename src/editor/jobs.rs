@@ -8,6 +8,8 @@ use crate::engine::{EngineError, EngineSetup};
 use crate::library;
 use crate::life::{Board, Progress, Start};
 
+pub(crate) const IDENTIFYING: &str = "Identifying";
+pub(crate) const COUNTING: &str = "Taking a census";
 const IDENTIFY_GENERATIONS: u64 = 100_000;
 
 /// What a finished job has left for the editor to do.
@@ -21,6 +23,8 @@ pub(super) enum Role {
     Stores,
     /// Like `Stores`, and not shown to the user.
     Safeguards,
+    /// It writes a file of no importance to the work, and is cancelled when the program ends.
+    Exports,
     /// A newer job of the same name replaces it.
     Studies,
 }
@@ -34,7 +38,8 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn holds_up(&self, action: &Action) -> bool {
-        self.role == Role::Fetches || (self.role == Role::Stores && matches!(action, Action::Save(_)))
+        self.role == Role::Fetches
+            || (self.role == Role::Stores && matches!(action, Action::Save(_) | Action::SaveInPlace))
     }
 }
 
@@ -77,14 +82,15 @@ impl Editor {
     pub(super) fn collect_jobs(&mut self) {
         while let Some(index) = self.jobs.iter().position(|job| job.thread.is_finished()) {
             let job = self.jobs.remove(index);
-            let was_cancelled = job.progress.check().is_err();
+            let (was_cancelled, writes) =
+                (job.progress.check().is_err(), matches!(job.role, Role::Stores | Role::Exports));
             match job.thread.join().unwrap_or_else(|_| Err(format!("{} stopped unexpectedly", job.label))) {
                 // A file that was written counts, however late the cancellation came.
-                Ok(sequel) if !was_cancelled || job.role == Role::Stores => {
+                Ok(sequel) if !was_cancelled || writes => {
                     let outcome = sequel(self);
                     self.report(outcome);
                 }
-                Err(message) if !was_cancelled => self.events.push(Event::Error(message)),
+                Err(message) if !was_cancelled || writes => self.events.push(Event::Error(message)),
                 _ => {}
             }
         }
@@ -93,7 +99,7 @@ impl Editor {
     pub(super) fn do_chore(&mut self, chore: Chore) -> Result<(), EngineError> {
         let start = if chore.needs_cells { self.snapshot()? } else { Start::default() };
         let setup = self.setup.clone();
-        self.spawn(chore.label, Role::Stores, move |progress| {
+        self.spawn(chore.label, Role::Exports, move |progress| {
             (chore.work)(&start, &setup, progress).map(|message| announce(Event::Notice(message)))
         });
         Ok(())
@@ -112,9 +118,9 @@ impl Editor {
 
     pub(super) fn identify(&mut self) -> Result<(), EngineError> {
         let (start, setup) = (self.subject()?, self.setup.clone());
-        self.spawn("Identifying", Role::Studies, move |progress| {
+        self.spawn(IDENTIFYING, Role::Studies, move |progress| {
             let identity =
-                identify(&start, IDENTIFY_GENERATIONS, &setup, progress).map_err(|error| error.to_string())?;
+                identify(&start, IDENTIFY_GENERATIONS, &setup, progress).map_err(|error| super::sentence(&error))?;
             let name = identity.apgcode.as_ref().and_then(|apgcode| library::name_of(apgcode, &start.rule));
             let seen = start.cells().bounds().map(|bounds| (bounds, start.generation));
             Ok(announce(Event::Identified { identity: Box::new(identity), name, seen }))
@@ -124,8 +130,8 @@ impl Editor {
 
     pub(super) fn take_census(&mut self) -> Result<(), EngineError> {
         let start = self.subject()?;
-        self.spawn("Taking a census", Role::Studies, move |progress| {
-            Ok(announce(Event::Counted(census(&start, progress).map_err(|error| error.to_string())?)))
+        self.spawn(COUNTING, Role::Studies, move |progress| {
+            Ok(announce(Event::Counted(census(&start, progress).map_err(|error| super::sentence(&error))?)))
         });
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::change::Change;
+use super::document::Later;
 use super::history::{ChapterId, Moment};
 use super::jobs::Role;
 use super::{Document, Editor, Event, Recovery};
@@ -14,6 +15,8 @@ use crate::life::{Rect, Seed, Start};
 const DELAY: Duration = Duration::from_secs(1);
 /// The wait between two writes, in writes: they take under a twentieth of the time.
 const WAIT_A_WRITE: u32 = 20;
+/// How long closing waits for a load or a journey.
+const LAST_CALL: Duration = Duration::from_millis(500);
 /// A larger board is kept only while it has unsaved edits.
 const LARGEST_LAST_WORK: u64 = 32 << 20;
 
@@ -27,6 +30,8 @@ pub(super) struct Keeper {
     /// The edited pattern that the run set out from, which reset leads back to.
     start: Option<(ChapterId, Start)>,
     is_failing: bool,
+    /// Set when the work in the file is no longer the work in the editor.
+    must_let_go: bool,
 }
 
 impl Keeper {
@@ -38,7 +43,21 @@ impl Keeper {
             not_before: Instant::now(),
             start: None,
             is_failing: false,
+            must_let_go: false,
         }
+    }
+
+    /// Leaves the file for another start: its work could not be opened, and was not given up.
+    pub(super) fn let_go(&mut self) {
+        self.must_let_go = true;
+    }
+
+    fn take_recovery(&mut self) -> Option<Recovery> {
+        let mut recovery = self.recovery.take()?;
+        if std::mem::take(&mut self.must_let_go) {
+            recovery.let_go();
+        }
+        Some(recovery)
     }
 }
 
@@ -72,13 +91,27 @@ impl Editor {
 
     fn needs_keeping(&self) -> bool {
         let (place, (kept, was_unsaved)) = (self.history.place(), self.keeper.kept);
+        // The file holds the edits that lie ahead on the timeline, and the present cells do not.
+        if was_unsaved
+            && self.history.is_unsaved()
+            && kept.chapter == self.history.end().chapter
+            && kept.chapter != place.chapter
+        {
+            return false;
+        }
         // A run alone can be repeated, so it is not worth a write until it stops.
         let has_changed = if self.playback.is_running() { place.chapter != kept.chapter } else { place != kept };
         has_changed || was_unsaved != self.history.is_unsaved()
     }
 
+    /// The present, unless the engine is on its way to the last edit or just passing through.
+    fn keepable_moment(&self) -> Option<Moment> {
+        let is_passing = self.travel.as_ref().is_some_and(|travel| !travel.is_long() || travel.is_opening);
+        self.now.filter(|now| !is_passing && now.chapter == self.history.place().chapter)
+    }
+
     pub(super) fn keeping_due(&self) -> Option<Instant> {
-        self.keeper.recovery.as_ref().filter(|_| self.now.is_some() && self.needs_keeping())?;
+        self.keeper.recovery.as_ref().filter(|_| self.needs_keeping()).and(self.keepable_moment())?;
         Some(self.keeper.changed.map_or(Instant::now(), |changed| self.keeper.not_before.max(changed + DELAY)))
     }
 
@@ -89,32 +122,46 @@ impl Editor {
         if self.keeping_due().is_some_and(|due| due <= Instant::now()) { self.keep_now() } else { Ok(()) }
     }
 
-    fn keep_now(&mut self) -> Result<(), EngineError> {
-        let Some(now) =
-            self.now.filter(|_| self.travel.as_ref().is_none_or(|travel| travel.is_long() && !travel.is_opening))
-        else {
-            return Ok(());
-        };
-        // On a long journey, only once it has passed the last edit.
-        if now.chapter != self.history.place().chapter {
+    /// For unsaved edits that are about to go out of view.
+    pub(super) fn keep_without_delay(&mut self) -> Result<(), EngineError> {
+        if !self.history.is_unsaved() || self.keeper.kept.0.chapter == self.history.place().chapter {
             return Ok(());
         }
-        let (began, is_unsaved) = (Instant::now(), self.history.is_unsaved());
-        (self.keeper.kept, self.keeper.changed) = ((self.history.place(), is_unsaved), None);
+        while self.jobs.iter().any(|job| job.role == Role::Safeguards) {
+            std::thread::sleep(super::JOB_POLL);
+            self.collect_jobs();
+        }
+        if self.keeping_due().is_some() { self.keep_now() } else { Ok(()) }
+    }
+
+    /// The work as it would be recovered; `None` if it is not worth keeping.
+    fn keepsake(&mut self) -> Result<Option<Document>, EngineError> {
+        let is_unsaved = self.history.is_unsaved();
         let is_large = |engine: &mut dyn Engine| -> Result<bool, EngineError> {
             Ok(engine.copy_bytes() > LARGEST_LAST_WORK || engine.cells(Rect::WORLD)?.bytes() > LARGEST_LAST_WORK)
         };
         if !is_unsaved && (self.history.book().is_demonstration || is_large(self.engine.as_mut())?) {
-            self.keeper.recovery.iter_mut().for_each(Recovery::discard);
-            return Ok(());
+            return Ok(None);
         }
         let (present, label) = (self.snapshot()?, self.history.book().label.clone());
         let (start, later) = match self.starting_pattern().filter(|start| start.generation < present.generation) {
-            Some(start) => (start, Some(present)),
+            Some(start) if self.history.has_only_run() => (start, Some(Later::Evolved(present))),
+            Some(start) => (start, Some(Later::Edited(present))),
             None => (present, None),
         };
-        let document = Document { start, later, label, is_unsaved, is_demonstration: false };
-        let Some(mut recovery) = self.keeper.recovery.take() else { return Ok(()) };
+        Ok(Some(Document { start, later, label, is_unsaved, is_demonstration: false }))
+    }
+
+    fn keep_now(&mut self) -> Result<(), EngineError> {
+        let began = Instant::now();
+        (self.keeper.kept, self.keeper.changed) = ((self.history.place(), self.history.is_unsaved()), None);
+        let keepsake = self.keepsake().inspect_err(|_| self.keeper.is_failing = true)?;
+        let Some(mut recovery) = self.keeper.take_recovery() else { return Ok(()) };
+        let Some(document) = keepsake else {
+            recovery.discard();
+            self.keeper.recovery = Some(recovery);
+            return Ok(());
+        };
         self.spawn("Writing the recovery file", Role::Safeguards, move |_| {
             let outcome = recovery.store(&document);
             let not_before = Instant::now() + WAIT_A_WRITE * began.elapsed();
@@ -130,21 +177,35 @@ impl Editor {
         Ok(())
     }
 
-    /// Finishes what is being written, and keeps the work for next time unless it was given up.
+    /// Finishes what is being saved, and keeps the work for next time unless it was given up.
     pub(crate) fn close(&mut self, gives_up_unsaved: bool) {
-        self.playback.pause();
-        let is_dispensable = |role: Role| matches!(role, Role::Fetches | Role::Studies);
-        self.jobs.iter().filter(|job| is_dispensable(job.role)).for_each(|job| job.progress.cancel());
-        self.jobs.retain(|job| !is_dispensable(job.role));
-        // A save that was asked for is worth waiting for, whatever is before it.
-        if !self.waiting.iter().any(|action| matches!(action, super::Action::Save(_))) {
-            self.waiting.clear();
-            self.travel.iter().filter(|travel| travel.is_long()).for_each(|travel| travel.progress.cancel());
+        self.jobs
+            .iter()
+            .filter(|job| matches!(job.role, Role::Studies | Role::Exports))
+            .for_each(|job| job.progress.cancel());
+        self.jobs.retain(|job| job.role != Role::Studies);
+        let began = Instant::now();
+        while !self.has_lost_device && (self.travel.is_some() || !self.waiting.is_empty() || !self.jobs.is_empty()) {
+            self.playback.pause();
+            if began.elapsed() > LAST_CALL {
+                // The way back to a board is worth its time only for a save.
+                if self.travel.take_if(|travel| travel.is_restoring() && self.waiting.is_empty()).is_some() {
+                    self.now = None;
+                }
+                self.travel.iter().filter(|travel| !travel.is_restoring()).for_each(|travel| travel.progress.cancel());
+                self.jobs.iter().filter(|job| job.role == Role::Fetches).for_each(|job| job.progress.cancel());
+            }
+            std::thread::sleep(self.rest().unwrap_or_default().min(super::JOB_POLL));
+            self.work();
         }
-        self.settle();
+        self.playback.pause();
         if gives_up_unsaved && self.history.is_unsaved() {
-            self.keeper.recovery.iter_mut().for_each(Recovery::discard);
-        } else if self.needs_keeping() && self.keeper.recovery.is_some() {
+            self.keeper.take_recovery().iter_mut().for_each(Recovery::discard);
+        } else if (self.needs_keeping() || self.keeper.is_failing)
+            && self.keeper.recovery.is_some()
+            && self.keepable_moment().is_some()
+        {
+            self.keeper.is_failing = false;
             let outcome = self.keep_now();
             self.report(outcome);
             self.settle();

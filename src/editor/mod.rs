@@ -30,7 +30,7 @@ use std::time::{Duration, Instant};
 pub(crate) use action::{Action, Gesture, PasteMode};
 pub(crate) use document::Document;
 pub(crate) use floating::{Floating, Ghost};
-pub(crate) use jobs::Chore;
+pub(crate) use jobs::{COUNTING, Chore, IDENTIFYING};
 pub(crate) use playback::Speed;
 pub(crate) use presenter::{Drift, Viewing};
 pub(crate) use recovery::Recovery;
@@ -158,9 +158,18 @@ impl Editor {
         match error {
             EngineError::Cancelled(_) => {}
             EngineError::DeviceLost(_) => self.has_lost_device = true,
-            error => self.events.push(Event::Error(error.to_string())),
+            error => self.events.push(Event::Error(sentence(&error))),
         }
     }
+}
+
+/// An engine's error is worded to follow a colon, and here it stands alone.
+fn sentence(error: &EngineError) -> String {
+    let mut text = format!("{error}.");
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Editor, Gesture, SLICE};
+use super::{Editor, Event, Gesture, SLICE};
 use crate::engine::EngineError;
 use crate::life::MAX_GENERATION;
 
@@ -134,6 +134,11 @@ impl Editor {
     pub(super) fn run(&mut self) -> Result<(), EngineError> {
         if !self.playback.is_running() {
             self.keep_start()?;
+            if self.history.end().chapter != self.history.place().chapter {
+                self.events.push(Event::Notice(
+                    "This run leaves out the edits that you made later. Undo brings them back.".into(),
+                ));
+            }
             self.remember(Gesture::Begins);
             self.playback.next_step = Some(Instant::now());
         }

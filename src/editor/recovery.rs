@@ -25,7 +25,8 @@ struct Claim {
 
 impl Claim {
     fn take(path: PathBuf) -> io::Result<Self> {
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock"))?;
+        // Windows does not lock a file that is open only for appending.
+        let lock = File::options().create(true).read(true).append(true).open(path.with_extension("lock"))?;
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
             // A file system with no locks is no reason to keep no recovery.
@@ -90,6 +91,11 @@ impl Recovery {
             self.discard();
         }
         Ok(())
+    }
+
+    /// Leaves this window's unsaved work on the disk, as a crash would.
+    pub(super) fn let_go(&mut self) {
+        self.own = None;
     }
 
     /// Removes this window's unsaved work, which has been saved or given up.

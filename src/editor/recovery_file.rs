@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Document;
-use super::document::Label;
+use super::document::{Label, Later};
 use crate::life::{About, Body, Cells, LEAF_LEVEL, MAX_GENERATION, Node, Start, Tree, identity};
 
 const VERSION: u32 = 1;
@@ -36,10 +36,13 @@ struct Header {
     unsaved: bool,
     /// The rule and generation of each tree that follows.
     states: Vec<(String, u64)>,
+    /// Whether there were edits between the first state and the second.
+    edited_since: bool,
 }
 
 pub(super) fn write(out: impl Write, document: &Document) -> io::Result<()> {
-    let states: Vec<&Start> = [&document.start].into_iter().chain(&document.later).collect();
+    let later = document.later.iter().map(|(Later::Evolved(later) | Later::Edited(later))| later);
+    let states: Vec<&Start> = [&document.start].into_iter().chain(later).collect();
     let About { name, author, comments } = document.label.about.clone();
     let header = Header {
         version: VERSION,
@@ -49,6 +52,7 @@ pub(super) fn write(out: impl Write, document: &Document) -> io::Result<()> {
         // JSON cannot hold a path that is not Unicode; the work matters more than its file's name.
         file: document.label.file.clone().filter(|(path, _)| path.to_str().is_some()),
         unsaved: document.is_unsaved,
+        edited_since: matches!(document.later, Some(Later::Edited(_))),
         states: states.iter().map(|state| (state.rule.to_string(), state.generation)).collect(),
     };
     let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::fast()));
@@ -96,7 +100,7 @@ pub(super) fn read(input: impl Read) -> io::Result<Document> {
     if version != VERSION {
         return Err(damaged(format!("its format is version {version}, from a newer Lifescope")));
     }
-    let Header { name, author, comments, file, unsaved, states, .. } = serde_json::from_str(&line)?;
+    let Header { name, author, comments, file, unsaved, states, edited_since, .. } = serde_json::from_str(&line)?;
     let mut read_state = |(rule, generation): (String, u64)| match generation {
         ..=MAX_GENERATION => Ok(Start::new(read_tree(&mut input)?, &rule.parse().map_err(damaged)?, generation)),
         _ => Err(damaged("its generation is past the limit")),
@@ -108,6 +112,7 @@ pub(super) fn read(input: impl Read) -> io::Result<Document> {
     if input.read(&mut [0])? != 0 {
         return Err(damaged("it goes on past its end"));
     }
+    let later = later.map(if edited_since { Later::Edited } else { Later::Evolved });
     let label = Label { about: About { name, author, comments }, file };
     Ok(Document { start, label, later, is_unsaved: unsaved, is_demonstration: false })
 }

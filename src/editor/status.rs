@@ -27,6 +27,8 @@ pub(crate) enum Event {
     /// Another document is on the board, with these bounds.
     Opened(Option<Rect>),
     Saved(PathBuf),
+    /// The document cannot be saved in place.
+    NeedsName,
     Copied {
         text: String,
         population: u128,
@@ -168,7 +170,7 @@ impl Editor {
     pub(crate) fn status(&self) -> Status {
         let history = &self.history;
         let journey =
-            self.travel.iter().map(|it| (if it.is_opening { "Opening" } else { "Computing" }, it.progress.clone()));
+            self.travel.iter().map(|it| (if it.is_opening { "Opening" } else { "Advancing" }, it.progress.clone()));
         let jobs = self.jobs.iter().filter(|job| job.role != Role::Safeguards);
         let is_fetching = self.jobs.iter().any(|job| job.role == Role::Fetches);
         Status {

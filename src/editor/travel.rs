@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::change::Change;
+use super::document::Later;
 use super::history::{Mark, Moment};
 use super::replay::Replay;
-use super::{Document, Editor, Event, Gesture, SLICE};
-use crate::engine::{EngineError, EngineKind, EngineSetup, format_bytes};
+use super::{Action, Document, Editor, Event, Gesture, SLICE};
+use crate::engine::{AutoEngine, EngineError, EngineKind, EngineSetup, format_bytes};
 use crate::life::{Cancelled, MAX_GENERATION, Progress, Rect, Start};
 
 /// A journey back leaves a checkpoint about this far before its end, for the steps back that follow.
@@ -20,13 +21,26 @@ pub(super) struct Travel {
     began: Instant,
     stopover: Option<Moment>,
     /// Where it set out from, to return to if it leaves no whole board behind.
-    origin: Option<Mark>,
+    origin: Option<Origin>,
     pub(super) is_opening: bool,
+    /// Whether stopping part of the way means nothing, as for a load or an undo.
+    is_all_or_nothing: bool,
+}
+
+struct Origin {
+    mark: Mark,
+    undo: Vec<Mark>,
+    redo: Vec<Mark>,
 }
 
 impl Travel {
     pub(super) fn is_long(&self) -> bool {
         self.began.elapsed() > BLINK
+    }
+
+    /// Whether it is the way back to a board that was lost, and so cannot be cancelled.
+    pub(super) fn is_restoring(&self) -> bool {
+        self.origin.is_none()
     }
 }
 
@@ -40,16 +54,21 @@ impl Editor {
     }
 
     /// Sets off for wherever `choose` puts the history's place.
-    fn journey(&mut self, choose: impl FnOnce(&mut Self)) -> Result<(), EngineError> {
+    fn journey(&mut self, is_all_or_nothing: bool, choose: impl FnOnce(&mut Self)) -> Result<(), EngineError> {
         self.playback.pause();
-        let origin = self.travel.take().map_or(Some(self.history.mark(self.selection)), |travel| travel.origin);
+        let here = || Origin {
+            mark: self.history.mark(self.selection),
+            undo: self.history.undo.clone(),
+            redo: self.history.redo.clone(),
+        };
+        let origin = self.travel.take().map_or_else(|| Some(here()), |travel| travel.origin);
         let root = self.history.current().root;
         choose(self);
         let mut replay = Replay::plan(&self.history, self.now, self.history.place());
-        let stopover = if replay.reloads() { replay.stop_short(NEAR) } else { None };
         let (leaves, is_opening) = (replay.reloads(), self.history.current().root != root);
-        self.travel =
-            Some(Travel { replay, progress: Progress::default(), began: Instant::now(), stopover, origin, is_opening });
+        let stopover = if leaves { replay.stop_short(NEAR) } else { None };
+        let (progress, began) = (Progress::default(), Instant::now());
+        self.travel = Some(Travel { replay, progress, began, stopover, origin, is_opening, is_all_or_nothing });
         if leaves && self.history.is_worth_a_checkpoint() { self.checkpoint() } else { Ok(()) }
     }
 
@@ -57,7 +76,15 @@ impl Editor {
     pub(super) fn restore(&mut self) {
         let replay = Replay::plan(&self.history, None, self.history.place());
         let (progress, began) = (Progress::default(), Instant::now());
-        self.travel = Some(Travel { replay, progress, began, stopover: None, origin: None, is_opening: false });
+        self.travel = Some(Travel {
+            replay,
+            progress,
+            began,
+            stopover: None,
+            origin: None,
+            is_opening: false,
+            is_all_or_nothing: false,
+        });
         self.now = None;
     }
 
@@ -70,51 +97,57 @@ impl Editor {
             self.events
                 .push(Event::Notice(format!("This pattern's history begins at generation {}.", target.generation)));
         }
-        if target == self.history.place() && !self.playback.is_running() && generation != target.generation {
+        if target == self.history.place() {
+            self.playback.pause();
             return Ok(());
         }
         self.keep_start()?;
-        self.remember(gesture);
-        self.journey(|editor| editor.history.go_to(target))
-    }
-
-    pub(super) fn step_forward(&mut self, generations: u64) -> Result<(), EngineError> {
-        let target = self.history.place().generation + generations;
-        if target > MAX_GENERATION {
-            return Err(EngineError::OutOfRange("the generation"));
+        if target.chapter != self.history.place().chapter {
+            self.keep_without_delay()?;
         }
-        self.keep_start()?;
-        self.remember(Gesture::Begins);
-        self.journey(|editor| editor.history.run_to(target))
+        self.journey(false, |editor| {
+            editor.remember(gesture);
+            editor.history.go_to(target);
+        })
     }
 
     /// Undoes, or redoes.
     pub(super) fn retrace(&mut self, backwards: bool) -> Result<(), EngineError> {
-        let here = self.history.mark(self.selection);
-        let (from, to) = (&mut self.history.undo, &mut self.history.redo);
-        let (from, to) = if backwards { (from, to) } else { (to, from) };
-        let Some(mark) = from.pop() else { return Ok(()) };
-        to.push(here);
-        self.selection = mark.selection;
-        self.journey(|editor| editor.history.return_to(mark))
+        let Some(&mark) = if backwards { &self.history.undo } else { &self.history.redo }.last() else { return Ok(()) };
+        self.journey(true, |editor| {
+            let (here, history) = (editor.history.mark(editor.selection), &mut editor.history);
+            let (from, to) =
+                if backwards { (&mut history.undo, &mut history.redo) } else { (&mut history.redo, &mut history.undo) };
+            from.pop();
+            to.push(here);
+            history.return_to(mark);
+            editor.selection = mark.selection;
+        })
     }
 
     pub(super) fn load(&mut self, document: Document) -> Result<(), EngineError> {
-        // The empty board that the editor starts on is nothing to go back to.
-        if self.history.place().chapter != 0 {
-            self.remember(Gesture::Begins);
-        }
-        self.journey(|editor| {
-            let book = editor.history.begin_book(document.start, document.label);
-            book.is_demonstration = document.is_demonstration;
-            if let Some(later) = document.later {
-                editor.history.add(Some(editor.history.place()), Change::Load(later));
+        self.journey(true, |editor| {
+            let Document { start, label, later, is_unsaved, is_demonstration } = document;
+            // The empty board that the editor starts on is nothing to go back to.
+            if editor.history.place().chapter != 0 {
+                editor.remember(Gesture::Begins);
+            }
+            editor.selection = None;
+            editor.history.begin_book(start, label.clone()).is_demonstration = is_demonstration;
+            match later {
+                Some(Later::Evolved(later)) => editor.history.add(Some(editor.history.place()), Change::Load(later)),
+                // The edits between the two are not known, so no timeline joins them.
+                Some(Later::Edited(later)) => {
+                    editor.remember(Gesture::Begins);
+                    editor.history.begin_book(later, label);
+                    editor.events.push(Event::Notice("Undo leads to the pattern that this run started from.".into()));
+                }
+                None => {}
             }
             let chapter = editor.history.place().chapter;
             if let Some(book) = editor.history.book_of(chapter) {
-                book.saved = (!document.is_unsaved).then_some([chapter; 2]);
+                book.saved = (!is_unsaved).then_some([chapter; 2]);
             }
-            editor.selection = None;
         })
     }
 
@@ -151,22 +184,42 @@ impl Editor {
         if matches!(error, EngineError::DeviceLost(_)) {
             return Err(error);
         }
-        self.waiting.clear();
-        match (self.now.filter(|_| !travel.is_opening), travel.origin) {
+        // What waited was meant for the far end. A save is still wanted, unless that was another document.
+        let is_save = |action: &Action| matches!(action, Action::Save(_) | Action::SaveInPlace);
+        if travel.is_opening && self.waiting.iter().any(is_save) {
+            self.events.push(Event::Error("Nothing was saved, since the pattern did not open.".into()));
+        }
+        self.waiting.retain(|action| is_save(action) && !travel.is_opening);
+        match (self.now.filter(|_| !travel.is_all_or_nothing || travel.origin.is_none()), travel.origin) {
+            // There is no other board to show, so the way back cannot be given up.
+            (_, None) if error == Cancelled.into() => self.restore(),
             (Some(now), origin) => {
+                if error == Cancelled.into() {
+                    self.events.push(Event::Notice(format!("Stopped at generation {}.", now.generation)));
+                }
                 // The timeline does not reach to a generation that was only asked for.
-                let was_reached = origin.filter(|origin| origin.end.chapter == self.history.end().chapter);
-                let end = was_reached.map_or(self.history.end(), |origin| origin.end.max(now));
-                self.history.return_to(Mark { place: now, end, selection: None });
+                let reached =
+                    origin.map(|origin| origin.mark.end).filter(|end| end.chapter == self.history.end().chapter);
+                self.history.return_to(Mark {
+                    place: now,
+                    end: reached.map_or(self.history.end(), |end| end.max(now)),
+                    selection: None,
+                });
             }
-            (None, Some(origin)) => {
-                self.history.undo.pop_if(|mark| mark.place == origin.place);
-                self.history.return_to(origin);
-                self.selection = origin.selection;
+            (None, Some(Origin { mark, undo, redo })) => {
+                if mark.place.chapter == 0 {
+                    self.keeper.let_go();
+                }
+                (self.history.undo, self.history.redo, self.selection) = (undo, redo, mark.selection);
+                self.history.return_to(mark);
                 self.restore();
             }
-            // There is no other board to show, so the way back cannot be given up.
-            (None, None) if error == Cancelled.into() => self.restore(),
+            // The way back may lead over a board that only another engine can run.
+            (None, None) if self.pinned != EngineKind::Auto => {
+                self.unpin();
+                self.restore();
+                return Ok(());
+            }
             (None, None) => self.fall_back_to_empty(),
         }
         Err(error)
@@ -175,6 +228,7 @@ impl Editor {
     /// The last resort, which undo still leads back from.
     fn fall_back_to_empty(&mut self) {
         if self.history.current().parent.is_some() || !self.history.book().is_demonstration {
+            self.keeper.let_go();
             self.remember(Gesture::Begins);
             self.history.begin_book(Start::default(), Default::default()).is_demonstration = true;
             self.restore();
@@ -220,6 +274,11 @@ impl Editor {
         Ok(())
     }
 
+    fn unpin(&mut self) {
+        (self.engine, self.pinned) = (Box::new(AutoEngine::new(&self.setup)), EngineKind::Auto);
+        self.events.push(Event::Notice("The pinned engine could not restore the board, so the choice is automatic again.".into()));
+    }
+
     /// Goes on with a new device, from the latest state that main memory holds, and with every edit.
     pub(crate) fn move_to_device(&mut self, setup: &EngineSetup) {
         if self.engine.kind() != EngineKind::Gpu {
@@ -234,8 +293,7 @@ impl Editor {
         let latest = self.history.checkpoint_before(place).map_or(opening, |(kept, _)| kept);
         self.history.go_to(latest);
         self.restore();
-        let rebuilt = setup.engine(self.pinned).map(|engine| self.engine = engine);
-        self.report(rebuilt);
+        match setup.engine(self.pinned) { Ok(engine) => self.engine = engine, Err(_) => self.unpin(), }
         self.events.push(Event::Error(format!(
             "The graphics device was lost and has been rebuilt. The board is restored at generation {}.",
             latest.generation

@@ -55,6 +55,7 @@ impl Worker {
             editor,
             presenter: None,
             viewing: None,
+            failed_viewing: None,
             mailbox: mailbox.clone(),
             wake: Box::new(wake),
             actions_seen: 0,
@@ -88,10 +89,13 @@ impl Worker {
     }
 
     pub(crate) fn news(&mut self) -> News {
-        let news = std::mem::take(&mut *open(&self.mailbox));
+        let mut news = std::mem::take(&mut *open(&self.mailbox));
         self.actions_seen = self.actions_seen.max(news.actions_seen);
         if news.frame.is_some() {
             self.send(Message::Taken);
+        }
+        for frame in [&mut news.frame, &mut news.minimap] {
+            frame.take_if(|frame| frame.counts.is_lost());
         }
         news
     }
@@ -124,6 +128,8 @@ struct Desk {
     editor: Editor,
     presenter: Option<Presenter>,
     viewing: Option<Viewing>,
+    /// One that could not be drawn, to be tried again after the next action.
+    failed_viewing: Option<Viewing>,
     mailbox: Arc<Mutex<News>>,
     wake: Box<dyn Fn() + Send>,
     actions_seen: u64,
@@ -133,8 +139,11 @@ impl Desk {
     fn serve(mut self, inbox: &Receiver<Message>) {
         let gives_up_unsaved = loop {
             let looks_back = self.presenter.as_ref().is_some_and(|it| it.is_working() || it.misses_past(&self.editor));
-            let rest =
-                if looks_back && !self.editor.has_lost_device { Some(Duration::ZERO) } else { self.editor.rest() };
+            let rest = if looks_back && self.viewing.is_some() && !self.editor.has_lost_device {
+                Some(Duration::ZERO)
+            } else {
+                self.editor.rest()
+            };
             let messages = self.receive(inbox, rest);
             let before = self.fingerprint();
             if let Some(gives_up_unsaved) = messages.into_iter().find_map(|message| self.handle(message)) {
@@ -148,7 +157,7 @@ impl Desk {
             let (frame, minimap) = self.draw().unwrap_or_else(|error| {
                 self.editor.report(Err(error));
                 // The same view would only fail again.
-                self.viewing.take_if(|_| !self.editor.has_lost_device);
+                self.failed_viewing = self.viewing.take_if(|_| !self.editor.has_lost_device);
                 (None, None)
             });
             if frame.is_some() || minimap.is_some() || !self.editor.events.is_empty() || before != self.fingerprint() {
@@ -198,6 +207,7 @@ impl Desk {
         match message {
             Message::Act(action) => {
                 self.actions_seen += 1;
+                self.viewing = self.viewing.or(self.failed_viewing.take());
                 self.editor.apply(action);
             }
             Message::View(viewing) => self.viewing = Some(viewing),
@@ -208,8 +218,6 @@ impl Desk {
             Message::NewDevice(setup) => {
                 self.editor.move_to_device(&setup);
                 self.presenter = None;
-                let mut mailbox = open(&self.mailbox);
-                (mailbox.frame, mailbox.minimap) = (None, None);
             }
             Message::Taken => {}
             Message::Close { gives_up_unsaved } => return Some(gives_up_unsaved),

@@ -52,6 +52,11 @@ impl Counts {
         self.view
     }
 
+    /// Whether its device is gone.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.gpu.check().is_err()
+    }
+
     pub(crate) fn texture(&self) -> &wgpu::Texture {
         &self.texture
     }

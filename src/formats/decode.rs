@@ -52,9 +52,13 @@ fn slurp(mut input: impl Read, limit: u64, progress: &Progress) -> Result<Vec<u8
     }
 }
 
+/// The most text that a gzip of this size may hold.
+pub(super) fn inflation_limit(packed_bytes: u64) -> u64 {
+    (packed_bytes * MAX_GZIP_RATIO).clamp(FREE_INFLATION, MAX_TEXT_BYTES)
+}
+
 fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>, ReadError> {
-    let limit = (packed.len() as u64 * MAX_GZIP_RATIO).clamp(FREE_INFLATION, MAX_TEXT_BYTES);
-    slurp(MultiGzDecoder::new(packed), limit, progress).map_err(|error| match error {
+    slurp(MultiGzDecoder::new(packed), inflation_limit(packed.len() as u64), progress).map_err(|error| match error {
         ReadError::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
             ReadError::Content("the gzip data is cut short; fetch the file again".into())
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::decode::inflation_limit;
 use super::{MAX_TEXT_BYTES, life_1x, macrocell, plaintext, remedy, rle, write_atomically};
 use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule};
 
@@ -98,7 +99,7 @@ pub fn write(
     if !format.can_hold(pattern) {
         return Err(WriteError::TooLarge);
     }
-    let mut out = BufWriter::with_capacity(1 << 16, Bounded { out, room: MAX_TEXT_BYTES });
+    let mut out = BufWriter::with_capacity(1 << 16, Bounded::new(out));
     let write_format = match format {
         Format::Rle => rle::write,
         Format::Plaintext => plaintext::write,
@@ -117,10 +118,11 @@ pub fn save(path: &Path, pattern: &Pattern, progress: &Progress) -> Result<Vec<S
         if !gzipped {
             return write(file, pattern, format, progress);
         }
-        let mut gzip = GzEncoder::new(file, Compression::fast());
-        let notes = write(&mut gzip, pattern, format, progress)?;
-        gzip.finish().map_err(WriteError::Io)?;
-        Ok(notes)
+        let mut text = Bounded::new(GzEncoder::new(Bounded::new(file), Compression::fast()));
+        let notes = write(&mut text, pattern, format, progress)?;
+        let packed = text.out.finish().map_err(WriteError::Io)?;
+        // The reader would take it for a gzip that never ends.
+        if text.written > inflation_limit(packed.written) { Err(WriteError::TooLarge) } else { Ok(notes) }
     });
     written.map_err(WriteError::Io)?
 }
@@ -142,16 +144,22 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), WriteError> {
 /// Refuses to write more than could be read back.
 struct Bounded<W> {
     out: W,
-    room: u64,
+    written: u64,
+}
+
+impl<W> Bounded<W> {
+    fn new(out: W) -> Self {
+        Self { out, written: 0 }
+    }
 }
 
 impl<W: Write> Write for Bounded<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.len() as u64 > self.room {
+        if self.written + bytes.len() as u64 > MAX_TEXT_BYTES {
             return Err(io::Error::other(format!("the text passes the limit of {} GiB", MAX_TEXT_BYTES >> 30)));
         }
         let written = self.out.write(bytes)?;
-        self.room -= written as u64;
+        self.written += written as u64;
         Ok(written)
     }
 

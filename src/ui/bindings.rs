@@ -137,7 +137,7 @@ pub(super) const SECTIONS: &[(&str, &[Binding])] = &[
             bind(Copy, "Copy", &[ctrl(Key::C), key(Key::Copy)]),
             bind(Paste, "Paste", &[ctrl(Key::V), key(Key::Paste), shift(Key::Insert)]),
             bind(SelectAll, "Select all", &[ctrl(Key::A)]),
-            bind(Drop, "Drop", &[key(Key::Escape)]),
+            bind(Drop, "Put away, or deselect", &[key(Key::Escape)]),
         ],
     ),
     (

@@ -46,6 +46,7 @@ impl Overlay {
             FlipY => Action::Turn(Orientation::FLIP_Y),
             NextPhase => Action::AdvanceFloating,
             Invert => Action::Invert,
+            Save => Action::SaveInPlace,
             Fill => Action::FillAtRandom { density: self.settings.density, seed: fresh_seed() },
             ClearInside => Action::ClearInside,
             ClearOutside => Action::ClearOutside,
@@ -92,7 +93,7 @@ impl Overlay {
             New => self.unless_unsaved(Intent::load(Document::empty(self.status.rule.clone()))),
             NewSoup => self.open_dialog(Dialog::Soup),
             Open => self.ask_for_path(ctx, Purpose::Open),
-            Save => self.save(ctx),
+
             SaveAs => self.ask_for_path(ctx, Purpose::Save),
             ExportPng => self.ask_for_path(ctx, Purpose::Png),
             ExportGif => self.open_dialog(Dialog::Gif { frames: 60, step: self.status.speed.step() }),

@@ -56,7 +56,7 @@ impl Overlay {
             self.act(Action::SetForesight(self.settings.foresight));
         }
         ui.separator();
-        self.button(ui, Drop);
+        self.add_button(ui, Drop, "Put away", egui::Button::new("Put away"));
         let name: String =
             floating.name.as_deref().unwrap_or("Pattern").chars().filter(|c| !c.is_control()).take(30).collect();
         let phase = if floating.phase > 0 { format!(" +{}", floating.phase) } else { String::new() };

@@ -23,7 +23,7 @@ impl Item {
     fn needs_fresh_status(&self) -> bool {
         use Command::*;
         match self {
-            Self::Command(command) => matches!(command, Paste | Save | SaveAs | New | Quit | Fit | FlatOut | ExportPng),
+            Self::Command(command) => matches!(command, Paste | SaveAs | New | Quit | Fit | FlatOut | ExportPng),
             Self::Pointer(event, is_over_board) => {
                 *is_over_board
                     && matches!(event, Event::PointerButton { button: PointerButton::Primary, pressed: true, .. })
@@ -61,13 +61,15 @@ impl Overlay {
         let is_clipboard_stale = std::mem::take(&mut self.input.has_just_copied);
         while let Some(item) = self.input.queue.pop_front() {
             let is_pasting = is_clipboard_stale || self.requests.contains(&Request::ReadClipboard);
-            let is_behind = item.needs_fresh_status() && !(self.worker.has_caught_up() && self.status.is_settled);
+            let is_fresh = self.worker.has_caught_up() && self.status.is_settled;
+            let is_behind = item.needs_fresh_status() && !is_fresh;
             let is_patient = self.input.waiting_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE;
             if is_pasting || (is_behind && is_patient) {
                 self.input.queue.push_front(item);
                 return ctx.request_repaint_after(Duration::from_millis(if is_pasting { 0 } else { 50 }));
             }
-            self.input.waiting_since = None;
+            // A whole queue shares one wait, or each click would hold up the keys behind it anew.
+            self.input.waiting_since.take_if(|_| is_fresh || self.input.queue.is_empty());
             match item {
                 Item::Command(command) => self.perform(ctx, command),
                 Item::Pointer(event, is_over_board) => self.handle_pointer(&event, is_over_board),

@@ -18,6 +18,7 @@ const SMALLEST_OUTLINE: f32 = 5.0;
 pub(super) struct Marks {
     floating: Layer,
     ghost: Layer,
+    doomed: Layer,
 }
 
 /// A picture of cells, kept until they or the part in view change.
@@ -54,6 +55,8 @@ impl Overlay {
         if let Some((floating, at)) = self.status.floating.as_ref().zip(self.floating_at()) {
             if let Some(ghost) = &self.status.ghost {
                 outline(ghost.area, Color32::TRANSPARENT, active.gamma_multiply(0.25));
+                let shroud = colour(theme.background).gamma_multiply(0.68);
+                self.marks.doomed.paint(painter, navigator, &ghost.doomed, Point::default(), shroud);
                 self.marks.ghost.paint(painter, navigator, &ghost.cells, Point::default(), active.gamma_multiply(0.6));
             }
             self.marks.floating.paint(painter, navigator, &floating.cells, at, accent);

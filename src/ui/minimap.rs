@@ -67,10 +67,10 @@ impl Overlay {
             let [left, top, right, bottom] = camera.screen_from_area(visible).map(|edge| edge / scale);
             let seen = egui::Rect::from_x_y_ranges(left..=right, top..=bottom).translate(place.min.to_vec2());
             // Out of the map's range, it shows as a mark on the nearest edge.
-            let inner = place.shrink(3.0);
-            let seen = egui::Rect::from_min_max(inner.clamp(seen.min), inner.clamp(seen.max)).expand(1.5);
-            let accent = colour(self.settings.theme.accent);
-            ui.painter().rect(seen, 0.0, accent.gamma_multiply(0.15), Stroke::new(1.0, accent), StrokeKind::Inside);
+            let inner = place.shrink(6.0);
+            let seen = egui::Rect::from_min_max(inner.clamp(seen.min), inner.clamp(seen.max)).expand(4.0);
+            let accent = colour(self.settings.theme.active);
+            ui.painter().rect(seen, 0.0, accent.gamma_multiply(0.15), Stroke::new(1.5, accent), StrokeKind::Inside);
             ui.painter().rect_stroke(
                 place,
                 0.0,

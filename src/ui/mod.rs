@@ -130,6 +130,9 @@ impl Overlay {
     fn read_news(&mut self, ctx: &egui::Context) {
         let news = self.worker.news();
         if let Some(status) = news.status {
+            if status.rule.board() != self.status.rule.board() && !status.rule.board().is_unbounded() {
+                self.navigator.open_on(status.summary.bounds, status.rule.board());
+            }
             self.status = status;
         }
         if let Some(frame) = news.frame {
@@ -164,6 +167,7 @@ impl Overlay {
                     self.carry_out(intent);
                 }
             }
+            Event::NeedsName => self.ask_for_path(ctx, dialogs::Purpose::Save),
             Event::Copied { text, population } => {
                 ctx.copy_text(text);
                 self.input.has_just_copied = true;
@@ -218,7 +222,7 @@ impl Overlay {
 
     /// The window's close button.
     pub(crate) fn ask_to_quit(&mut self) {
-        self.input.enqueue(Command::Quit);
+        self.unless_unsaved(dialogs::Intent::Quit);
     }
 }
 

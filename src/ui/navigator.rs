@@ -23,6 +23,8 @@ pub(super) struct Navigator {
     flight: Option<Camera>,
     /// What was fitted, while the camera has not moved since: a resized window fits it again.
     fitted: Option<Rect>,
+    /// The bounds that keeping in view has last looked at.
+    framed: Option<Rect>,
 }
 
 impl Default for Navigator {
@@ -36,6 +38,7 @@ impl Default for Navigator {
             gliding: [0.0; 2],
             flight: None,
             fitted: None,
+            framed: None,
         }
     }
 }
@@ -44,6 +47,7 @@ impl Navigator {
     pub(super) fn resize(&mut self, size: [u32; 2], pixels_a_point: f32) {
         let has_changed = (self.camera.size(), self.pixels_a_point) != (size.map(|side| side.max(1)), pixels_a_point);
         self.pixels_a_point = pixels_a_point;
+        self.framed.take_if(|_| has_changed);
         self.camera.resize(size);
         if let Some(area) = self.fitted.filter(|_| has_changed) {
             (self.camera, self.flight) = (self.fitting(area), None);
@@ -133,7 +137,7 @@ impl Navigator {
     }
 
     pub(super) fn keep_in_view(&mut self, keeps: bool) {
-        (self.keeps_in_view, self.drift) = (keeps, None);
+        (self.keeps_in_view, self.drift, self.framed) = (keeps, None, None);
     }
 
     /// Moves with a ship that was in `area` at the drift's generation.
@@ -158,7 +162,8 @@ impl Navigator {
     }
 
     pub(super) fn animate(&mut self, ctx: &egui::Context, bounds: Option<Rect>) {
-        if let Some(bounds) = bounds.filter(|_| self.keeps_in_view) {
+        if let Some(bounds) = bounds.filter(|&bounds| self.keeps_in_view && self.framed.replace(bounds) != Some(bounds))
+        {
             // With slack both ways, so that a pulsing pattern leaves the camera still.
             let roomy = self.fitting(bounds.grown((bounds.width().max(bounds.height()) / 10) as i64 + 2));
             let heading = self.flight.unwrap_or(self.camera);

@@ -306,3 +306,14 @@ fn every_key_gives_the_one_command_that_it_is_listed_for() {
         }
     }
 }
+
+#[test]
+fn a_file_can_be_opened_with_the_mouse_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("ships")).unwrap();
+    std::fs::write(folder.path().join("ships/one.rle"), "x = 3, y = 3\nbo$2bo$3o!").unwrap();
+    let mut user = User::with(Cells::default());
+    user.harness.state_mut().settings.note_file(Some(&folder.path().join("earlier.rle")));
+    user.click(&["File", "Open…", "ships/", "Up", "ships/", "one.rle", "Open"]);
+    assert_eq!((user.copied(), user.overlay().title().unwrap().as_str()), (glider(0, 0), "one.rle - Lifescope"));
+}

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, RichText, vec2};
 
 use super::Overlay;
+use super::numbers::grouped;
 use super::style::{GAP, bar};
 use crate::editor::Event;
 
@@ -76,6 +77,9 @@ impl Overlay {
                 ui.horizontal(|ui| {
                     ui.label(*label);
                     ui.add(egui::ProgressBar::new(progress.fraction()).desired_width(200.0).desired_height(8.0));
+                    if self.status.destination != self.status.generation && !self.status.is_running {
+                        ui.weak(format!("to generation {}", grouped(self.status.destination)));
+                    }
                     if ui.button("Cancel").on_hover_text("Cancel  (Escape)").clicked() {
                         progress.cancel();
                     }

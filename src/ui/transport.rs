@@ -13,7 +13,7 @@ const WIDEST: f32 = 960.0;
 /// In a narrower bar, the timeline gets a row of its own.
 const ONE_ROW: f32 = 800.0;
 /// The room that the buttons to the right of the timeline take.
-const ZOOM_CONTROLS: f32 = 226.0;
+const ZOOM_CONTROLS: f32 = 240.0;
 
 fn engine_name(kind: EngineKind) -> &'static str {
     match kind {
@@ -49,7 +49,7 @@ impl Overlay {
                 self.short_button(ui, GoToGeneration, "Go to…");
                 ui.separator();
                 self.short_button(ui, ZoomOut, "−");
-                ui.add_sized([46.0, 22.0], egui::Label::new(scale(self.navigator.camera.pixels_a_cell())))
+                ui.add_sized([60.0, 22.0], egui::Label::new(scale(self.navigator.camera.pixels_a_cell())))
                     .on_hover_text("Pixels to cells");
                 self.short_button(ui, ZoomIn, "+");
                 self.button(ui, Fit);
@@ -80,14 +80,13 @@ impl Overlay {
         );
         self.button(ui, Step);
         let speed = self.status.speed;
-        if speed.step() > 1 {
-            self.short_button(ui, Stride, &format!("+{}", rough(speed.step() as f64)));
-        }
+        let stride = Button::new(format!("+{}", rough(speed.step() as f64))).min_size(vec2(52.0, 0.0));
+        self.add_button(ui, Stride, Stride.label(), stride);
         ui.separator();
         self.short_button(ui, Slower, "−");
         let rate = RichText::new(format!("{}/s", rough(f64::from(speed.level).exp2())));
         let rate = egui::Label::new(if speed.flat_out { rate.weak().strikethrough() } else { rate });
-        ui.add_sized([50.0, 22.0], rate)
+        ui.add_sized([58.0, 22.0], rate)
             .on_hover_text(format!("Generations a second, in steps of {}", grouped(speed.step())));
         self.short_button(ui, Faster, "+");
         self.short_button(ui, FlatOut, "Max");

@@ -16,16 +16,16 @@ use super::graphics::{Drawing, Graphics};
 use super::pacing::Pacing;
 use super::{Launch, demonstration, icon};
 use crate::editor::{Action, Document, Editor, Event, Folders, Recovery, Worker};
-use crate::engine::{EngineError, EngineSetup};
+use crate::engine::{EngineError, EngineSetup, catch_quietly};
 use crate::render::ViewMode;
 use crate::ui::{Overlay, Request, Settings, SettingsFile};
 
 /// A device that is lost this often within the time is given up on.
 const MOST_LOSSES: usize = 5;
 const LOSS_MEMORY: Duration = Duration::from_secs(60);
+/// The points of a screen's height that are left to a title bar and a panel.
+const DESKTOP_FURNITURE: u32 = 64;
 const RETRY: Duration = Duration::from_millis(250);
-/// For tests: the device is destroyed whenever a file of this name appears.
-const FAULT_FILE: &str = "LIFESCOPE_LOSE_DEVICE_FILE";
 
 pub(super) enum Wake {
     Draw(Duration),
@@ -60,9 +60,14 @@ struct Open {
 
 impl App {
     pub(super) fn new(launch: Launch, proxy: EventLoopProxy<Wake>) -> Self {
-        let interrupter = proxy.clone();
+        let (interrupter, mut is_repeated) = (proxy.clone(), false);
         // Without the handler Ctrl+C is a crash like any other, and the recovery file covers it.
-        ctrlc::set_handler(move || drop(interrupter.send_event(Wake::Interrupt))).ok();
+        ctrlc::set_handler(move || {
+            if std::mem::replace(&mut is_repeated, true) || interrupter.send_event(Wake::Interrupt).is_err() {
+                std::process::exit(1);
+            }
+        })
+        .ok();
         Self { launch: Some(launch), proxy, open: None, failure: None, messages: Vec::new() }
     }
 
@@ -101,8 +106,8 @@ impl ApplicationHandler<Wake> for App {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
         match (wake, &mut self.open) {
-            (Wake::Draw(delay), Some(open)) => open.pacing.want_frame(delay),
-            (Wake::Draw(_), None) => {}
+            (Wake::Draw(delay), Some(open)) if open.graphics.is_some() => open.pacing.want_frame(delay),
+            (Wake::Draw(_), _) => {}
             (Wake::Interrupt, _) => event_loop.exit(),
         }
     }
@@ -115,11 +120,17 @@ impl ApplicationHandler<Wake> for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        if open.pacing.take_due() {
-            open.window.request_redraw();
+        // None of this waits for a redraw, which a hidden Wayland window never gets.
+        open.serve_requests(event_loop);
+        let mut outcome = Ok(());
+        match (open.pacing.take_due(), &open.graphics) {
+            (true, Some(_)) => open.window.request_redraw(),
+            (true, None) => outcome = open.rebuild(event_loop),
+            (false, _) => {}
         }
         let next = open.keep_settings().into_iter().chain(open.pacing.due()).min();
         event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.check(event_loop, outcome);
     }
 
     /// The surface and the clipboard must go while the connection to the display is still there.
@@ -129,9 +140,14 @@ impl ApplicationHandler<Wake> for App {
 }
 
 fn create_window(event_loop: &ActiveEventLoop, settings: &Settings, title: &str) -> Result<Arc<Window>> {
+    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let room =
+        screen.map(|screen| screen.size().to_logical::<u32>(screen.scale_factor())).filter(|room| room.height > 0);
+
+    let room = room.map_or([u32::MAX; 2], |room| [room.width, room.height.saturating_sub(DESKTOP_FURNITURE)]);
     let attributes = Window::default_attributes()
         .with_title(title)
-        .with_inner_size(LogicalSize::<u32>::from(settings.window_size))
+        .with_inner_size(LogicalSize::<u32>::from([0, 1].map(|axis| settings.window_size[axis].min(room[axis]))))
         .with_min_inner_size(LogicalSize::new(320, 240))
         .with_maximized(settings.maximized)
         .with_window_icon(icon::icon());
@@ -203,7 +219,7 @@ impl Open {
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
         match event {
             // Not passed on: egui would ask for another frame, for ever.
-            WindowEvent::RedrawRequested => return self.redraw(event_loop),
+            WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested => self.overlay.ask_to_quit(),
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
@@ -218,7 +234,7 @@ impl Open {
         }
         // Outside a text field, Ctrl+C, X and V are keys like any other.
         self.input.set_clipboard_shortcuts(self.overlay.is_typing(self.input.egui_ctx()));
-        if self.input.on_window_event(&self.window, event).repaint {
+        if self.input.on_window_event(&self.window, event).repaint && self.graphics.is_some() {
             self.pacing.want_frame(Duration::ZERO);
         }
         Ok(())
@@ -234,25 +250,24 @@ impl Open {
         Some(due).filter(|&due| due > Instant::now())
     }
 
-    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.pacing.begin_frame();
+    fn redraw(&mut self) -> Result<()> {
         if self.overlay.worker.has_stopped() {
             bail!("the editor stopped unexpectedly; any unsaved work comes back at the next start");
         }
-        let Some(mut graphics) = self.graphics.take() else { return self.rebuild(event_loop) };
-        if std::env::var_os(FAULT_FILE).is_some_and(|path| std::fs::remove_file(path).is_ok()) {
-            graphics.gpu.destroy();
-        }
+        let Some(mut graphics) = self.graphics.take() else { return Ok(()) };
+        self.pacing.begin_frame();
+
         let drawing = self.run_overlay();
         let drawn = graphics.draw(drawing);
-        self.serve_requests(event_loop, &mut graphics);
         match drawn {
             Ok(true) => self.pacing.end_frame(),
             Ok(false) if self.is_hidden || self.window.is_minimized() == Some(true) => {}
             Ok(false) => self.pacing.want_frame(RETRY),
             Err(EngineError::DeviceLost(cause)) => {
-                self.count_loss(&cause)?;
                 self.overlay.forget_device();
+                // The remains of a lost device may panic as they go, and there is nothing to do about that.
+                catch_quietly(|| drop(graphics)).ok();
+                self.count_loss(&cause)?;
                 self.pacing.want_frame(Duration::ZERO);
                 return Ok(());
             }
@@ -291,12 +306,17 @@ impl Open {
         }
     }
 
-    fn serve_requests(&mut self, event_loop: &ActiveEventLoop, graphics: &mut Graphics) {
+    fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
         for request in self.overlay.take_requests() {
             self.pacing.want_frame(Duration::ZERO);
             match request {
                 Request::ReadClipboard => self.overlay.paste(self.input.clipboard_text()),
-                Request::TakePicture(path) => match self.overlay.board_scene().map(|scene| graphics.picture(&scene)) {
+                Request::TakePicture(path) => match self
+                    .overlay
+                    .board_scene()
+                    .zip(self.graphics.as_mut())
+                    .map(|(scene, graphics)| graphics.picture(&scene))
+                {
                     Some(Ok(picture)) => self.overlay.save_picture(path, picture),
                     Some(Err(error)) => self.overlay.tell(Event::Error(format!("No picture was taken: {error}"))),
                     None => self.overlay.tell(Event::Error("There is no board to take a picture of yet.".into())),

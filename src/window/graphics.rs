@@ -13,6 +13,8 @@ use crate::ui::Scene;
 
 /// Tries at getting a texture from the surface within one frame.
 const ATTEMPTS: usize = 3;
+/// For tests: the device is destroyed in the middle of a frame whenever a file of this name appears.
+const FAULT_FILE: &str = "LIFESCOPE_LOSE_DEVICE_FILE";
 
 pub(super) struct Graphics {
     pub(super) gpu: Gpu,
@@ -89,7 +91,7 @@ impl Graphics {
                 self.overlay.update_texture(&gpu.device, &gpu.queue, id, change);
             }
             let shown = match self.acquire()? {
-                Some(target) => self.draw_into(target, &mut drawing).map(|()| true),
+                Some(target) => self.present(target, &mut drawing).map(|()| true),
                 None => gpu.run(gpu.encoder()).map(|()| false),
             };
             freed.iter().for_each(|id| self.overlay.free_texture(id));
@@ -142,8 +144,19 @@ impl Graphics {
         gpu.check().map(|()| None)
     }
 
-    fn draw_into(&mut self, target: wgpu::SurfaceTexture, drawing: &mut Drawing) -> Result<(), EngineError> {
-        let (gpu, texture) = (&self.gpu, &target.texture);
+    fn present(&mut self, target: wgpu::SurfaceTexture, drawing: &mut Drawing) -> Result<(), EngineError> {
+        if std::env::var_os(FAULT_FILE).is_some_and(|path| std::fs::remove_file(path).is_ok()) {
+            self.gpu.destroy();
+        }
+        // A lost device cannot take the texture back, and the surface panics if it is dropped still holding it.
+        self.draw_into(&target.texture, drawing).inspect_err(|_| target.texture.destroy())?;
+        self.window.pre_present_notify();
+        self.gpu.queue.present(target);
+        self.gpu.check()
+    }
+
+    fn draw_into(&mut self, texture: &wgpu::Texture, drawing: &mut Drawing) -> Result<(), EngineError> {
+        let gpu = &self.gpu;
         let mut encoder = gpu.encoder();
         let mut prepare = |index: usize| {
             let Scene { frame, camera, look, corner } = drawing.scenes[index].as_ref()?;
@@ -165,9 +178,6 @@ impl Graphics {
         self.overlay.render(&mut pass, &drawing.meshes, &screen);
         drop(pass);
 
-        gpu.run(encoder)?;
-        self.window.pre_present_notify();
-        gpu.queue.present(target);
-        gpu.check()
+        gpu.run(encoder)
     }
 }

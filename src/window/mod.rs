@@ -29,8 +29,12 @@ pub(crate) struct Launch {
 
 /// Runs the window until it closes. Gives what is left to tell the user.
 pub(crate) fn run(launch: Launch) -> Result<Vec<String>> {
+    let mut builder = EventLoop::with_user_event();
+    // The default menu would take Cmd+Q, and end the program without asking about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // winit panics where a library that it loads is missing.
-    let event_loop = catch_quietly(|| EventLoop::with_user_event().build())
+    let event_loop = catch_quietly(|| builder.build())
         .map_err(|cause| {
             anyhow!("the window cannot open: {}; {LIBRARY_ADVICE}", cause.split(". ").next().unwrap_or_default())
         })?

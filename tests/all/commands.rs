@@ -49,7 +49,11 @@ fn counts_past_64_bits_are_exact() {
 }
 
 #[test]
-fn a_soup_is_centred_as_its_board_is() {
+fn a_soup_or_a_library_pattern_is_centred_as_its_board_is() {
+    assert_eq!(
+        json(&run("run pulsar --rule B3/S23:T20,20 -g 0 --json"))["bounds"],
+        json!({"x": -6, "y": -6, "width": 13, "height": 13})
+    );
     let report = json(&run("run --soup 5x4 --density 1 --rule B3/S23:T5,4 -g 0 --json"));
     assert_eq!(
         (&report["population"], &report["bounds"]),

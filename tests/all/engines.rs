@@ -216,7 +216,7 @@ fn work_that_is_cut_into_slices_and_interrupted_by_edits_is_exact() {
     assert_same(engine.as_mut(), oracle.as_mut());
 }
 
-/// Under wgpu's default limits, so many tiles need more than one layer of the texture.
+/// A software adapter's textures are narrow, so these tiles fill dozens of layers.
 #[test]
 fn many_tiles_spread_over_texture_layers() {
     let field = |phase: &str| {

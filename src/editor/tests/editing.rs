@@ -111,7 +111,9 @@ fn the_ghost_is_what_placing_and_running_would_give() {
             editor.act([Action::SetForesight(20), Action::Hover(Some(at))]);
             editor.work_until(|editor| editor.foresight.ghost.is_some());
             let ghost = editor.status().ghost.unwrap();
+            let before = editor.board().clipped(ghost.area);
             editor.act([place(at.x, at.y), go_to(20)]);
+            assert_eq!(*ghost.doomed, before.blend(&editor.board(), Blend::Erase));
             assert_eq!(*ghost.cells, editor.board().clipped(ghost.area), "{rule} at {at:?}");
         }
     }
@@ -132,4 +134,13 @@ fn pinning_an_engine_changes_no_cell_and_a_refusal_changes_nothing() {
     let errors = editor.errors_from([Action::SetRule("B3/S23:T9,9".parse().unwrap())]);
     assert!(errors[0].contains("unbounded"), "{errors:?}");
     assert_eq!((editor.state(), editor.status().engine), ((glider(2, 2), 8, Rule::default()), EngineKind::HashLife));
+}
+
+#[test]
+fn a_pattern_is_moved_onto_a_new_board_that_it_fits() {
+    let mut editor = Editor::holding(EngineKind::Auto, glider(100, 100));
+    editor.act([Action::SetRule("B3/S23:T9,9".parse().unwrap())]);
+    assert_eq!(editor.board(), glider(-1, -1));
+    editor.act([Action::Undo]);
+    assert_eq!(editor.state(), (glider(100, 100), 0, Rule::default()));
 }

@@ -79,8 +79,10 @@ fn a_crash_keeps_the_present_and_the_edited_start() {
 
     let mut editor = resume(folder.path()).0.unwrap();
     assert_eq!((editor.state(), editor.status().is_unsaved), (present, true));
-    editor.act([Action::Reset]);
+    assert_eq!(editor.status().timeline(), 40..=40, "the timeline would show generations without the edit");
+    editor.act([Action::Undo]);
     assert_eq!(editor.board(), both(&glider(0, 0), &shape("3o!", 20, 0)));
+    editor.act([Action::Redo]);
     editor.close(true);
     assert!(!Recovery::new(folder.path()).has_orphans() && folder.path().read_dir().unwrap().next().is_none());
 }
@@ -109,7 +111,7 @@ fn a_damaged_recovery_file_is_set_aside_whatever_the_damage() {
 /// The bytes are spelled out, so that this fails if the format ever changes under version 1.
 #[test]
 fn version_1_of_the_recovery_file_opens_whole() {
-    let header = r#"{"version":1,"name":"N","author":"A","comments":["C"],"file":["f.rle",7],"unsaved":true,"states":[["B36/S23",7]]}"#;
+    let header = r#"{"version":1,"name":"N","author":"A","comments":["C"],"file":["f.rle",7],"unsaved":true,"states":[["B36/S23",7]],"edited_since":false}"#;
     let mut bytes = format!("{header}\n\x06\x07").into_bytes();
     bytes.extend([0; 511]);
     for (level, children) in [(7, [1u32, 0, 0, 0]), (8, [0, 0, 0, 2])] {
@@ -167,4 +169,70 @@ fn a_lost_device_restores_the_latest_checkpoint_with_every_edit_and_says_which()
         editor.act([go_to(64)]);
         assert_eq!(editor.board(), both(&glider(16, 16), &block));
     }
+}
+
+#[test]
+fn a_run_from_an_edited_start_is_recovered_with_its_timeline() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = keeping_in(folder.path());
+    editor.act([dot(20, 0), dot(21, 0), dot(22, 0), go_to(40)]);
+    for generation in [40, 60] {
+        editor.close(false);
+        drop(editor);
+        editor = resume(folder.path()).0.unwrap();
+        assert_eq!(editor.status().timeline(), 0..=generation);
+        editor.act([go_to(8)]);
+        assert_eq!(editor.board(), both(&glider(2, 2), &shape("3o!", 20, 0)));
+        editor.act([go_to(60)]);
+    }
+}
+
+#[test]
+fn going_back_on_the_timeline_keeps_later_edits_in_the_recovery_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = keeping_in(folder.path());
+    editor.act([go_to(40), dot(-9, -9), Action::Reset]);
+    work_until_kept(&mut editor);
+    drop(editor);
+    assert_eq!(resume(folder.path()).0.unwrap().board(), both(&glider(10, 10), &shape("o!", -9, -9)));
+}
+
+#[test]
+fn recovered_work_that_cannot_be_opened_stays_on_the_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = keeping_in(folder.path());
+    editor.act([Action::SetRule("B3/S23:T50,50".parse().unwrap())]);
+    editor.close(false);
+    drop(editor);
+    let mut recovery = Recovery::new(folder.path());
+    let document = recovery.resume(&mut Vec::new()).unwrap();
+    let mut editor = Editor::new(&setup(), EngineKind::HashLife, Some(recovery)).unwrap();
+    assert!(editor.errors_from([Action::Load(Box::new(document))])[0].contains("unbounded"));
+    editor.act([dot(0, 0)]);
+    editor.close(true);
+    drop(editor);
+    assert_eq!(resume(folder.path()).0.unwrap().board(), glider(0, 0));
+}
+
+#[test]
+fn saving_in_place_never_writes_another_generation_or_document_over_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a.rle", "b.rle"].map(|name| folder.path().join(name));
+    [&first, &second].iter().for_each(|path| std::fs::write(path, "x = 3, y = 1\n3o!").unwrap());
+    let mut editor = Editor::holding(EngineKind::Auto, Cells::default());
+    editor.act([Action::Open(first.clone()), Action::PauseOrStep, Action::SaveInPlace]);
+    assert!(editor.events.iter().any(|event| matches!(event, Event::NeedsName)));
+    editor.act([Action::Open(second.clone()), dot(3, 0), Action::SaveInPlace]);
+    assert_eq!([first, second].map(|path| std::fs::read_to_string(path).unwrap().contains("4o!")), [false, true]);
+}
+
+#[test]
+fn closing_ends_an_endless_journey_and_still_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Editor::holding(EngineKind::Gpu, glider(0, 0));
+    editor.apply(go_to(1 << 50));
+    editor.apply(Action::Save(folder.path().join("a.rle")));
+    editor.close(false);
+    let saved = crate::formats::open(&folder.path().join("a.rle"), &Default::default()).unwrap().pattern;
+    assert_eq!(saved.cells, after(&glider(0, 0), &Rule::default(), saved.generation));
 }

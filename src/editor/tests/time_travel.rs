@@ -186,3 +186,29 @@ fn a_running_strobing_rule_shows_only_even_generations() {
         editor.status().samples.iter().map(|(generation, _)| *generation).filter(|&it| it > 1).collect();
     assert_eq!(shown, [2, 4, 6, 8, 10]);
 }
+
+#[test]
+fn a_step_back_at_the_start_and_a_failed_undo_both_leave_history_whole() {
+    let mut editor = Editor::holding(EngineKind::Auto, Cells::default());
+    editor.act([
+        load(glider(0, 0), "B3/S23:T40,40"),
+        dot(9, 9),
+        Action::Undo,
+        Action::StepBack,
+        Action::Reset,
+        Action::Redo,
+    ]);
+    editor.act([Action::SetRule(Rule::default()), Action::SetEngine(EngineKind::HashLife)]);
+    assert!(editor.errors_from([Action::Undo])[0].contains("unbounded"));
+    editor.act([Action::SetEngine(EngineKind::Auto), Action::Undo]);
+    assert_eq!((editor.board().population(), editor.engine.rule().board().size()), (6, (40, 40)));
+}
+
+#[test]
+fn steps_retrace_later_edits_and_a_run_says_that_it_leaves_them_out() {
+    let mut editor = Editor::holding(EngineKind::HashLife, glider(0, 0));
+    editor.act([go_to(4), dot(20, 0), Action::StepBack, Action::PauseOrStep]);
+    assert_eq!(editor.board(), both(&glider(1, 1), &shape("o!", 20, 0)));
+    editor.act([Action::Reset, Action::Run]);
+    assert!(editor.has_noticed("leaves out the edits"));
+}

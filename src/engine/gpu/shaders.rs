@@ -169,7 +169,7 @@ impl Pipelines {
             #[cfg(test)]
             let source = match (kernel, self.miscompiles_above.get()) {
                 (Kernel::Step(step), Some(&most)) if step.generations > most => {
-                    source.replace("(row.halo >> 31u)", "0u")
+                    source.replace(".halo >> 31u", ".halo & 0u")
                 }
                 _ => source,
             };

@@ -127,3 +127,32 @@ impl Shape {
         wanted.clamp(super::TILE as u32 / self.strip, super::TILE as u32 / shortest).ilog2()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Engine, GpuEngine, ReferenceEngine};
+    use crate::life::{Progress, Rect, Soup, Start};
+
+    /// Without this, a machine with only a software adapter would never run the other shape.
+    #[test]
+    fn both_usual_shapes_are_exact_on_this_adapter() {
+        let gpu = Gpu::open(None).unwrap();
+        for rule in ["B3/S23", "B3/S23:T300,150", "B026/S1:P290,131"] {
+            let soup = Soup { area: Rect::new(-150, -70, 149, -40), density: 0.4, seed: 1 };
+            let run = |engine: &mut dyn Engine| {
+                engine.load(&Start::new(soup.cells(), &rule.parse().unwrap(), 0), &Progress::default()).unwrap();
+                engine.advance(101).unwrap();
+                (engine.summary().unwrap(), engine.cells(Rect::WORLD).unwrap())
+            };
+            let expected = run(&mut ReferenceEngine::default());
+            for shape in [Shape::HARDWARE, Shape::SOFTWARE] {
+                assert_eq!(
+                    run(&mut GpuEngine::with_shape(&gpu, shape, 1 << 30).unwrap()),
+                    expected,
+                    "{rule} in {shape:?}"
+                );
+            }
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Questions that hold the window until they are answered. There is at most one at a time.
 
+mod browser;
 mod path;
 
 use egui::{Key, Ui};
@@ -210,7 +211,7 @@ impl Overlay {
             Dialog::Unsaved(intent) if discards => self.carry_out(intent),
             Dialog::Unsaved(intent) if answer == Answer::Yes => {
                 self.dialogs.after_save = Some(intent);
-                self.save(ui.ctx());
+                self.act(Action::SaveInPlace);
             }
             dialog => return Some(dialog).filter(|_| answer == Answer::Pending),
         }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::Ui;
 
+use super::browser::Browser;
 use super::{Answer, Dialog, Intent, buttons, field};
 use crate::editor::Action;
 use crate::formats::{EXTENSIONS, Format};
@@ -60,8 +61,8 @@ impl Purpose {
 pub(in crate::ui) struct PathDialog {
     purpose: Purpose,
     text: String,
-    /// What a name without a folder is relative to.
-    folder: PathBuf,
+    /// A name without a folder is relative to the one that it shows.
+    browser: Browser,
     /// The desktop's answer, and whether a person gave it.
     desktop: Option<Receiver<(Option<PathBuf>, bool)>>,
 }
@@ -70,7 +71,7 @@ impl PathDialog {
     fn path(&self) -> PathBuf {
         let text = self.text.trim().trim_matches('"');
         let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        self.purpose.completed(self.folder.join(in_home.unwrap_or_else(|| text.into())))
+        self.purpose.completed(self.browser.folder().join(in_home.unwrap_or_else(|| text.into())))
     }
 }
 
@@ -99,31 +100,20 @@ fn ask_desktop(
 }
 
 impl Overlay {
-    /// Saves to the document's own file, unless that would replace it with another generation.
-    pub(in crate::ui) fn save(&mut self, ctx: &egui::Context) {
-        let status = &self.status;
-        match status.label.file.clone() {
-            Some((path, generation))
-                if generation == status.destination && !status.is_running && Format::of(&path).is_ok() =>
-            {
-                self.act(Action::Save(path));
-            }
-            _ => self.ask_for_path(ctx, Purpose::Save),
-        }
-    }
-
     pub(in crate::ui) fn ask_for_path(&mut self, ctx: &egui::Context, purpose: Purpose) {
         if purpose == Purpose::Save {
             self.act(Action::Pause);
         }
         let file = self.status.label.file.as_ref().map(|(path, _)| path);
-        let folder =
-            file.or(self.settings.recent_files.first()).and_then(|path| path.parent()).filter(|folder| folder.is_dir());
+        let folder = file
+            .or(self.settings.recent_files.first().filter(|_| purpose.extension().is_none()))
+            .and_then(|path| path.parent())
+            .filter(|folder| folder.is_dir());
         let folder = folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
         let text =
             purpose.extension().map(|extension| format!("{}.{extension}", self.suggested_name())).unwrap_or_default();
         let desktop = self.uses_system_dialogs.then(|| ask_desktop(ctx, purpose, &folder, &text)).flatten();
-        self.open_dialog(Dialog::Path(PathDialog { purpose, text, folder, desktop }));
+        self.open_dialog(Dialog::Path(PathDialog { purpose, text, browser: Browser::new(folder), desktop }));
     }
 
     fn suggested_name(&self) -> String {
@@ -152,13 +142,18 @@ impl Overlay {
                 return Answer::Yes;
             }
             Some((Some(path), _)) => question.text = path.to_string_lossy().into_owned(),
-            Some((None, true)) if question.text.is_empty() || purpose.extension().is_some() => question.desktop = None,
+            Some((None, true)) => return Answer::Cancel,
             _ => {}
         }
         ui.heading(purpose.title());
+        let extensions =
+            purpose.extension().filter(|_| purpose != Purpose::Save).map_or(EXTENSIONS.to_vec(), |own| vec![own]);
+        if let Some(name) = question.browser.show(ui, if purpose == Purpose::Folder { &[] } else { &extensions }) {
+            question.text = name;
+        }
         field(ui, if purpose == Purpose::Folder { "Folder" } else { "File name" }, &mut question.text, is_new);
         let (path, is_named) = (question.path(), !question.text.trim().is_empty());
-        ui.add(egui::Label::new(egui::RichText::new(path.display().to_string()).weak()).wrap());
+
         if purpose == Purpose::Save {
             ui.weak("The ending picks the format: .rle, .mc, .cells or .lif, and .gz after it.");
         }
@@ -173,7 +168,7 @@ impl Overlay {
             Purpose::Save => "Save",
             _ => "Export",
         };
-        let answer = buttons(ui, verb, is_named && (purpose != Purpose::Folder || path.is_dir()), |_| {});
+        let answer = buttons(ui, verb, if purpose == Purpose::Folder { path.is_dir() } else { is_named }, |_| {});
         if answer == Answer::Yes {
             self.use_path(purpose, path);
         }

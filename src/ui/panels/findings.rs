@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 
 use super::Panel;
 use crate::analysis::{Behaviour, Census, Identity};
-use crate::editor::{Drift, Event};
+use crate::editor::{COUNTING, Drift, Event, IDENTIFYING};
 use crate::library::name_of;
 use crate::life::Rect;
 use crate::ui::Overlay;
@@ -46,12 +46,15 @@ impl Overlay {
         self.panels.findings.ship.inspect(|&(area, drift)| self.navigator.follow(area, drift, generation)).is_some()
     }
 
-    fn waiting_label(&self, ui: &mut Ui) {
-        ui.weak(if self.status.busy.is_empty() && self.worker.has_caught_up() { "No result." } else { "Working…" });
+    fn waiting_label(&self, ui: &mut Ui, job: &str) {
+        let is_working = self.status.busy.iter().any(|(label, _)| *label == job) || !self.status.is_settled;
+        ui.weak(if is_working { "Working…" } else { "No result." });
     }
 
     pub(super) fn identity_panel(&mut self, ui: &mut Ui) {
-        let Some((identity, name)) = self.panels.findings.identity.clone() else { return self.waiting_label(ui) };
+        let Some((identity, name)) = self.panels.findings.identity.clone() else {
+            return self.waiting_label(ui, IDENTIFYING);
+        };
         ui.label(identity.describe(name.as_deref()));
         if let Some(apgcode) = &identity.apgcode {
             ui.add(egui::Label::new(egui::RichText::new(format!("{apgcode:.200}")).monospace()).wrap());
@@ -74,7 +77,7 @@ impl Overlay {
     }
 
     pub(super) fn census_panel(&mut self, ui: &mut Ui) {
-        let Some(census) = &self.panels.findings.census else { return self.waiting_label(ui) };
+        let Some(census) = &self.panels.findings.census else { return self.waiting_label(ui, COUNTING) };
         let total: u64 = census.objects.iter().map(|object| object.count).sum();
         ui.weak(format!("{} at generation {}", counted(total, "object"), grouped(census.generation)));
         ui.spacing_mut().item_spacing.y = 1.0;

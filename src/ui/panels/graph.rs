@@ -25,11 +25,15 @@ impl Overlay {
         let nearest = |generation: f64| {
             samples.get(samples.partition_point(|(at, _)| (*at as f64) < generation - 0.5)).or(samples.last())
         };
+        let first = samples.first().map_or(0.0, |(generation, _)| *generation as f64);
         let generations = AxisHints::new_x()
-            .label_spacing(20.0..=34.0)
+            .label_spacing(34.0..=40.0)
             .formatter(|mark, _| if mark.value.fract() == 0.0 { rough(mark.value) } else { String::new() });
         Plot::new("population")
             .include_y(0.0)
+            .include_y(height_of(10.0))
+            .include_x(first)
+            .include_x(first + 10.0)
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)

@@ -67,11 +67,11 @@ impl Overlay {
         let room = self.clear_area.with_min_y(self.clear_area.top() + 36.0).shrink(GAP);
         for panel in self.panels.open.clone() {
             let (title, corner, offset, size) = match panel {
-                Panel::Library => ("Patterns", Align2::LEFT_TOP, 0.0, vec2(330.0, room.height() - 60.0)),
-                Panel::Rule => ("Rules", Align2::CENTER_TOP, 0.0, vec2(330.0, 0.0)),
+                Panel::Library => ("Pattern library", Align2::LEFT_TOP, 0.0, vec2(330.0, room.height() - 60.0)),
+                Panel::Rule => ("Rule", Align2::LEFT_TOP, 0.0, vec2(330.0, 0.0)),
                 Panel::About => ("About", Align2::RIGHT_TOP, 76.0, vec2(540.0, 260.0)),
-                Panel::Identity => ("Identity", Align2::RIGHT_TOP, 76.0, vec2(300.0, 0.0)),
-                Panel::Census => ("Objects", Align2::RIGHT_BOTTOM, 0.0, vec2(300.0, 260.0)),
+                Panel::Identity => ("Identified", Align2::RIGHT_TOP, 76.0, vec2(300.0, 0.0)),
+                Panel::Census => ("Census of objects", Align2::RIGHT_BOTTOM, 0.0, vec2(300.0, 260.0)),
                 Panel::Graph => ("Population", Align2::CENTER_BOTTOM, 0.0, vec2(460.0, 190.0)),
                 Panel::Help => ("Keys and rules", Align2::CENTER_CENTER, 0.0, vec2(780.0, room.height() - 20.0)),
             };

@@ -1,0 +1,71 @@
+//! A plain list of a folder, for a desktop that has no file dialog.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Ui};
+
+const MOST_ENTRIES: usize = 20_000;
+const TALLEST: f32 = 200.0;
+
+pub(super) struct Browser {
+    folder: PathBuf,
+    /// Whether each is a file, and its name, in the order shown; `None` until the folder is read.
+    entries: Option<Vec<(bool, String)>>,
+}
+
+impl Browser {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder, entries: None }
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Lists folders, and files with these endings. Gives the name of a file that was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui, extensions: &[&str]) -> Option<String> {
+        let (mut destination, mut chosen) = (None, None);
+        ui.horizontal(|ui| {
+            if ui.add_enabled(self.folder.parent().is_some(), Button::new("Up")).clicked() {
+                destination = self.folder.parent().map(Path::to_owned);
+            }
+            ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
+        });
+        let entries = self.entries.get_or_insert_with(|| list(&self.folder, extensions));
+        let height = (ui.ctx().content_rect().height() - 260.0).clamp(30.0, TALLEST);
+        egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(5).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let list = egui::ScrollArea::vertical()
+                .id_salt(&self.folder)
+                .min_scrolled_height(height)
+                .max_height(height)
+                .auto_shrink(false);
+            list.show_rows(ui, ui.spacing().interact_size.y, entries.len(), |ui, rows| {
+                for (is_file, name) in &entries[rows] {
+                    let label = if *is_file { name.clone() } else { format!("{name}/") };
+                    match ui.add(Button::new(label).frame_when_inactive(false).truncate()).clicked() {
+                        true if *is_file => chosen = Some(name.clone()),
+                        true => destination = Some(self.folder.join(name)),
+                        false => {}
+                    }
+                }
+            });
+        });
+        if let Some(folder) = destination {
+            *self = Self::new(folder);
+        }
+        chosen
+    }
+}
+
+fn list(folder: &Path, extensions: &[&str]) -> Vec<(bool, String)> {
+    let describe = |entry: std::fs::DirEntry| {
+        let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
+        let is_file = path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        (!name.starts_with('.') && (is_file || path.is_dir())).then(|| (!path.is_dir(), name))
+    };
+    let mut entries: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES).filter_map(describe).collect();
+    entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+    entries
+}
