@@ -276,7 +276,9 @@ impl Editor {
 
     fn unpin(&mut self) {
         (self.engine, self.pinned) = (Box::new(AutoEngine::new(&self.setup)), EngineKind::Auto);
-        self.events.push(Event::Notice("The pinned engine could not restore the board, so the choice is automatic again.".into()));
+        self.events.push(Event::Notice(
+            "The pinned engine could not restore the board, so the choice is automatic again.".into(),
+        ));
     }
 
     /// Goes on with a new device, from the latest state that main memory holds, and with every edit.
@@ -293,7 +295,10 @@ impl Editor {
         let latest = self.history.checkpoint_before(place).map_or(opening, |(kept, _)| kept);
         self.history.go_to(latest);
         self.restore();
-        match setup.engine(self.pinned) { Ok(engine) => self.engine = engine, Err(_) => self.unpin(), }
+        match setup.engine(self.pinned) {
+            Ok(engine) => self.engine = engine,
+            Err(_) => self.unpin(),
+        }
         self.events.push(Event::Error(format!(
             "The graphics device was lost and has been rebuilt. The board is restored at generation {}.",
             latest.generation

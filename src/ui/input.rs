@@ -19,6 +19,11 @@ enum Item {
 }
 
 impl Item {
+    fn opens_dialog(&self) -> bool {
+        use Command::*;
+        matches!(self, Self::Command(GoToGeneration | GoToCell | Open | SaveAs | ExportPng | NewSoup))
+    }
+
     /// Whether its meaning depends on what came before it: a click places only if the paste has arrived.
     fn needs_fresh_status(&self) -> bool {
         use Command::*;
@@ -41,6 +46,8 @@ pub(super) struct Input {
     /// Whether the user has done anything yet.
     pub(super) is_touched: bool,
     position: Option<egui::Pos2>,
+    /// Keys that were typed for a dialog before it was there to take them.
+    typed_ahead: Vec<Event>,
 }
 
 impl Input {
@@ -91,7 +98,23 @@ impl Overlay {
             !has_menu && !self.dialogs.is_open() && layer.is_none_or(|layer| layer.order == egui::Order::Background)
         };
         let mut others = Vec::new();
-        for event in ctx.input_mut(|input| std::mem::take(&mut input.events)) {
+        let events =
+            [std::mem::take(&mut self.input.typed_ahead), ctx.input_mut(|input| std::mem::take(&mut input.events))];
+        let mut follows_command = false;
+        for event in events.into_iter().flatten() {
+            // A letter arrives as a key and then as text, and the key has been acted on.
+            if std::mem::take(&mut follows_command)
+                && matches!(event, Event::Text(_))
+                && Command::for_event(&event).is_none()
+            {
+                continue;
+            }
+            let awaits_dialog = self.dialogs.is_new() || self.input.queue.iter().any(Item::opens_dialog);
+            if awaits_dialog && matches!(event, Event::Key { .. } | Event::Text(_)) {
+                self.input.typed_ahead.push(event);
+                ctx.request_repaint();
+                continue;
+            }
             let closes_menu = has_menu && matches!(event, Event::Key { key: Key::Escape, .. });
             // A text field has no use for these, so they keep their meaning there.
             let is_global = |command: &Command| {
@@ -101,6 +124,7 @@ impl Overlay {
             if let Some(command) = Command::for_event(&event).filter(|it| (!is_typing && !closes_menu) || is_global(it))
             {
                 self.input.enqueue(command);
+                follows_command = matches!(event, Event::Key { .. });
                 continue;
             }
             match event {

@@ -70,7 +70,7 @@ impl Overlay {
             let inner = place.shrink(6.0);
             let seen = egui::Rect::from_min_max(inner.clamp(seen.min), inner.clamp(seen.max)).expand(4.0);
             let accent = colour(self.settings.theme.active);
-            ui.painter().rect(seen, 0.0, accent.gamma_multiply(0.15), Stroke::new(1.5, accent), StrokeKind::Inside);
+            ui.painter().rect_stroke(seen, 0.0, Stroke::new(1.5, accent), StrokeKind::Inside);
             ui.painter().rect_stroke(
                 place,
                 0.0,

@@ -49,6 +49,11 @@ impl Dialogs {
     pub(super) fn is_open(&self) -> bool {
         self.open.is_some()
     }
+
+    /// Whether one has been opened, but has yet to take the focus.
+    pub(super) fn is_new(&self) -> bool {
+        self.is_new && self.is_open()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,10 +139,7 @@ impl Overlay {
             ui.set_width(WIDTH.min(ctx.content_rect().width() - 40.0).max(50.0));
             // The first showing only measures, and a field cannot take the focus in it.
             let is_new = !ui.is_sizing_pass() && std::mem::take(&mut self.dialogs.is_new);
-            if is_new {
-                // The key that opened the dialog is not for its field.
-                ui.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
-            }
+
             self.ask(ui, dialog, is_new)
         });
         let is_escaped = ctx.input(|input| input.key_pressed(Key::Escape));

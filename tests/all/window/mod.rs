@@ -77,6 +77,11 @@ fn select_copy_paste_rotate_undo_and_step_back() {
     assert_eq!(window.copied().cells, glider);
     window.keys("ctrl+shift+z Escape");
     assert_eq!(window.copied().cells, both);
+
+    // Typed faster than the dialog can open.
+    window.keys("--delay 0 g 2 5 Return");
+    window.wait_until_idle();
+    assert_eq!(window.copied().cells, after(&both, "B3/S23", 25));
 }
 
 #[test]

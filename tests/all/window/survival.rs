@@ -102,9 +102,9 @@ fn a_missing_library_or_adapter_gets_one_message_with_the_remedy() {
 fn the_window_runs_under_wayland_at_two_scales() {
     for scale in [1, 2] {
         let home = tempfile::tempdir().unwrap();
-        let options = format!(
-            "--backend=headless-backend.so --use-pixman --no-config --socket=test --idle-time=0   --scale={scale}"
-        );
+        // With no renderer: weston 10's software one crashes when a window's decorations change scale.
+        let options =
+            format!("--backend=headless-backend.so --no-config --socket=test --idle-time=0   --scale={scale}");
         let mut weston = Command::new("weston");
         let _weston = Process::spawn(
             weston.args(options.split_whitespace()).env("XDG_RUNTIME_DIR", home.path()).stderr(Stdio::null()),
