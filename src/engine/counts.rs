@@ -6,7 +6,7 @@ use super::{Engine, EngineError, Gpu, flat_texture};
 use crate::life::{Board, Cells, Point, View};
 
 /// One generation, counted and ready to draw.
-pub struct Frame {
+pub(crate) struct Frame {
     pub(crate) counts: Arc<Counts>,
     /// The counts of a generation or two before, for the views that compare.
     pub(crate) earlier: Option<Arc<Counts>>,
@@ -18,7 +18,7 @@ pub struct Frame {
 
 impl Frame {
     /// The frame whose `counts` the engine has just drawn.
-    pub fn new(counts: Counts, engine: &dyn Engine) -> Self {
+    pub(crate) fn new(counts: Counts, engine: &dyn Engine) -> Self {
         Self {
             counts: Arc::new(counts),
             earlier: None,
@@ -42,7 +42,7 @@ impl Counts {
     pub(crate) const MAX_BLOCKS: u64 = 30 << 20;
 
     /// An empty texture on `gpu`, which must be the engine's own if it has one.
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let view = View { origin: Point::default(), scale: 0, width: 1, height: 1 };
         Self { gpu: gpu.clone(), texture: create_texture(&gpu.device, view), view, unit_shift: 0 }
     }

@@ -132,12 +132,9 @@ pub fn find(name: &str) -> Option<&'static Entry> {
 
 /// The common name of the object with this apgcode, in lower case but for proper names.
 pub fn name_of(apgcode: &str, rule: &Rule) -> Option<String> {
-    // A still life is the same object in every rule that has it.
-    let is_it = |entry: &&Entry| {
-        matches!(&entry.claim, Claim::Repeats { apgcode: known, .. } if known == apgcode)
-            && (entry.pattern.rule.table() == rule.table() || apgcode.starts_with("xs"))
-    };
-    let name = entries().iter().find(is_it)?.name();
+    let is_it = |entry: &&Entry| matches!(&entry.claim, Claim::Repeats { apgcode: known, .. } if known == apgcode);
+    // The same shape with the same period keeps its name in another rule, unless it has its own there.
+    let name = entries().iter().filter(is_it).min_by_key(|entry| entry.pattern.rule.table() != rule.table())?.name();
     let is_proper = ["Kok", "Canada", "Schick", "Coe"].iter().any(|proper| name.starts_with(proper));
     Some(if is_proper { name.into() } else { name[..1].to_lowercase() + &name[1..] })
 }

@@ -26,6 +26,7 @@ fn every_entry_parses_and_can_be_found_by_name() {
         assert_eq!(entry.pattern.about.comments.len(), 1, "{} needs one line of description", entry.name());
     }
     assert_eq!(find("LWSS").unwrap().name(), "Lightweight spaceship");
+    assert_eq!(name_of("xp2_7", &"HighLife".parse().unwrap()).unwrap(), "blinker");
 }
 
 #[test]

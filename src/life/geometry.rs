@@ -55,7 +55,7 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds both cells.
-    pub fn spanning(a: Point, b: Point) -> Self {
+    pub(crate) fn spanning(a: Point, b: Point) -> Self {
         Self::new(a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y))
     }
 

@@ -79,7 +79,7 @@ impl Start {
 }
 
 /// Reads a number of generations written as `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
-pub fn parse_count(text: &str) -> Result<u64, String> {
+pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
     let written = text.trim();
     let malformed = || format!("`{written}` is not a whole number such as 1000, 1e9 or 2^40");
     let digits = |part: &str| -> Result<u128, String> {

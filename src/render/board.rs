@@ -44,7 +44,7 @@ struct BoardParams {
 }
 
 /// Draws frames. It remembers the last one, for the views that fade.
-pub struct BoardRenderer {
+pub(crate) struct BoardRenderer {
     pub(super) gpu: Gpu,
     passes: Passes,
     /// The tones of the frame in `shown`, of the one before it, and of its blocks merged two by two.
@@ -77,7 +77,7 @@ impl PreparedBoard {
 
 impl BoardRenderer {
     /// A renderer for frames whose counts are on `gpu`.
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let [fine, memory, coarse] = [(); 3].map(|()| create_target(&gpu.device, [1, 1]));
         Self { gpu: gpu.clone(), passes: Passes::new(gpu), fine, memory, coarse, shown: None }
     }

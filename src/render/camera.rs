@@ -51,7 +51,7 @@ impl Camera {
     }
 
     /// The cell under a pixel position.
-    pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
+    pub(crate) fn cell_at(&self, pixel: [f64; 2]) -> Point {
         let [x, y] =
             self.locate(pixel).map(|(cell, _)| cell.clamp(Rect::WORLD.left.into(), Rect::WORLD.right.into()) as i64);
         Point::new(x, y)
@@ -65,7 +65,7 @@ impl Camera {
     }
 
     /// Zooms in by so many doublings, or out by negative ones, keeping what is under `pixel` there.
-    pub fn zoom_about(&mut self, pixel: [f64; 2], doublings: f64) {
+    pub(crate) fn zoom_about(&mut self, pixel: [f64; 2], doublings: f64) {
         if !doublings.is_finite() {
             return;
         }
@@ -76,7 +76,7 @@ impl Camera {
     }
 
     /// The blocks to count for this viewport. Each is between 0.7 and 1.4 pixels wide, or one cell.
-    pub fn view(&self) -> View {
+    pub(crate) fn view(&self) -> View {
         let at_scale = |scale: u32| {
             let [first, last] = [[0.0; 2], self.size.map(f64::from)]
                 .map(|pixel| self.locate(pixel).map(|(cell, _)| (cell >> scale) as i64));

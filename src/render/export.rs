@@ -41,7 +41,7 @@ impl Picture {
 
 impl BoardRenderer {
     /// Draws a frame into a picture of the camera's size.
-    pub fn picture(&mut self, frame: &Arc<Frame>, camera: &Camera, look: &Look) -> Result<Picture, EngineError> {
+    pub(crate) fn picture(&mut self, frame: &Arc<Frame>, camera: &Camera, look: &Look) -> Result<Picture, EngineError> {
         let (gpu, size) = (self.gpu.clone(), camera.size());
         let stride = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let (limits, bytes) = (gpu.device.limits(), u64::from(stride) * u64::from(size[1]));

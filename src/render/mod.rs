@@ -6,8 +6,7 @@ mod export;
 mod passes;
 mod theme;
 
-pub use board::BoardRenderer;
-pub(crate) use board::PreparedBoard;
+pub(crate) use board::{BoardRenderer, PreparedBoard};
 pub use camera::Camera;
 pub use export::{Film, Picture};
 pub(crate) use passes::begin_pass;
