@@ -69,7 +69,7 @@ impl Overlay {
             let (title, corner, offset, size) = match panel {
                 Panel::Library => ("Pattern library", Align2::LEFT_TOP, 0.0, vec2(330.0, room.height() - 60.0)),
                 Panel::Rule => ("Rule", Align2::LEFT_TOP, 0.0, vec2(330.0, 0.0)),
-                Panel::About => ("About", Align2::RIGHT_TOP, 76.0, vec2(540.0, 260.0)),
+                Panel::About => ("About", Align2::RIGHT_TOP, 76.0, vec2(620.0, 320.0)),
                 Panel::Identity => ("Identified", Align2::RIGHT_TOP, 76.0, vec2(300.0, 0.0)),
                 Panel::Census => ("Census of objects", Align2::RIGHT_BOTTOM, 0.0, vec2(300.0, 260.0)),
                 Panel::Graph => ("Population", Align2::CENTER_BOTTOM, 0.0, vec2(460.0, 190.0)),
