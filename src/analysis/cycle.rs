@@ -1,7 +1,7 @@
 //! Whether a pattern has come back to an earlier shape.
 
 use super::apgcode::Speller;
-use crate::engine::{Engine, EngineError, Summary};
+use crate::engine::{Engine, EngineError, Summary, advance_to};
 use crate::life::{Cells, Point, Progress, Rect, Start, Topology};
 
 /// The cells at one generation.
@@ -47,11 +47,7 @@ impl Snapshot {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         engine.load(&Start::new(self.cells.clone(), engine.rule(), self.generation), &Progress::default())?;
-        while engine.generation() < self.generation + generations {
-            progress.check()?;
-            engine.advance_toward(self.generation + generations, std::time::Duration::from_millis(50))?;
-        }
-        Ok(())
+        advance_to(engine, self.generation + generations, progress)
     }
 }
 

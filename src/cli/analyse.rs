@@ -8,6 +8,7 @@ use super::run::{Advanced, Bounds};
 use super::terminal::{print, print_json, with_progress};
 use crate::analysis::{self, Census};
 use crate::editor::Document;
+use crate::engine::snapshot;
 use crate::library::name_of;
 use crate::life::Rule;
 
@@ -96,7 +97,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<()> {
     let mut run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup)?;
     run.check_arrival()?;
     analysis::check_census_size(run.engine.summary()?.population)?;
-    let ash = run.present()?;
+    let ash = snapshot(run.engine.as_mut())?;
     let report = CensusReport::new(&with_progress("Counting", |progress| analysis::census(&ash, progress))?, &ash.rule);
     if args.common.json { print_json(&report) } else { print(report.table()) }
 }

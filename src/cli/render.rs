@@ -6,9 +6,9 @@ use super::args::{RenderArgs, misuse};
 use super::run::Advanced;
 use super::terminal::{catch_interrupts, print, print_json, with_progress};
 use crate::editor::Document;
-use crate::engine::{Engine, EngineError};
+use crate::engine::{Engine, EngineError, advance_to, check_generation, snapshot};
 use crate::formats;
-use crate::life::{MAX_GENERATION, Progress, Rect};
+use crate::life::{Progress, Rect};
 use crate::render::{Camera, Film, Look};
 
 const USUAL_FRAMES: u64 = 60;
@@ -33,9 +33,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<()> {
     let first = start.generation + args.generations;
     let generations: Vec<u64> =
         (0..if is_gif { frames } else { 1 }).map(|frame| first.saturating_add(frame.saturating_mul(step))).collect();
-    if generations.last().is_some_and(|&last| last > MAX_GENERATION) {
-        return Err(EngineError::OutOfRange("the generation").into());
-    }
+    generations.last().copied().map_or(Ok(()), check_generation)?;
 
     let mut run =
         Advanced::new(&start, args.generations.saturating_sub(look.view.lead()), args.common.engine.engine, setup)?;
@@ -71,7 +69,7 @@ fn aim(args: &RenderArgs, run: &mut Advanced, generations: &[u64]) -> Result<Cam
     } else if generations == [run.engine.generation()] {
         run.engine.summary()?.bounds
     } else {
-        let start = run.present()?;
+        let start = snapshot(run.engine.as_mut())?;
         with_progress("Fitting", |progress| {
             let area = bounds_over(run.engine.as_mut(), generations, progress)?;
             run.engine.load(&start, progress).map(|()| area)
@@ -87,7 +85,7 @@ fn bounds_over(engine: &mut dyn Engine, generations: &[u64], progress: &Progress
     let mut all = None;
     for (done, &generation) in (0..).zip(generations) {
         progress.report(done, generations.len() as u64)?;
-        crate::engine::advance_to(engine, generation, progress)?;
+        advance_to(engine, generation, progress)?;
         all = all.into_iter().chain(engine.summary()?.bounds).reduce(Rect::union);
     }
     Ok(all)

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::args::{RunArgs, misuse};
 use super::terminal::{catch_interrupts, note, print, print_json, with_progress};
-use crate::engine::{Engine, EngineError, EngineKind, EngineSetup};
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, check_generation, snapshot};
 use crate::formats::{self, Format};
-use crate::life::{MAX_GENERATION, Pattern, Progress, Rect, Start};
+use crate::life::{Pattern, Progress, Rect, Start};
 
 /// How long stepping goes on between two looks at Ctrl+C.
 const SLICE: Duration = Duration::from_millis(100);
@@ -39,9 +39,7 @@ pub(super) struct Advanced {
 impl Advanced {
     pub(super) fn new(start: &Start, generations: u64, kind: EngineKind, setup: EngineSetup) -> Result<Self> {
         let target = start.generation.saturating_add(generations);
-        if target > MAX_GENERATION {
-            return Err(EngineError::OutOfRange("the generation").into());
-        }
+        check_generation(target)?;
         let mut run = Self { engine: setup.engine(kind)?, setup, seconds: 0.0, stop: None };
         let (mut checkpoint, mut outcome) = (start.clone(), Ok(()));
         for attempt in 0..=DEVICE_RETRIES {
@@ -87,15 +85,11 @@ impl Advanced {
             outcome?;
             let is_affordable = (1..=self.setup.main_memory_limit() / 8).contains(&self.engine.copy_bytes());
             if kept.elapsed() > CHECKPOINT_INTERVAL && is_affordable && self.engine.generation() > before {
-                *checkpoint = self.present()?;
+                *checkpoint = snapshot(self.engine.as_mut())?;
                 kept = Instant::now();
             }
         }
         Ok(())
-    }
-
-    pub(super) fn present(&mut self) -> Result<Start, EngineError> {
-        Ok(Start::new(self.engine.cells(Rect::WORLD)?, self.engine.rule(), self.engine.generation()))
     }
 
     /// Fails, saying where and why, if the run stopped short.

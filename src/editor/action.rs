@@ -110,6 +110,10 @@ impl Action {
         matches!(self, PauseOrStep | Stride | StepBack | GoTo(..) | Reset | Undo | Redo)
     }
 
+    pub(super) fn is_save(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::SaveInPlace)
+    }
+
     /// Takes in `next` if one action can do the work of both, so that a slow drag never falls behind.
     pub(super) fn absorb(&mut self, next: &Self) -> bool {
         match (self, next) {

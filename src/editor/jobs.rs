@@ -38,8 +38,7 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn holds_up(&self, action: &Action) -> bool {
-        self.role == Role::Fetches
-            || (self.role == Role::Stores && matches!(action, Action::Save(_) | Action::SaveInPlace))
+        self.role == Role::Fetches || (self.role == Role::Stores && action.is_save())
     }
 }
 

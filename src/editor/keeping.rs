@@ -185,7 +185,7 @@ impl Editor {
             .for_each(|job| job.progress.cancel());
         self.jobs.retain(|job| job.role != Role::Studies);
         let began = Instant::now();
-        while !self.has_lost_device && (self.travel.is_some() || !self.waiting.is_empty() || !self.jobs.is_empty()) {
+        while self.has_work_in_hand() {
             self.playback.pause();
             if began.elapsed() > LAST_CALL {
                 // The way back to a board is worth its time only for a save.

@@ -124,10 +124,15 @@ impl Editor {
         [polling, self.playback.due().map(until), self.keeping_due().map(until)].into_iter().flatten().min()
     }
 
+    /// Whether an action has yet to have its effect, and can.
+    fn has_work_in_hand(&self) -> bool {
+        !self.has_lost_device && (self.travel.is_some() || !self.waiting.is_empty() || !self.jobs.is_empty())
+    }
+
     /// Works until every action so far has had its effect.
     pub(crate) fn settle(&mut self) {
         self.work();
-        while !self.has_lost_device && (self.travel.is_some() || !self.waiting.is_empty() || !self.jobs.is_empty()) {
+        while self.has_work_in_hand() {
             std::thread::sleep(self.rest().unwrap_or_default().min(JOB_POLL));
             self.work();
         }

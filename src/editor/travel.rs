@@ -7,8 +7,8 @@ use super::document::Later;
 use super::history::{Mark, Moment};
 use super::replay::Replay;
 use super::{Action, Document, Editor, Event, Gesture, SLICE};
-use crate::engine::{AutoEngine, EngineError, EngineKind, EngineSetup, format_bytes};
-use crate::life::{Cancelled, MAX_GENERATION, Progress, Rect, Start};
+use crate::engine::{AutoEngine, EngineError, EngineKind, EngineSetup, check_generation, format_bytes};
+use crate::life::{Cancelled, Progress, Rect, Start};
 
 /// A journey back leaves a checkpoint about this far before its end, for the steps back that follow.
 const NEAR: u64 = 32;
@@ -89,9 +89,7 @@ impl Editor {
     }
 
     pub(super) fn go_to(&mut self, generation: u64, gesture: Gesture) -> Result<(), EngineError> {
-        if generation > MAX_GENERATION {
-            return Err(EngineError::OutOfRange("the generation"));
-        }
+        check_generation(generation)?;
         let target = self.history.moment_at(generation);
         if generation < target.generation {
             self.events
@@ -185,12 +183,12 @@ impl Editor {
             return Err(error);
         }
         // What waited was meant for the far end. A save is still wanted, unless that was another document.
-        let is_save = |action: &Action| matches!(action, Action::Save(_) | Action::SaveInPlace);
-        if travel.is_opening && self.waiting.iter().any(is_save) {
+
+        if travel.is_opening && self.waiting.iter().any(Action::is_save) {
             self.events.push(Event::Error("Nothing was saved, since the pattern did not open.".into()));
         }
-        self.waiting.retain(|action| is_save(action) && !travel.is_opening);
-        match (self.now.filter(|_| !travel.is_all_or_nothing || travel.origin.is_none()), travel.origin) {
+        self.waiting.retain(|action| action.is_save() && !travel.is_opening);
+        match (self.now.filter(|_| !travel.is_all_or_nothing || travel.is_restoring()), travel.origin) {
             // There is no other board to show, so the way back cannot be given up.
             (_, None) if error == Cancelled.into() => self.restore(),
             (Some(now), origin) => {
@@ -253,7 +251,7 @@ impl Editor {
     pub(super) fn trim_history(&mut self) -> Result<(), EngineError> {
         let mut has_forgotten = self.history.forget_old_books();
         if self.history.edits_overflow() && self.can_checkpoint() {
-            let start = Start::new(self.engine.cells(Rect::WORLD)?, self.engine.rule(), self.engine.generation());
+            let start = self.snapshot()?;
             let label = self.history.book().label.clone();
             self.history.begin_book(start, label).saved = None;
             (self.now, self.hand) = (Some(self.history.place()), Default::default());
@@ -267,7 +265,7 @@ impl Editor {
     }
 
     pub(super) fn set_engine(&mut self, kind: EngineKind) -> Result<(), EngineError> {
-        let start = Start::new(self.cells_in(None)?, self.engine.rule(), self.engine.generation());
+        let start = self.snapshot()?;
         let mut engine = self.setup.engine(kind)?;
         engine.load(&start, &Progress::default())?;
         (self.engine, self.pinned) = (engine, kind);

@@ -7,7 +7,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::contract::reload_under;
+use super::contract::{reload_under, snapshot};
 use super::gpu::TILE_LEVEL;
 use super::{Counts, Engine, EngineError, EngineKind, EngineSetup, GpuEngine, HashLife, ReferenceEngine, Summary};
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
@@ -75,7 +75,7 @@ impl AutoEngine {
 
     /// Moves the pattern to the other engine now. After a failure it is where it was.
     pub fn switch(&mut self) -> Result<(), EngineError> {
-        let start = Start::new(self.cells(Rect::WORLD)?, self.rule(), self.generation());
+        let start = snapshot(self)?;
         match self.host {
             Host::HashLife => self.load_on_gpu(&start, &Progress::default()),
             _ => self.load_in_hashlife(&start),

@@ -150,6 +150,11 @@ pub trait Engine: Send {
     }
 }
 
+/// The engine's present state, in main memory.
+pub(crate) fn snapshot(engine: &mut (impl Engine + ?Sized)) -> Result<Start, EngineError> {
+    Ok(Start::new(engine.cells(Rect::WORLD)?, engine.rule(), engine.generation()))
+}
+
 /// Advances to `generation`, unless that is cancelled first.
 pub(crate) fn advance_to(engine: &mut dyn Engine, generation: u64, progress: &Progress) -> Result<(), EngineError> {
     while engine.generation() < generation {
@@ -164,6 +169,6 @@ pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> 
     engine.load(&start, &Progress::default())
 }
 
-pub(super) fn check_generation(generation: u64) -> Result<(), EngineError> {
+pub(crate) fn check_generation(generation: u64) -> Result<(), EngineError> {
     if generation > MAX_GENERATION { Err(EngineError::OutOfRange("the generation")) } else { Ok(()) }
 }

@@ -12,8 +12,8 @@ mod resources;
 mod setup;
 
 pub use auto::AutoEngine;
-pub(crate) use contract::advance_to;
 pub use contract::{Engine, EngineError, EngineKind, Summary};
+pub(crate) use contract::{advance_to, check_generation, snapshot};
 pub use counts::Counts;
 pub(crate) use counts::Frame;
 pub use device::Gpu;

@@ -9,8 +9,8 @@ use super::checks::check_samples;
 use super::{Bench, Row, median};
 use crate::analysis;
 use crate::editor::{Action, Document, Editor, Event, Gesture, Speed, Viewing, Worker};
-use crate::engine::EngineKind;
-use crate::life::{Point, Progress, Rect, Rule, Start};
+use crate::engine::{EngineKind, snapshot};
+use crate::life::{Point, Progress, Rect, Rule};
 use crate::render::{BoardRenderer, Camera, Look};
 
 const WINDOW: [u32; 2] = [1280, 800];
@@ -117,7 +117,7 @@ pub(super) fn census(bench: &Bench<'_>) -> Result<Vec<Row>> {
     engine.advance(64)?;
     check_samples(engine.as_mut(), &start)?;
     engine.advance((1 << 16) - 64)?;
-    let ash = Start::new(engine.cells(Rect::WORLD)?, &start.rule, engine.generation());
+    let ash = snapshot(engine.as_mut())?;
     let (mut times, mut objects) = (Vec::new(), 0);
     for _ in 0..bench.args.runs {
         let began = Instant::now();
