@@ -32,7 +32,10 @@ impl SourceArgs {
         let name = path.to_string_lossy();
         let is_missing =
             std::fs::metadata(path).map_or_else(|error| error.kind() != ErrorKind::PermissionDenied, |it| it.is_dir());
-        if let Some(entry) = library::find(&name).filter(|_| is_missing && !name.contains(['/', '\\'])) {
+        if is_missing
+            && !name.contains(['/', '\\'])
+            && let Some(entry) = library::find(&name)
+        {
             let rule = rule.unwrap_or_else(|| entry.pattern.rule.clone());
             // Centred on a bounded board, as a file with no position would be.
             let cells = &entry.pattern.cells;

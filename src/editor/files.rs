@@ -1,6 +1,7 @@
 //! Patterns on their way in and out: files and the clipboard.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::change::Change;
 use super::jobs::{Role, Sequel};
@@ -79,7 +80,7 @@ impl Editor {
                 let path = std::path::absolute(&path).unwrap_or(path);
                 if let Some(book) = editor.history.book_of(place.chapter) {
                     (book.saved, book.is_demonstration) = (Some(chapters), false);
-                    book.label.file = Some((path.clone(), place.generation));
+                    Arc::make_mut(&mut book.label).file = Some((path.clone(), place.generation));
                 }
                 editor.events.extend(notes.into_iter().map(Event::Notice));
                 editor.events.push(Event::Saved(path));

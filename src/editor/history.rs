@@ -4,6 +4,7 @@
 //! Checkpoints only shorten the replay that leads there; any of them can be dropped.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::change::Change;
@@ -48,7 +49,8 @@ pub(super) struct Mark {
 }
 
 pub(super) struct Book {
-    pub(super) label: Label,
+    /// Shared with every status, since a file can have a great many comments.
+    pub(super) label: Arc<Label>,
     /// The chapter that a file holds or that needs no saving, and the timeline's last chapter at the time.
     pub(super) saved: Option<[ChapterId; 2]>,
     pub(super) is_demonstration: bool,
@@ -193,7 +195,11 @@ impl History {
     pub(super) fn begin_book(&mut self, start: Start, label: Label) -> &mut Book {
         self.add(None, Change::Load(start));
         let root = self.place.chapter;
-        self.books.entry(root).or_insert(Book { label, saved: Some([root; 2]), is_demonstration: false })
+        self.books.entry(root).or_insert(Book {
+            label: Arc::new(label),
+            saved: Some([root; 2]),
+            is_demonstration: false,
+        })
     }
 
     /// Records a change to the state at `parent`, and goes there.

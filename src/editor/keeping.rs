@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::change::Change;
-use super::document::Later;
+use super::document::{Label, Later};
 use super::history::{ChapterId, Moment};
 use super::jobs::Role;
 use super::{Document, Editor, Event, Recovery};
-use crate::engine::{Engine, EngineError};
+use crate::engine::EngineError;
 use crate::formats::remedy;
-use crate::life::{Rect, Seed, Start};
+use crate::life::{Seed, Start};
 
 /// The wait after an edit, which lets a stroke end.
 const DELAY: Duration = Duration::from_secs(1);
@@ -137,13 +137,14 @@ impl Editor {
     /// The work as it would be recovered; `None` if it is not worth keeping.
     fn keepsake(&mut self) -> Result<Option<Document>, EngineError> {
         let is_unsaved = self.history.is_unsaved();
-        let is_large = |engine: &mut dyn Engine| -> Result<bool, EngineError> {
-            Ok(engine.copy_bytes() > LARGEST_LAST_WORK || engine.cells(Rect::WORLD)?.bytes() > LARGEST_LAST_WORK)
-        };
-        if !is_unsaved && (self.history.book().is_demonstration || is_large(self.engine.as_mut())?) {
+        if !is_unsaved && (self.history.book().is_demonstration || self.engine.copy_bytes() > LARGEST_LAST_WORK) {
             return Ok(None);
         }
-        let (present, label) = (self.snapshot()?, self.history.book().label.clone());
+        let (present, label) = (self.snapshot()?, Label::clone(&self.history.book().label));
+        // HashLife cannot tell the size beforehand.
+        if !is_unsaved && present.cells().bytes() > LARGEST_LAST_WORK {
+            return Ok(None);
+        }
         let (start, later) = match self.starting_pattern().filter(|start| start.generation < present.generation) {
             Some(start) if self.history.has_only_run() => (start, Some(Later::Evolved(present))),
             Some(start) => (start, Some(Later::Edited(present))),

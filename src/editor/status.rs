@@ -44,7 +44,7 @@ pub(crate) enum Event {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Status {
-    pub(crate) label: Label,
+    pub(crate) label: Arc<Label>,
     pub(crate) rule: Rule,
     /// The generation that `summary` describes.
     pub(crate) generation: u64,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::change::Change;
-use super::document::Later;
+use super::document::{Label, Later};
 use super::history::{Mark, Moment};
 use super::replay::Replay;
 use super::{Action, Document, Editor, Event, Gesture, SLICE};
@@ -252,7 +252,7 @@ impl Editor {
         let mut has_forgotten = self.history.forget_old_books();
         if self.history.edits_overflow() && self.can_checkpoint() {
             let start = self.snapshot()?;
-            let label = self.history.book().label.clone();
+            let label = Label::clone(&self.history.book().label);
             self.history.begin_book(start, label).saved = None;
             (self.now, self.hand) = (Some(self.history.place()), Default::default());
             has_forgotten = self.history.forget_old_books();
