@@ -18,17 +18,6 @@ struct Arguments {
 @group(0) @binding(1) var<uniform> arguments: Arguments;
 @group(0) @binding(6) var<storage, read_write> grid: array<atomic<u32>>;
 
-// (tile - first) >> shift in 64 bits; all ones if that is negative or does not fit in 32.
-fn square_of(tile: vec2u, first: vec2u) -> u32 {
-    let low = tile.x - first.x;
-    let high = tile.y - first.y - u32(tile.x < first.x);
-    let shift = arguments.shift & 31u;
-    if arguments.shift >= 32u {
-        return select(high >> shift, ~0u, i32(high) < 0);
-    }
-    return select((low >> shift) | ((high << 1u) << (31u - shift)), ~0u, (high >> shift) != 0u);
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let slot = invocation(id);

@@ -4,15 +4,8 @@
 // of stages, one for each generation, and each stage hands on the row above the one it was given.
 // The pipeline lives in registers: no barriers, no workgroup memory.
 //
-// `next_row` comes from stage_sums.wgsl or stage_cells.wgsl.
-
-// A row of the tile, closed into a ring by a fifth word: the 16 cells to its right, then the 16 to
-// its left. Where those two meet, the ring is wrong by one more cell each generation, and after 16
-// generations that has not yet reached the tile.
-struct Row {
-    words: vec4u,
-    halo: u32,
-}
+// `Row` comes from row.wgsl. `read_row`, `stage` and `finish_row` come from strip_rows.wgsl, or for more
+// than two states from planes/strip_rows.wgsl.
 
 // The neighbours that are not simply the same bit of the next word.
 fn west_of_x(row: Row) -> u32 {
@@ -31,21 +24,8 @@ fn east_of_halo(row: Row) -> u32 {
     return (row.halo >> 1u) | (row.words.x << 31u);
 }
 
-// The nibbles nearest the tile are transposed from the interleaved layout into cell order.
 fn ring(west: vec4u, words: vec4u, east: vec4u) -> Row {
-    let nibbles = (east & vec4u(15u)) | ((west >> vec4u(28u)) << vec4u(16u));
-    let packed = nibbles.x | (nibbles.y << 4u) | (nibbles.z << 8u) | (nibbles.w << 12u);
-    let near = (packed ^ (packed >> 3u)) & 0x0a0a0a0au;
-    let paired = packed ^ near ^ (near << 3u);
-    let far = (paired ^ (paired >> 6u)) & 0x00cc00ccu;
-    return Row(words, paired ^ far ^ (far << 6u));
-}
-
-// A strobing rule's odd step is its even step with the cells inverted before and after. So in odd
-// generations the stages hold the cells inverted, and one circuit serves both.
-fn inverted_if(row: Row, is_odd: bool) -> Row {
-    let mask = select(0u, ~0u, STROBES & is_odd);
-    return Row(row.words ^ vec4u(mask), row.halo ^ mask);
+    return Row(words, halo_of(west, east));
 }
 
 fn is_odd_after(generations: u32) -> bool {
@@ -71,12 +51,6 @@ struct Strip {
     board_columns: Row,
 }
 
-// The two rows that a stage was given last.
-struct Carried {
-    above: Row,
-    level: Row,
-}
-
 // The columns in which a cell has changed, and the first and last such row.
 struct Changes {
     columns: vec4u,
@@ -84,14 +58,7 @@ struct Changes {
 }
 
 var<private> strip: Strip;
-var<private> carried: array<Carried, GENERATIONS>;
 var<private> changes: Changes;
-
-fn read_row(y: i32) -> Row {
-    let slots = select(select(strip.around.level, strip.around.below, y >= i32(TILE)), strip.around.above, y < 0);
-    let at = u32(y) & (TILE - 1u);
-    return inverted_if(ring(load_row(slots.x, at), load_row(slots.y, at), load_row(slots.z, at)), is_odd_after(0u));
-}
 
 // What is born behind a wall must die before the next generation sees it.
 fn within_walls(row: Row, y: i32, is_odd: bool) -> Row {
@@ -99,32 +66,6 @@ fn within_walls(row: Row, y: i32, is_odd: bool) -> Row {
     let keep = select(0u, ~0u, is_board_row(strip.edges, y));
     let inside = strip.board_columns;
     return inverted_if(Row(cells.words & inside.words & vec4u(keep), cells.halo & inside.halo & keep), is_odd);
-}
-
-// Takes row `y - index` after `index` generations, and gives the row above it a generation later.
-fn stage(index: u32, y: i32, below: Row) -> Row {
-    let was = carried[index];
-    carried[index] = Carried(was.level, below);
-    var row = next_row(was.above, was.level, below);
-    if STROBES {
-        row = inverted_if(row, true);
-    }
-    if WALLED {
-        row = within_walls(row, y - i32(index + 1u), is_odd_after(index + 1u));
-    }
-    return row;
-}
-
-// The first rows out of the pipeline lie above the strip, and are not yet right.
-fn finish_row(y: i32, row: Row) {
-    if y >= strip.top {
-        let on_board = select(vec4u(), strip.board_columns.words, is_board_row(strip.edges, y));
-        let cells = inverted_if(row, is_odd_after(GENERATIONS)).words;
-        store_row(strip.slot, u32(y), cells & on_board);
-        let difference = (cells ^ load_row(strip.slot, u32(y))) & on_board;
-        let rows = select(changes.rows, vec2u(min(changes.rows.x, u32(y)), u32(y)), any_set(difference));
-        changes = Changes(changes.columns | difference, rows);
-    }
 }
 
 // The stages are written out, since a loop that indexes `carried` is five times slower.

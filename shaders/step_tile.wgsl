@@ -5,53 +5,10 @@
 // from its first and last rows to the lanes above and below. Errors creep in from the outside by
 // one cell a generation, and never reach the tile.
 //
-// `prepare` and `next_row` come from rows_summed.wgsl or rows_plain.wgsl.
-
-@group(0) @binding(7) var<storage, read_write> border_rows: array<vec4u>;
-
-const LANES = 32u;
-const TILES_A_GROUP = WORKGROUP_SIZE / LANES;
-
-// A row of the tile, closed into a ring by a fifth word: the 16 cells to its right, then the 16 to its left.
-struct Row {
-    words: vec4u,
-    halo: u32,
-}
-
-// What a row contributes to the rows above and below it.
-struct Prepared {
-    first: Row,
-    second: Row,
-}
+// `Row` comes from row.wgsl; `prepare` and `next_row` from rows_summed.wgsl or rows_plain.wgsl.
 
 // Five vectors a lane. Odd and even generations use different halves, so one barrier is enough.
 var<workgroup> exchange: array<vec4u, 2u * 5u * WORKGROUP_SIZE>;
-// For each of the nine tiles in sight: its first texel, and which border rows are its own.
-var<workgroup> around: array<vec4u, 9u * TILES_A_GROUP>;
-// The group's tiles; 0 for one that sleeps.
-var<workgroup> chosen: array<u32, TILES_A_GROUP>;
-var<workgroup> changed_near: array<atomic<u32>, TILES_A_GROUP>;
-
-// Each cell's left neighbour.
-fn west(row: Row) -> Row {
-    let words = vec4u((row.words.w << 1u) | (row.halo >> 31u), row.words.xyz);
-    return Row(words, (row.halo << 1u) | (row.words.w >> 31u));
-}
-
-fn east(row: Row) -> Row {
-    let words = vec4u(row.words.yzw, (row.words.x >> 1u) | (row.halo << 31u));
-    return Row(words, (row.halo >> 1u) | (row.words.x << 31u));
-}
-
-// The nibbles nearest the tile, transposed from the interleaved layout into cell order.
-fn halo_of(left: vec4u, right: vec4u) -> u32 {
-    let nibbles = (right & vec4u(15u)) | ((left >> vec4u(28u)) << vec4u(16u));
-    let packed = nibbles.x | (nibbles.y << 4u) | (nibbles.z << 8u) | (nibbles.w << 12u);
-    let near = (packed ^ (packed >> 3u)) & 0x0a0a0a0au;
-    let paired = packed ^ near ^ (near << 3u);
-    let far = (paired ^ (paired >> 6u)) & 0x00cc00ccu;
-    return paired ^ far ^ (far << 6u);
-}
 
 fn load_near(tile: u32, y: i32) -> vec4u {
     let at = around[tile];
@@ -63,38 +20,10 @@ fn load_near(tile: u32, y: i32) -> vec4u {
     return cells;
 }
 
-// A strobing rule's odd step is its even step with the cells inverted before and after. So in odd
-// generations the registers hold the cells inverted, and one circuit serves both.
-fn inverted_if(row: Row, is_odd: bool) -> Row {
-    let mask = select(0u, ~0u, STROBES && is_odd);
-    return Row(row.words ^ vec4u(mask), row.halo ^ mask);
-}
-
 fn read_row(first_tile: u32, y: i32) -> Row {
     let left = first_tile + u32((y >> TILE_LEVEL) + 1) * 3u;
     let row = Row(load_near(left + 1u, y), halo_of(load_near(left, y), load_near(left + 2u, y)));
     return inverted_if(row, arguments.starts_odd != 0u);
-}
-
-// The board's part of the rows in sight.
-struct Walls {
-    edges: vec4i,
-    columns: Row,
-}
-
-fn walls_of(slot: u32) -> Walls {
-    let edges = board_edges(slot);
-    let side = i32(TILE);
-    let halo = halo_of(columns(edges.x + side, edges.z + side), columns(edges.x - side, edges.z - side));
-    return Walls(edges, Row(columns(edges.x, edges.z), halo));
-}
-
-// What is born behind a wall must die before the next generation sees it. `is_odd` is that of the new generation.
-fn within_walls(row: Row, walls: Walls, y: i32, is_odd: bool) -> Row {
-    let cells = inverted_if(row, is_odd);
-    let keep = select(0u, ~0u, is_board_row(walls.edges, y));
-    let inside = Row(cells.words & walls.columns.words & vec4u(keep), cells.halo & walls.columns.halo & keep);
-    return inverted_if(inside, is_odd);
 }
 
 // Stores a row of the tile, and gives a bit for each neighbour that can see a change in it.
@@ -111,25 +40,6 @@ fn finish_row(first_tile: u32, y: i32, row: Row, walls: Walls) -> u32 {
     let changed = difference.x | difference.y | difference.z | difference.w;
     let across = u32((changed & 15u) != 0u) | (u32(changed != 0u) << 1u) | (u32((changed >> 28u) != 0u) << 2u);
     return across * (8u | u32(y < i32(HALO)) | (u32(y >= i32(TILE - HALO)) << 6u));
-}
-
-// The slot of this dispatch's tile of that index, or 0 if there is nothing to do for it.
-fn choose(index: u32) -> u32 {
-    if arguments.has_list != 0u {
-        if index >= listed_count() {
-            return 0u;
-        }
-        return list[arguments.first + index];
-    }
-    if index >= arguments.count || is_halted(arguments.pass_number) {
-        return 0u;
-    }
-    let slot = arguments.first + index;
-    let is_awake = (arguments.wakes_all != 0u || is_woken_for(slot, arguments.pass_number)) && is_on_board(slot);
-    if is_awake && arguments.counts_awake != 0u {
-        atomicAdd(&status.awake[arguments.turn], 1u);
-    }
-    return select(0u, slot, is_awake);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -1,6 +1,6 @@
 //! Writes Catagolue's code for a periodic object.
 
-use crate::life::{Cells, Orientation, Point, Rule};
+use crate::life::{Cells, Orientation, Point};
 
 /// A longer code, or a larger object, is written as oversized: `ov_p30`.
 const MAX_CODE_LENGTH: usize = 1280;
@@ -8,18 +8,15 @@ pub(super) const MAX_SIDE: u64 = 1024;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// Keeps the shortest spelling of an object, and of those the first in alphabetical order.
-pub(super) struct Speller {
+pub(super) struct Speller<'a> {
     /// The turns and flips that leave the rule as it is.
-    orientations: Vec<Orientation>,
+    orientations: &'a [Orientation],
     best: Option<String>,
 }
 
-impl Speller {
-    pub(super) fn new(rule: &Rule) -> Self {
-        Self {
-            orientations: Orientation::all().filter(|&turn| rule.table().is_unchanged_by(turn)).collect(),
-            best: None,
-        }
+impl<'a> Speller<'a> {
+    pub(super) fn new(orientations: &'a [Orientation]) -> Self {
+        Self { orientations, best: None }
     }
 
     /// Whether these cells are few enough to spell. One character holds five at most.
@@ -38,14 +35,13 @@ impl Speller {
         self.best = spellings.chain(self.best.take()).min_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
     }
 
-    /// The code, leaving the speller ready for the next object.
-    pub(super) fn finish(&mut self, period: u64, moves: bool, population: u128) -> String {
+    pub(super) fn finish(self, period: u64, moves: bool, population: u128) -> String {
         let prefix = match (moves, period) {
             (true, _) => format!("q{period}"),
             (false, 1) => format!("s{population}"),
             (false, _) => format!("p{period}"),
         };
-        match self.best.take().filter(|code| code.len() <= MAX_CODE_LENGTH) {
+        match self.best.filter(|code| code.len() <= MAX_CODE_LENGTH) {
             Some(code) => format!("x{prefix}_{code}"),
             None => format!("ov_{prefix}"),
         }
@@ -59,12 +55,14 @@ fn spell(mut cells: Vec<Point>) -> String {
     let place = |cell: &Point| ((cell.y - top) / 5, cell.x - left);
     cells.sort_unstable_by_key(place);
     let mut code = String::new();
-    let (mut band, mut x) = (0, 0);
+    let mut band = 0;
+    let mut x = 0;
     for column in cells.chunk_by(|a, b| place(a) == place(b)) {
         let (its_band, its_x) = place(&column[0]);
         if its_band > band {
             code.extend((band..its_band).map(|_| 'z'));
-            (band, x) = (its_band, 0);
+            band = its_band;
+            x = 0;
         }
         while x < its_x {
             let gap = (its_x - x).min(39) as usize;

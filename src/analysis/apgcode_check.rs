@@ -11,9 +11,10 @@ const MEMORY_LIMIT: u64 = 32 << 20;
 const MAX_WORK: u128 = 500_000;
 const MAX_GENERATIONS: u64 = 4096;
 
-/// A note if the prefix is wrong under the pattern's rule. A pattern too large or too slow to judge gets none.
+/// A note if the prefix is wrong under the pattern's rule. A pattern too large or too slow to judge gets none,
+/// and nor does one under a rule with more states or a longer range.
 pub(crate) fn apgcode_note(pattern: &Pattern, origin: &Origin, progress: &Progress) -> Option<String> {
-    if origin.kind != Some(Kind::Apgcode) {
+    if origin.kind != Some(Kind::Apgcode) || !pattern.rule.is_binary() {
         return None;
     }
     let (prefix, _) = pattern.about.name.as_deref()?.split_once('_')?;

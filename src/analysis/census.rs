@@ -2,17 +2,31 @@
 //!
 //! The cells are watched for a while to find their independent parts. A part that repeats when
 //! run alone is wound back to the present, and counts if exactly its cells are there.
+//! What is left over is then followed for much longer, with only its neighbours, to find long periods and guns.
 
-use std::collections::hash_map::Entry;
+mod csv;
+mod machines;
+mod output;
+mod result;
+mod runner;
+mod search;
+mod tally;
+mod trace;
+mod units;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::allowance::{Allowance, cells_bytes, table_bytes};
-use super::apgcode::Speller;
-use super::cycle::Snapshot;
-use super::separate::{parts_after, pieces};
-use crate::engine::{Engine, EngineError, HashLife, cells_within};
-use crate::life::{Board, Cells, Point, Progress, Rect, Rule, Seed, Start};
+pub use self::result::{Census, ObjectCount};
+use self::runner::{Runner, cost_of_a_cell};
+use self::search::search;
+use self::tally::{Sources, tally};
+use self::units::Units;
+use super::allowance::{Allowance, cells_bytes};
+use super::examiner::small_engine;
+use super::separate::pieces;
+use super::shape::Shape;
+use super::unmarked::unmarked;
+use crate::engine::{EngineError, advance_to, cells_within};
+use crate::library::{self, Claim, Entry};
+use crate::life::{Cells, Piece, Progress, Rect, Rule, Seed, Start, Transition};
 
 const MAX_POPULATION: u128 = 8_000_000;
 /// How long the cells are watched. The later spans are tried while something is left unexplained.
@@ -21,53 +35,39 @@ const WATCHES: [u64; 3] = [32, 128, 1024];
 const LONG_WATCH_EFFORT: u64 = 2_000_000;
 /// How far past a seam the far side is laid out, so that objects across it are whole.
 const SEAM_MARGIN: i64 = 96;
-/// A cell's place in the lists of cells, labels, pieces and parts, apart from the hash tables.
-const BYTES_A_LISTED_CELL: u64 = 48;
+/// A cell's place in the lists of pieces, labels and units.
+const BYTES_A_LISTED_CELL: u64 = 80;
+/// A pattern of the library is run for this long, and a few periods, before it is compared with a gun or a puffer.
+const LIBRARY_WARM_UP: u64 = 512;
 /// The most that is set aside for freed memory. Larger blocks go straight back to the system.
 const MOST_KEPT_BYTES: u64 = 64 << 20;
-/// More than this does not make the examination of shapes any faster.
-const MOST_EXAMINER_BYTES: u64 = 256 << 20;
 
-/// The objects on a board.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Census {
-    /// The generation that was examined.
-    pub generation: u64,
-    /// Each kind of object, the most common first.
-    pub objects: Vec<ObjectCount>,
-    /// The live cells that belong to no settled object.
-    pub unsettled_cells: u64,
-    /// Where some of those are.
-    pub unsettled_example: Option<Rect>,
-    pub(super) moves_as_one: bool,
+/// Why there is no census.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CensusError {
+    #[error("a census is limited to {MAX_POPULATION} live cells, and there are {0}; select a part")]
+    TooManyCells(u128),
+    #[error("a census at this range is limited to {most} live cells, and there are {cells}; select a part")]
+    TooManyForRange { cells: u64, most: u64 },
+    #[error("a census cannot be taken under {0}")]
+    Rule(&'static str),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
 }
 
-/// One row of a [`Census`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ObjectCount {
-    /// Which object it is.
-    pub apgcode: String,
-    /// How many there are.
-    pub count: u64,
-    /// Their live cells together.
-    pub cells: u64,
-    /// Where the one nearest to the origin is.
-    pub example: Rect,
-}
-
-/// A part that repeats when run alone.
-struct Object {
-    apgcode: String,
-    /// In cells a generation.
-    velocity: [f64; 2],
-    /// Its cells before the watch, measured from its first cell after it.
-    earlier: Vec<Point>,
+impl CensusError {
+    /// [`census`] was released with the engines' error, and keeps it.
+    fn into_public(self) -> EngineError {
+        match self {
+            Self::Engine(error) => error,
+            refusal => EngineError::Unsupported(refusal.to_string()),
+        }
+    }
 }
 
 /// Splits the cells into objects and counts them. Spaceships count wherever they are heading,
-/// unless they are about to hit something.
+/// unless they are about to hit something. Under History and Super only the live cells count,
+/// unless there are boundary cells. A gun, a puffer or a rake is one object, apart from what it has put out.
 pub fn census(start: &Start, progress: &Progress) -> Result<Census, EngineError> {
     census_within(start, u64::MAX, progress)
 }
@@ -76,187 +76,150 @@ pub fn census(start: &Start, progress: &Progress) -> Result<Census, EngineError>
 pub(crate) fn census_within(start: &Start, memory_limit: u64, progress: &Progress) -> Result<Census, EngineError> {
     let board = start.rule.board();
     if let Seed::Soup(soup) = start.seed {
-        check_census_size(soup.within(board.area()).map_or(0, |soup| soup.expected_population()), memory_limit)?;
+        let population = soup.within(board.area()).map_or(0, |soup| soup.expected_population());
+        check_census_size(population, memory_limit).map_err(CensusError::into_public)?;
     }
     let cells = cells_within(start, memory_limit, memory_limit, progress)?;
     let room = Allowance::whole(memory_limit).less(cells_bytes(&cells))?;
-    census_of(&cells, start, room, progress).map_err(|error| room.name_limit(error))
+    let census = match unmarked(&cells, &start.rule, start.generation) {
+        Some(plain) => {
+            let live = plain.cells();
+            named_census(&live, &plain, room.less(cells_bytes(&live))?, progress)
+        }
+        None => named_census(&cells, start, room, progress),
+    };
+    census.map_err(|error| room.name_limit(error.into_public()))
 }
 
 /// The census of `cells`, under the rule and at the generation of `start`. `room` is for the work alone.
+/// Only what repeats is counted, so a gun is among the unsettled cells.
 pub(super) fn census_of(
     cells: &Cells,
     start: &Start,
     room: Allowance,
     progress: &Progress,
-) -> Result<Census, EngineError> {
-    check_census_size(cells.population(), room.limit)?;
-    let board = start.rule.board();
-    // The allocator keeps some of the tables that have been outgrown.
-    let room = room.less((room.bytes / 5).min(MOST_KEPT_BYTES))?;
-    let laid_out = population_with_far_sides(cells, board) as usize;
-    let room = room.less(laid_out as u64 * BYTES_A_LISTED_CELL + table_bytes::<(Point, u32)>(laid_out))?;
-    let own = cells.points();
-    let pieces = pieces(&with_far_sides(cells, board));
-    let mut best: Option<Census> = None;
-    for watch in WATCHES {
-        let is_affordable = !board.has_seams() && own.len() as u64 * watch <= LONG_WATCH_EFFORT;
-        if best.as_ref().is_some_and(|best| best.unsettled_cells == 0 || !is_affordable) {
-            break;
+) -> Result<Census, CensusError> {
+    count(cells, start, Sources::Unsettled, room, progress)
+}
+
+/// [`census_of`] with guns, puffers and rakes, and their names.
+fn named_census(cells: &Cells, start: &Start, room: Allowance, progress: &Progress) -> Result<Census, CensusError> {
+    let mut census = count(cells, start, Sources::Counted, room, progress)?;
+    for object in &mut census.objects {
+        let Some(source) = &mut object.source else { continue };
+        for entry in library::entries().iter().filter(|entry| may_be(entry, object.period, &start.rule)) {
+            let own = match library_census(entry, object.period, room, progress) {
+                Err(CensusError::Engine(EngineError::MemoryLimit(_))) => continue,
+                own => own?,
+            };
+            // An entry that is made of several guns does not lend its name to each.
+            let mut sources = own.objects.iter().filter(|other| other.source.is_some());
+            let only = sources.next().filter(|only| only.count == 1 && sources.next().is_none());
+            if only.is_some_and(|only| only.period == object.period && only.source.as_ref() == Some(source)) {
+                source.name = Some(entry.name().into());
+                break;
+            }
         }
-        let census = count(&own, &pieces, start, watch, room, progress)?;
-        best = best.filter(|best| best.unsettled_cells <= census.unsettled_cells).or(Some(census));
     }
-    Ok(best.unwrap_or_default())
+    Ok(census)
 }
 
-/// Fails if a census of so many cells is sure to be refused, before anyone fetches them.
-pub(crate) fn check_census_size(population: u128, memory_limit: u64) -> Result<(), EngineError> {
-    if population > MAX_POPULATION {
-        return Err(EngineError::Unsupported(format!(
-            "a census is limited to {MAX_POPULATION} live cells, and there are {population}; select a part"
-        )));
-    }
-    Allowance::whole(memory_limit).check(population as u64 * BYTES_A_LISTED_CELL)
+/// Whether an entry of the library is said to grow with this period under this rule.
+fn may_be(entry: &Entry, period: u64, rule: &Rule) -> bool {
+    matches!(entry.claim, Claim::Grows { period: own, .. } if own == period)
+        && entry.pattern.rule.transition() == rule.transition()
 }
 
-/// How many cells [`with_far_sides`] gives. A thin board shows each of its own many times.
-fn population_with_far_sides(cells: &Cells, board: Board) -> u128 {
-    let Some(bounds) = cells.bounds().filter(|_| board.has_seams()) else { return cells.population() };
-    board.fold(bounds.grown(SEAM_MARGIN)).iter().map(|piece| cells.clipped(piece.source).population()).sum()
-}
-
-fn with_far_sides(cells: &Cells, board: Board) -> Vec<Point> {
-    let Some(bounds) = cells.bounds().filter(|_| board.has_seams()) else { return cells.points() };
-    let pieces = board.fold(bounds.grown(SEAM_MARGIN));
-    pieces
-        .iter()
-        .flat_map(|piece| cells.clipped(piece.source).points().into_iter().map(|cell| piece.image_of(cell)))
-        .collect()
+fn library_census(entry: &Entry, period: u64, room: Allowance, progress: &Progress) -> Result<Census, CensusError> {
+    let rule = &entry.pattern.rule;
+    let generation = LIBRARY_WARM_UP + 2 * period;
+    let mut engine = small_engine(rule, room.bytes.min(MOST_KEPT_BYTES))?;
+    engine.load(&Start::new(entry.pattern.cells.clone(), rule, 0), progress)?;
+    advance_to(engine.as_mut(), generation, progress)?;
+    let cells = engine.cells(Rect::WORLD)?;
+    drop(engine);
+    count(&cells, &Start::new(cells.clone(), rule, generation), Sources::Counted, room, progress)
 }
 
 fn count(
-    own: &[Point],
-    pieces: &FxHashMap<Point, u32>,
+    cells: &Cells,
     start: &Start,
-    watch: u64,
+    sources: Sources,
     room: Allowance,
     progress: &Progress,
-) -> Result<Census, EngineError> {
-    let (board, parity) = (start.rule.board(), start.generation % 2);
-    let mut piece_sizes = vec![0; pieces.len()];
-    pieces.values().for_each(|&piece| piece_sizes[piece as usize] += 1);
-    let parts = parts_after(pieces, &start.rule, parity..parity + watch, room, progress)?;
-    let part_cells = parts.iter().map(Vec::len).sum::<usize>() as u64;
-    let room = room.less(part_cells * BYTES_A_LISTED_CELL + table_bytes::<Point>(own.len()))?;
-    let mut examiner = Examiner::new(&start.rule.on(Board::default()), parity, watch, room)?;
-    let mut unexplained: FxHashSet<Point> = own.iter().copied().collect();
-    let mut rows: FxHashMap<String, ObjectCount> = FxHashMap::default();
-    let mut velocities = Vec::new();
-    for part in parts {
-        let Some(object) = examiner.examine(&part, progress)? else { continue };
-        let cells: Vec<Point> = object.earlier.iter().map(|cell| cell.offset(part[0].x, part[0].y)).collect();
-        let touched: FxHashSet<u32> = cells.iter().filter_map(|cell| pieces.get(cell).copied()).collect();
-        let is_whole_pieces = touched.iter().map(|&piece| piece_sizes[piece as usize]).sum::<usize>() == cells.len();
-        // An object across a seam is seen twice; the second time, its cells are already explained.
-        let on_board: FxHashSet<Point> =
-            cells.iter().filter_map(|&cell| fold_cell(board, cell)).filter(|cell| unexplained.contains(cell)).collect();
-        if !is_whole_pieces || on_board.len() != cells.len() || !cells.iter().any(|&cell| board.area().contains(cell)) {
-            continue;
-        }
-        for cell in &on_board {
-            unexplained.remove(cell);
-        }
-        let example = cells.iter().map(|&cell| Rect::at(cell, 1, 1)).fold(Rect::at(cells[0], 1, 1), Rect::union);
-        let row = rows.entry(object.apgcode.clone()).or_insert(ObjectCount {
-            apgcode: object.apgcode.clone(),
-            count: 0,
-            cells: 0,
-            example,
-        });
-        (row.count, row.cells) = (row.count + 1, row.cells + cells.len() as u64);
-        row.example = std::cmp::min_by_key(row.example, example, |area| remoteness(area.corner()));
-        velocities.push(object.velocity);
+) -> Result<Census, CensusError> {
+    check_rule(&start.rule)?;
+    check_census_size(cells.population(), room.limit)?;
+    let board = start.rule.board();
+    // The allocator keeps some of the lists that have been outgrown.
+    let room = room.less((room.bytes / 5).min(MOST_KEPT_BYTES))?;
+    let laid_out = population_with_far_sides(cells, &start.rule) as u64;
+    let cost = cost_of_a_cell(&start.rule);
+    let most = MAX_POPULATION as u64 / cost;
+    if start.rule.range() > 1 && laid_out > most {
+        return Err(CensusError::TooManyForRange { cells: laid_out, most });
     }
-    let mut objects: Vec<ObjectCount> = rows.into_values().collect();
-    objects.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
-    Ok(Census {
-        generation: start.generation,
-        objects,
-        unsettled_cells: unexplained.len() as u64,
-        unsettled_example: unexplained
-            .into_iter()
-            .min_by_key(|&cell| remoteness(cell))
-            .map(|cell| Rect::at(cell, 1, 1).grown(8)),
-        moves_as_one: velocities.iter().all(|velocity| *velocity == velocities[0]),
-    })
+    let room = room.less(laid_out * BYTES_A_LISTED_CELL)?;
+    let pieces = pieces(&with_far_sides(cells, &start.rule));
+    let mut runner = Runner::new(start, room, progress);
+    let mut best: Option<(Units, u64)> = None;
+    for watch in WATCHES {
+        let is_affordable = !board.has_seams() && laid_out * watch * cost <= LONG_WATCH_EFFORT;
+        if best.as_ref().is_some_and(|&(_, unsettled)| unsettled == 0 || !is_affordable) {
+            break;
+        }
+        // A pattern that grows costs far more than its present cells suggest.
+        let effort = if best.is_some() { 2 * LONG_WATCH_EFFORT / cost } else { u64::MAX };
+        let Some(units) = Units::after_watching(&pieces, watch, effort, &runner)? else { break };
+        let unsettled = units.unexplained_cells(board.area());
+        best = best.filter(|&(_, least)| least <= unsettled).or(Some((units, unsettled)));
+    }
+    drop(pieces);
+    let Some((units, _)) = best else { return Ok(Census::default()) };
+    let findings = search(&units, &mut runner)?;
+    Ok(tally(&units, &findings, sources, start))
 }
 
-fn remoteness(cell: Point) -> (u64, Point) {
-    (cell.x.unsigned_abs().max(cell.y.unsigned_abs()), cell)
+/// Fails if a census of so many cells is sure to be refused, before anyone fetches them.
+pub(crate) fn check_census_size(population: u128, memory_limit: u64) -> Result<(), CensusError> {
+    if population > MAX_POPULATION {
+        return Err(CensusError::TooManyCells(population));
+    }
+    Ok(Allowance::whole(memory_limit).check(population as u64 * BYTES_A_LISTED_CELL)?)
 }
 
-fn fold_cell(board: Board, cell: Point) -> Option<Point> {
-    if board.area().contains(cell) {
-        Some(cell)
-    } else {
-        Some(board.fold(Rect::at(cell, 1, 1)).first()?.source.corner())
-    }
+/// Refuses a rule whose objects cannot be run alone on an empty plane.
+fn check_rule(rule: &Rule) -> Result<(), CensusError> {
+    let cause = match rule.transition() {
+        _ if rule.fills_empty_space() => "a rule file that fills empty space",
+        _ if rule.is_triangular() => "a rule on triangles",
+        Transition::Range(rule) if rule.state_weights[0] != 0 => "a rule in which empty cells have a weight",
+        Transition::Range(rule) if rule.birth.iter().any(|sums| sums.contains(&0)) => "Larger than Life with B0",
+        _ => return Ok(()),
+    };
+    Err(CensusError::Rule(cause))
 }
 
-/// Runs each distinct shape alone, once.
-struct Examiner {
-    engine: HashLife,
-    speller: Speller,
-    /// The generation at the end of the watch, which is also the longest period looked for.
-    generation: u64,
-    watch: u64,
-    known: FxHashMap<Vec<Point>, Option<Object>>,
-    known_bytes: u64,
-    /// For each of the engine, the shape in hand, and `known`.
-    room: Allowance,
+/// The parts of the board that are seen round its cells, across the seams too.
+fn seen_round(cells: &Cells, rule: &Rule) -> Vec<Piece> {
+    let margin = SEAM_MARGIN.max(8 * i64::from(rule.range()));
+    cells.bounds().map_or(Vec::new(), |bounds| rule.board().fold(bounds.grown(margin)))
 }
 
-impl Examiner {
-    /// An entry of `known` and its apgcode, apart from their cells.
-    const ENTRY_BYTES: u64 = 320;
-
-    fn new(rule: &Rule, parity: u64, watch: u64, room: Allowance) -> Result<Self, EngineError> {
-        let room = room.part(3);
-        let mut engine = HashLife::on_one_thread(room.bytes.min(MOST_EXAMINER_BYTES));
-        engine.set_rule(rule)?;
-        let (speller, known) = (Speller::new(rule), FxHashMap::default());
-        Ok(Self { engine, speller, generation: parity + watch, watch, known, known_bytes: 0, room })
+/// How many cells [`with_far_sides`] gives. A thin board shows each of its own many times.
+fn population_with_far_sides(cells: &Cells, rule: &Rule) -> u128 {
+    if !rule.board().has_seams() {
+        return cells.population();
     }
+    seen_round(cells, rule).iter().map(|piece| cells.clipped(piece.source).population()).sum()
+}
 
-    fn examine(&mut self, part: &[Point], progress: &Progress) -> Result<Option<&Object>, EngineError> {
-        let shape: Vec<Point> = part.iter().map(|cell| Point::new(cell.x - part[0].x, cell.y - part[0].y)).collect();
-        if self.known_bytes > self.room.bytes {
-            self.known = FxHashMap::default();
-            self.known_bytes = 0;
-        }
-        let entry = match self.known.entry(shape) {
-            Entry::Occupied(entry) => return Ok(entry.into_mut().as_ref()),
-            Entry::Vacant(entry) => entry,
-        };
-        let first = Snapshot { cells: entry.key().iter().copied().collect(), generation: self.generation };
-        self.room.check(2 * cells_bytes(&first.cells))?;
-        self.known_bytes += Self::ENTRY_BYTES + 2 * size_of_val(part) as u64;
-        let engine = &mut self.engine;
-        first.replay(engine, 0, progress)?;
-        for _ in 0..self.watch {
-            progress.check()?;
-            engine.advance(1)?;
-            let summary = engine.summary()?;
-            let Some(cycle) = first.recurs_in(engine, summary)? else { continue };
-            let apgcode = cycle.apgcode(engine, &mut self.speller, progress)?;
-            let laps = self.watch.div_ceil(cycle.period);
-            first.replay(engine, laps * cycle.period - self.watch, progress)?;
-            let back = |cell: Point| cell.offset(-cycle.shift.x * laps as i64, -cycle.shift.y * laps as i64);
-            let earlier = engine.cells(Rect::WORLD)?.points().into_iter().map(back).collect();
-            let velocity = [cycle.shift.x, cycle.shift.y].map(|cells| cells as f64 / cycle.period as f64);
-            return Ok(entry.insert(Some(Object { apgcode, velocity, earlier })).as_ref());
-        }
-        Ok(entry.insert(None).as_ref())
+fn with_far_sides(cells: &Cells, rule: &Rule) -> Shape {
+    if !rule.board().has_seams() {
+        return Shape::of(cells);
     }
+    let image = |piece: Piece| {
+        cells.clipped(piece.source).states().into_iter().map(move |(cell, state)| (piece.image_of(cell), state))
+    };
+    seen_round(cells, rule).into_iter().flat_map(image).collect()
 }

@@ -1,9 +1,9 @@
 //! Whether a pattern has come back to an earlier shape.
 
 use super::allowance::{Allowance, cells_bytes};
-use super::apgcode::Speller;
+use super::numbers::greatest_common_divisor;
 use crate::engine::{Engine, EngineError, Summary, advance_to};
-use crate::life::{Cells, Point, Progress, Rect, Start, Topology};
+use crate::life::{Cells, Point, Progress, Rect, Rule, Start, Topology};
 
 /// The cells at one generation.
 #[derive(Clone)]
@@ -19,6 +19,34 @@ pub(super) struct Cycle {
     pub(super) shift: Point,
 }
 
+impl Cycle {
+    /// One of so many equal parts, if the period and the shift have such.
+    pub(super) fn divided_by(self, parts: u64) -> Option<Self> {
+        let Point { x, y } = self.shift;
+        let divides = [self.period, x.unsigned_abs(), y.unsigned_abs()].iter().all(|it| it.is_multiple_of(parts));
+        divides.then(|| Self { period: self.period / parts, shift: Point::new(x / parts as i64, y / parts as i64) })
+    }
+
+    /// In the usual notation, if it moves.
+    pub(super) fn speed(self) -> Option<String> {
+        let period = self.period;
+        let x = self.shift.x.unsigned_abs();
+        let y = self.shift.y.unsigned_abs();
+        let long = x.max(y);
+        let short = x.min(y);
+        if long == 0 {
+            return None;
+        }
+        if short != 0 && short != long {
+            return Some(format!("({long},{short})c/{period} oblique"));
+        }
+        let common = greatest_common_divisor(long, period);
+        let cells = if long == common { String::new() } else { (long / common).to_string() };
+        let time = if period == common { String::new() } else { format!("/{}", period / common) };
+        Some(format!("{cells}c{time} {}", if short == 0 { "orthogonal" } else { "diagonal" }))
+    }
+}
+
 impl Snapshot {
     /// The engine's cells, if they fit in `room`.
     pub(super) fn of(engine: &mut dyn Engine, room: Allowance) -> Result<Self, EngineError> {
@@ -28,17 +56,17 @@ impl Snapshot {
         Ok(Self { cells, generation: engine.generation() })
     }
 
-    /// The cycle, if the engine, whose summary is `now`, holds this shape again.
+    /// The cycle, if the engine, whose summary is `now`, holds this shape again, in the same states.
     pub(super) fn recurs_in(&self, engine: &mut dyn Engine, now: Summary) -> Result<Option<Cycle>, EngineError> {
-        let (Some(then), Some(bounds)) = (self.cells.bounds(), now.bounds) else { return Ok(None) };
         let period = engine.generation() - self.generation;
+        let (Some(then), Some(bounds)) = (self.cells.bounds(), now.bounds) else {
+            let is_empty_again = self.cells.is_empty() && now.population == 0;
+            return Ok(is_empty_again.then_some(Cycle { period, shift: Point::default() }));
+        };
         let shift = Point::new(bounds.left - then.left, bounds.top - then.top);
-        let board = engine.rule().board();
-        // Only where every place is like every other does a moved shape have the same future.
-        let can_move = board.is_unbounded() || matches!(board.topology(), Topology::Torus { .. });
         let might_recur = now.population == self.cells.population()
             && then.moved(shift.x, shift.y) == bounds
-            && (can_move || shift == Point::default())
+            && keeps_future(engine.rule(), shift)
             && (period.is_multiple_of(2) || !engine.rule().strobes());
         let recurs = might_recur && self.cells.moved(shift.x, shift.y) == Some(engine.cells(Rect::WORLD)?);
         Ok(recurs.then_some(Cycle { period, shift }))
@@ -56,25 +84,39 @@ impl Snapshot {
     }
 }
 
-impl Cycle {
-    /// The apgcode of the object in the engine, which goes once round the cycle.
-    pub(super) fn apgcode(
-        self,
-        engine: &mut dyn Engine,
-        speller: &mut Speller,
-        progress: &Progress,
-    ) -> Result<String, EngineError> {
-        let first = engine.cells(Rect::WORLD)?;
-        if Speller::can_spell(&first) {
-            for _ in 0..self.period {
-                progress.check()?;
-                // A strobing rule's odd generations hold cells that mean something else.
-                if !engine.rule().strobes() || engine.generation().is_multiple_of(2) {
-                    speller.add_phase(&engine.cells(Rect::WORLD)?);
-                }
-                engine.advance(1)?;
-            }
+/// Whether the moved cells have the same future, which needs every place to be like the one that it moves to.
+pub(super) fn keeps_future(rule: &Rule, shift: Point) -> bool {
+    let board = rule.board();
+    let (width, height) = board.size();
+    let is_uniform = board.is_unbounded() || matches!(board.topology(), Topology::Torus { .. });
+    // Triangles point up and down by turns, a pattern that the seam of an odd side breaks.
+    let keeps_triangles = (shift.x ^ shift.y) & 1 == 0
+        && (shift.x == 0 || width.is_multiple_of(2))
+        && (shift.y == 0 || height.is_multiple_of(2));
+    shift == Point::default() || (is_uniform && (keeps_triangles || !rule.is_triangular()))
+}
+
+/// The least and the most of the population, the width and the height that have been seen.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extremes(Option<[(u128, u128); 3]>);
+
+impl Extremes {
+    pub(super) fn include(&mut self, summary: Summary) {
+        let measures = Self::measures(summary);
+        let ranges = self.0.get_or_insert(measures.map(|measure| (measure, measure)));
+        for ((least, most), measure) in ranges.iter_mut().zip(measures) {
+            *least = measure.min(*least);
+            *most = measure.max(*most);
         }
-        Ok(speller.finish(self.period, self.shift != Point::default(), first.population()))
+    }
+
+    pub(super) fn enclose(self, summary: Summary) -> bool {
+        let mut ranges = self.0.into_iter().flatten().zip(Self::measures(summary));
+        ranges.all(|((least, most), measure)| (least..=most).contains(&measure))
+    }
+
+    fn measures(summary: Summary) -> [u128; 3] {
+        let side = |of: fn(Rect) -> u64| summary.bounds.map_or(0, of).into();
+        [summary.population, side(Rect::width), side(Rect::height)]
     }
 }

@@ -1,15 +1,19 @@
-//! Runs a pattern until it repeats, dies, or falls apart into objects that do.
+//! Runs a pattern until it repeats, dies, falls apart into objects that do, or is seen to grow.
 
-use std::fmt;
-
-use super::Census;
 use super::allowance::{Allowance, cells_bytes};
-use super::apgcode::Speller;
 use super::calm::{CALM_GENERATIONS, Calm, CalmWatch};
-use super::census::census_of;
-use super::cycle::{Cycle, Snapshot};
-use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, HashLife};
-use crate::life::{MAX_GENERATION, Point, Progress, Rule, Start};
+use super::census::{Census, CensusError, census_of};
+use super::cycle::{Cycle, Extremes, Snapshot};
+use super::examiner::small_engine;
+use super::figures::Figures;
+use super::growth::{Ahead, growth_ahead};
+use super::identity::{Behaviour, Identity};
+use super::long_cycle::long_cycle;
+use super::scout::{Scout, unless_too_hard};
+use super::species::Classifier;
+use super::unmarked::unmarked;
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup};
+use crate::life::{LEAF_LEVEL, MAX_GENERATION, Point, Progress, Rule, Start, Transition};
 
 /// The engine gets one of so many parts of the memory limit.
 const ENGINE_PARTS: u64 = 4;
@@ -17,108 +21,16 @@ const ENGINE_PARTS: u64 = 4;
 const STATE_PARTS: u64 = 5;
 /// Roughly what a graphics driver takes to start and to compile the kernels.
 const DRIVER_BYTES: u64 = 256 << 20;
-
-/// What a pattern does in the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Behaviour {
-    /// It stays as it is.
-    StillLife,
-    /// It repeats in place.
-    Oscillator,
-    /// It repeats somewhere else.
-    Spaceship,
-    /// Nothing is left.
-    Dies,
-    /// It was not seen to repeat as a whole.
-    #[default]
-    Unknown,
-}
-
-impl fmt::Display for Behaviour {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::StillLife => "still life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Dies => "dies",
-            Self::Unknown => "unknown",
-        })
-    }
-}
-
-/// What [`identify`] found.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Identity {
-    /// The kind of pattern that it is, or becomes.
-    pub behaviour: Behaviour,
-    /// Set for whatever repeats as a whole; 1 for a still life.
-    pub period: Option<u64>,
-    /// How far it moves in one period.
-    pub displacement: Point,
-    /// Set along with the period.
-    pub apgcode: Option<String>,
-    /// The generations that pass before it repeats, dies or has become ash; 0 if it already has.
-    pub settles_at: Option<u64>,
-    /// The objects that it ends as, where they fly apart and so never repeat as a whole.
-    pub ash: Option<Census>,
-    /// The generations that were run.
-    pub generations_run: u64,
-}
-
-impl Identity {
-    /// A spaceship's speed in the usual notation: `c/4 diagonal`, `2c/7 orthogonal`, `(2,1)c/6 oblique`.
-    pub fn speed(&self) -> Option<String> {
-        let period = self.period.filter(|_| self.behaviour == Behaviour::Spaceship)?;
-        let (x, y) = (self.displacement.x.unsigned_abs(), self.displacement.y.unsigned_abs());
-        let (long, short) = (x.max(y), x.min(y));
-        if short != 0 && short != long {
-            return Some(format!("({long},{short})c/{period} oblique"));
-        }
-        let common = greatest_common_divisor(long, period);
-        let cells = if long == common { String::new() } else { (long / common).to_string() };
-        let time = if period == common { String::new() } else { format!("/{}", period / common) };
-        Some(format!("{cells}c{time} {}", if short == 0 { "orthogonal" } else { "diagonal" }))
-    }
-
-    /// The finding as a sentence. `name` is the object's common name, if it has one.
-    pub fn describe(&self, name: Option<&str>) -> String {
-        let what = match (self.behaviour, self.period, self.settles_at) {
-            (Behaviour::Dies, _, Some(0)) => return "Nothing is alive.".into(),
-            (Behaviour::Dies, _, Some(end)) => {
-                return format!("Dies out after {end} generation{}.", if end == 1 { "" } else { "s" });
-            }
-            (Behaviour::StillLife, ..) => "a still life".into(),
-            (Behaviour::Oscillator, Some(period), _) => format!("an oscillator of period {period}"),
-            (Behaviour::Spaceship, Some(period), _) => {
-                let Point { x, y } = self.displacement;
-                format!("a spaceship of period {period}, moving ({x}, {y}) at {}", self.speed().unwrap_or_default())
-            }
-            _ => match &self.ash {
-                Some(ash) => format!(
-                    "{} separate objects, some of them in flight",
-                    ash.objects.iter().map(|o| o.count).sum::<u64>()
-                ),
-                None => return format!("Still changing after {} generations.", self.generations_run),
-            },
-        };
-        let what = name.map_or(what.clone(), |name| format!("{what}: the {name}"));
-        match self.settles_at {
-            Some(time) if time > 0 => {
-                format!("After {time} generation{} it settles into {what}.", if time == 1 { "" } else { "s" })
-            }
-            _ => format!("This is {what}."),
-        }
-    }
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
-}
+/// How far ahead ash is checked for collisions where HashLife cannot leap there.
+const MOST_STEPS_AHEAD: u64 = 200_000;
+/// A pattern in at most so many 64 x 64 squares is quick to step.
+const SMALL_SQUARES: u128 = 8;
 
 /// Finds what becomes of a pattern within `max_generations`. All that it holds counts towards the
 /// setup's memory limit.
+///
+/// A pattern repeats when its states do. Under History and Super, where a trail never repeats, one
+/// that does not stay alive in one place is judged by its live cells, unless there are boundary cells.
 pub fn identify(
     start: &Start,
     max_generations: u64,
@@ -141,7 +53,7 @@ pub(crate) fn identify_on(
     engine_setup.memory_limit = Some(whole.part(ENGINE_PARTS).bytes);
     engine_setup
         .engine(engine_for(kind, start, setup))
-        .and_then(|mut engine| follow(engine.as_mut(), start, max_generations, whole, progress))
+        .and_then(|mut engine| examine(engine.as_mut(), start, max_generations, whole, progress))
         .map_err(|error| whole.name_limit(error))
 }
 
@@ -149,47 +61,89 @@ pub(crate) fn identify_on(
 pub(crate) fn engine_for(kind: EngineKind, start: &Start, setup: &EngineSetup) -> EngineKind {
     let driver_is_too_large = setup.opened_gpu().is_none() && setup.main_memory_limit() < DRIVER_BYTES;
     if kind == EngineKind::Auto && driver_is_too_large && start.rule.board().is_unbounded() {
-        EngineKind::HashLife
+        if matches!(start.rule.transition(), Transition::Range(_)) { EngineKind::Cpu } else { EngineKind::HashLife }
     } else {
         kind
     }
 }
 
-/// Runs the pattern a generation at a time. `whole` includes the engine's part.
-fn follow(
+/// Follows the live cells, and then their marks, or else the pattern as it is. `whole` includes the engine's part.
+fn examine(
     engine: &mut dyn Engine,
     start: &Start,
     max_generations: u64,
     whole: Allowance,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    let state_room = whole.part(STATE_PARTS);
     engine.load(start, progress)?;
-    let first = Snapshot::of(engine, state_room)?;
+    let first = Snapshot::of(engine, whole.part(STATE_PARTS))?;
+    let Some(plain) = unmarked(&first.cells, &start.rule, start.generation) else {
+        return follow(engine, first, max_generations, whole, progress);
+    };
+    drop(first);
+    let mut follow_from = |start: &Start| {
+        engine.load(start, progress)?;
+        let first = Snapshot::of(engine, whole.part(STATE_PARTS))?;
+        follow(engine, first, max_generations, whole, progress)
+    };
+    let live = follow_from(&plain)?;
+    if !matches!(live.behaviour, Behaviour::StillLife | Behaviour::Oscillator) {
+        return Ok(live);
+    }
+    let marked = follow_from(start)?;
+    let apgcode = if marked.period == live.period { live.apgcode } else { None };
+    Ok(Identity { apgcode, ..marked })
+}
+
+/// Runs the engine, which holds `first`, a generation at a time.
+fn follow(
+    engine: &mut dyn Engine,
+    first: Snapshot,
+    max_generations: u64,
+    whole: Allowance,
+    progress: &Progress,
+) -> Result<Identity, EngineError> {
+    let state_room = whole.part(STATE_PARTS);
     // Brent's method: compare with an anchor that moves up at each power of two.
     let mut anchor = first.clone();
     let mut populations = CalmWatch::new();
     let mut next_ash_check = CALM_GENERATIONS;
+    let mut extremes = Extremes::default();
+    let time_to_look_ahead = steps_before_looking_ahead(&first, engine.rule()).min(max_generations);
     for time in 0..=max_generations {
         progress.report(time, max_generations)?;
         engine.advance(time.min(1))?;
         let summary = engine.summary()?;
         populations.record(summary.population);
+        extremes.include(summary);
         let found = Identity { generations_run: time, ..Identity::default() };
-        if summary.population == 0 {
+        if summary.population == 0 && !engine.rule().fills_empty_space() {
             return Ok(Identity { behaviour: Behaviour::Dies, settles_at: Some(time), ..found });
         }
-        for earlier in [&first, &anchor].into_iter().filter(|_| time > 0) {
-            if let Some(cycle) = earlier.recurs_in(engine, summary)? {
+        for earlier in [&first, &anchor] {
+            if time > 0
+                && let Some(cycle) = earlier.recurs_in(engine, summary)?
+            {
                 return periodic(engine, &first, earlier.generation - first.generation, cycle, state_room, progress)
                     .map(|it| Identity { generations_run: time, ..it });
+            }
+        }
+        if time > 0 && time == time_to_look_ahead {
+            let room =
+                whole.less(whole.part(ENGINE_PARTS).bytes + cells_bytes(&first.cells) + cells_bytes(&anchor.cells))?;
+            if let Some(identity) = look_ahead(&first, engine.rule(), max_generations, room, state_room, progress)? {
+                return Ok(identity);
             }
         }
         if time.is_power_of_two() {
             anchor = Snapshot::of(engine, state_room)?;
         }
-        if (time == next_ash_check || time == max_generations) && start.rule.board().is_unbounded() {
+        if (time == next_ash_check || time == max_generations) && engine.rule().board().is_unbounded() {
             next_ash_check += next_ash_check / 8;
+            // A circuit has a constant population, but nothing flies from it.
+            if engine.rule().states() > 2 && summary.bounds == first.cells.bounds() {
+                continue;
+            }
             let Some(calm) = populations.calm() else { continue };
             let now = Snapshot::of(engine, state_room)?;
             let states: u64 = [&first, &anchor, &now].iter().map(|state| cells_bytes(&state.cells)).sum();
@@ -199,10 +153,96 @@ fn follow(
             }
         }
     }
-    Ok(Identity { generations_run: max_generations, ..Identity::default() })
+    drop(anchor);
+    let found = match last_cycle(engine, extremes, max_generations, state_room, progress)? {
+        Some(cycle) => periodic_within(engine, &first, max_generations, cycle, max_generations, state_room, progress)?,
+        None => None,
+    };
+    Ok(Identity { generations_run: max_generations, ..found.unwrap_or_default() })
 }
 
-/// Describes a pattern that is in `cycle` by `latest` generations after `first`.
+/// Most patterns have repeated by then, and the steps have cost little.
+fn steps_before_looking_ahead(first: &Snapshot, rule: &Rule) -> u64 {
+    match rule.transition() {
+        // It has no jumps to gain by.
+        Transition::Range(_) => 1024,
+        _ if first.cells.count_squares(LEAF_LEVEL) > SMALL_SQUARES => 8,
+        _ => 128,
+    }
+}
+
+/// Growth, or a long cycle, if jumps find one.
+fn look_ahead(
+    first: &Snapshot,
+    rule: &Rule,
+    max_generations: u64,
+    room: Allowance,
+    state_room: Allowance,
+    progress: &Progress,
+) -> Result<Option<Identity>, EngineError> {
+    let Some(mut scout) = Scout::new(first, rule, room, progress)? else { return Ok(None) };
+    let spreads = match growth_ahead(&mut scout, max_generations)? {
+        Ahead::Grows(growth) => {
+            return Ok(Some(Identity {
+                growth: Some(growth),
+                generations_run: max_generations,
+                ..Identity::default()
+            }));
+        }
+        Ahead::GrowsOtherwise => return Ok(Some(Identity { generations_run: max_generations, ..Identity::default() })),
+        Ahead::Unclear { spreads } => spreads,
+    };
+    if spreads || !scout.can_jump() {
+        return Ok(None);
+    }
+    let Some((time, cycle)) = unless_too_hard(long_cycle(&mut scout, max_generations))? else { return Ok(None) };
+    let found = periodic_within(scout.engine(), first, time, cycle, max_generations, state_room, progress);
+    let Some(found) = unless_too_hard(found.map(Some).map_err(Into::into))? else { return Ok(None) };
+    Ok(Some(Identity { generations_run: max_generations.min(time + cycle.period), ..found.unwrap_or_default() }))
+}
+
+/// The cycle that the engine's cells are in, if they have been there before. Then all that follows has been
+/// seen too, so the search ends at anything beyond the `extremes`.
+fn last_cycle(
+    engine: &mut dyn Engine,
+    extremes: Extremes,
+    longest: u64,
+    state_room: Allowance,
+    progress: &Progress,
+) -> Result<Option<Cycle>, EngineError> {
+    let last = Snapshot::of(engine, state_room)?;
+    for _ in 0..longest.min(MAX_GENERATION - last.generation) {
+        progress.check()?;
+        let summary = match engine.advance(1).and_then(|()| engine.summary()) {
+            // What has been seen before needs no more room than it did then.
+            Err(EngineError::MemoryLimit(_) | EngineError::OutOfRange(_)) => break,
+            summary => summary?,
+        };
+        if !extremes.enclose(summary) {
+            break;
+        }
+        if let Some(cycle) = last.recurs_in(engine, summary)? {
+            return Ok(Some(cycle));
+        }
+    }
+    Ok(None)
+}
+
+/// [`periodic`], if the first repeat comes within `max_generations`.
+fn periodic_within(
+    engine: &mut dyn Engine,
+    first: &Snapshot,
+    latest: u64,
+    cycle: Cycle,
+    max_generations: u64,
+    state_room: Allowance,
+    progress: &Progress,
+) -> Result<Option<Identity>, EngineError> {
+    let found = periodic(engine, first, latest, cycle, state_room, progress)?;
+    Ok((found.settles_at.unwrap_or(0) + cycle.period <= max_generations).then_some(found))
+}
+
+/// Describes a pattern that is in `cycle` by `latest` generations after `first`. The engine holds it in that cycle.
 fn periodic(
     engine: &mut dyn Engine,
     first: &Snapshot,
@@ -211,25 +251,37 @@ fn periodic(
     state_room: Allowance,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    let mut speller = Speller::new(engine.rule());
-    let apgcode = cycle.apgcode(engine, &mut speller, progress)?;
+    let classifier = Classifier::new(engine.rule());
+    let apgcode = if classifier.has_apgcodes() { classifier.classify(engine, cycle, progress)?.apgcode } else { None };
+    let figures = Figures::measure(engine, cycle, state_room, progress)?;
     let mut earliest = 0;
     while earliest < latest {
-        let middle = earliest.midpoint(latest);
+        // Most are in their cycle from the start.
+        let middle = if earliest == 0 { 0 } else { earliest.midpoint(latest) };
         first.replay(engine, middle, progress)?;
         let then = Snapshot::of(engine, state_room)?;
         then.replay(engine, cycle.period, progress)?;
         let summary = engine.summary()?;
-        (earliest, latest) =
-            if then.recurs_in(engine, summary)?.is_some() { (earliest, middle) } else { (middle + 1, latest) };
+        if then.recurs_in(engine, summary)?.is_some() {
+            latest = middle;
+        } else {
+            earliest = middle + 1;
+        }
     }
     let behaviour = match cycle {
         _ if cycle.shift != Point::default() => Behaviour::Spaceship,
         Cycle { period: 1, .. } => Behaviour::StillLife,
         _ => Behaviour::Oscillator,
     };
-    let (period, apgcode, settles_at) = (Some(cycle.period), Some(apgcode), Some(earliest));
-    Ok(Identity { behaviour, period, displacement: cycle.shift, apgcode, settles_at, ..Identity::default() })
+    Ok(Identity {
+        behaviour,
+        period: Some(cycle.period),
+        displacement: cycle.shift,
+        apgcode,
+        settles_at: Some(earliest),
+        figures,
+        ..Identity::default()
+    })
 }
 
 /// The census, if the pattern is now objects that move apart for good.
@@ -241,8 +293,9 @@ fn flying_ash(
     progress: &Progress,
 ) -> Result<Option<Census>, EngineError> {
     let ash = match census_of(&now.cells, &Start::new(now.cells.clone(), rule, now.generation), room, progress) {
-        Err(EngineError::Unsupported(_)) => return Ok(None),
-        outcome => outcome?,
+        Ok(ash) => ash,
+        Err(CensusError::Engine(error)) => return Err(error),
+        Err(_) => return Ok(None),
     };
     // Whatever stays together will repeat as a whole, and be found that way.
     if ash.unsettled_cells > 0 || ash.moves_as_one {
@@ -251,10 +304,12 @@ fn flying_ash(
     // A ship may yet hit something: look far enough ahead for a slow one to cross the pattern.
     let size = now.cells.bounds().map_or(0, |bounds| bounds.width() + bounds.height());
     let leap = size.saturating_mul(64).min((MAX_GENERATION - now.generation) / period);
+    if matches!(rule.transition(), Transition::Range(_)) && leap * period > MOST_STEPS_AHEAD {
+        return Ok(None);
+    }
     // Its summary makes one more state.
-    let mut scout = HashLife::on_one_thread(room.less(cells_bytes(&now.cells))?.bytes);
-    scout.set_rule(rule)?;
-    now.replay(&mut scout, leap * period, progress)?;
+    let mut scout = small_engine(rule, room.less(cells_bytes(&now.cells))?.bytes)?;
+    now.replay(scout.as_mut(), leap * period, progress)?;
     let stays_calm = scout.summary()?.population == now.cells.population();
     Ok(stays_calm.then_some(ash))
 }

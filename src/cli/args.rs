@@ -8,17 +8,18 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::terminal::{note, printable};
 use crate::engine::{EngineKind, EngineSetup, KernelShape};
-use crate::life::{Point, parse_count};
-use crate::render::{Theme, ViewMode};
+use crate::life::{Point, Rect, Symmetry, parse_count};
+use crate::render::{FRAME_RATES, MOST_FRAMES, Theme, ViewMode};
 
 const EXAMPLES: &str = "\
 Examples:
   lifescope                                     the last work, or a demonstration
   lifescope gosper-glider-gun                   a pattern from the library
+  lifescope a.rle b.mc                          two files, each in a tab
   lifescope --soup 16384x16384                  a quarter of a billion random cells
   lifescope run acorn --generations 5206        advance with no window
   lifescope run in.rle -g 2^40 --output out.mc  jump far, and save the result
-  lifescope render pulsar --output pulsar.gif --frames 3
+  lifescope render pulsar --output pulsar.gif --loop
   lifescope identify xq4_153
   lifescope census r-pentomino --generations 1103";
 
@@ -40,8 +41,10 @@ pub(super) enum Command {
     )]
     Run(RunArgs),
     /// Draw a pattern as a PNG or an animated GIF
-    #[command(after_help = "Example:\n  lifescope render gosper-glider-gun --output gun.gif --frames 30 --view trails")]
-    Render(RenderArgs),
+    #[command(
+        after_help = "Examples:\n  lifescope render gosper-glider-gun --output gun.gif --loop\n  lifescope render acorn --output acorn.gif --frames 200 --fps 30 --view trails"
+    )]
+    Render(Box<RenderArgs>),
     /// Tell a pattern's kind, period, speed and name
     #[command(after_help = "Example:\n  lifescope identify lwss --json")]
     Identify(IdentifyArgs),
@@ -84,9 +87,18 @@ pub(super) struct SourceArgs {
     /// Picks the soup; one seed gives the same cells everywhere [default: 1]
     #[arg(long, requires = "soup", conflicts_with = "source")]
     pub(super) seed: Option<u64>,
+    /// The soup's symmetry: C1, C2, C4, D2, D4 or D8 [default: C1, which is none]
+    #[arg(long, value_name = "NAME", requires = "soup", conflicts_with = "source")]
+    pub(super) symmetry: Option<Symmetry>,
     /// Overrides the file's rule; a suffix picks the board, as in B3/S23:T4096,4096
     #[arg(long)]
     pub(super) rule: Option<String>,
+    /// Where else to look for .rule files; may be repeated
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub(super) rules: Vec<PathBuf>,
+    /// Keep all the states of a History or Super rule, as the window always does
+    #[arg(long)]
+    pub(super) keep_marks: bool,
 }
 
 #[derive(Args)]
@@ -107,7 +119,7 @@ pub(super) struct SetupArgs {
 
 #[derive(Args)]
 pub(super) struct EngineArgs {
-    /// auto, gpu, hashlife or reference; a named engine is used, or the run fails
+    /// auto, gpu, hashlife, cpu or reference; a named engine is used, or the run fails
     #[arg(long, default_value = "auto")]
     pub(super) engine: EngineKind,
     #[command(flatten)]
@@ -131,6 +143,9 @@ pub(super) struct Common {
 pub(super) struct WindowArgs {
     #[command(flatten)]
     pub(super) source: SourceArgs,
+    /// More sources, each for a tab of its own
+    #[arg(value_name = "MORE", value_hint = ValueHint::FilePath)]
+    pub(super) more_sources: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) engine: EngineArgs,
     /// On closing, print how many frames were drawn and how long they took
@@ -158,11 +173,26 @@ pub(super) struct RenderArgs {
     /// How far to advance before the first picture
     #[arg(long, short, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "0")]
     pub(super) generations: u64,
-    /// The size in pixels
-    #[arg(long, value_name = "WxH", value_parser = parse_size, default_value = "800x600")]
-    pub(super) size: [u64; 2],
+    /// The size in pixels [default: 800x600, or with --loop, --area or --cell-size as large as it takes]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub(super) size: Option<[u64; 2]>,
+    /// The cells to show, by the top-left one and the size [default: the whole pattern]
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true, value_parser = parse_area, conflicts_with = "centre")]
+    pub(super) area: Option<Rect>,
+    /// As --zoom, with the picture cut to the pattern
+    #[arg(long, value_name = "PIXELS", value_parser = parse_zoom, conflicts_with = "zoom")]
+    pub(super) cell_size: Option<f64>,
+    /// One seamless period, following a ship
+    #[arg(long = "loop", conflicts_with = "frames")]
+    pub(super) is_loop: bool,
+    /// Give up looking for the loop after this many generations [default: 100000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, requires = "is_loop")]
+    pub(super) max_generations: Option<u64>,
+    /// Pictures a second, up to 50 [default: 20, or down to 5 for a short loop]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_frame_rate)]
+    pub(super) fps: Option<f64>,
     /// The pictures in a GIF [default: 60]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
     pub(super) frames: Option<u64>,
     /// The generations between two pictures of a GIF [default: 1, or 2 for a rule that strobes]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
@@ -182,6 +212,9 @@ pub(super) struct RenderArgs {
     /// Leave out the grid lines
     #[arg(long)]
     pub(super) no_grid: bool,
+    /// Draw the cells of a hexagonal rule as hexagons, as the window does
+    #[arg(long)]
+    pub(super) hexagons: bool,
     #[command(flatten)]
     pub(super) common: Common,
 }
@@ -202,6 +235,9 @@ pub(super) struct CensusArgs {
     pub(super) generations: u64,
     #[command(flatten)]
     pub(super) common: Common,
+    /// Print the rows as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub(super) csv: bool,
 }
 
 #[derive(Args)]
@@ -251,7 +287,8 @@ impl Arguments {
 impl SetupArgs {
     pub(super) fn setup(&self) -> EngineSetup {
         let mut setup = EngineSetup::default();
-        (setup.memory_limit, setup.adapter) = (self.memory_limit, self.adapter.clone());
+        setup.memory_limit = self.memory_limit;
+        setup.adapter = self.adapter.clone();
         setup.threads = self.threads;
         setup.kernel = self.kernel.unwrap_or_default();
         setup
@@ -267,6 +304,18 @@ fn parse_size(text: &str) -> Result<[u64; 2], String> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |side: &str| parse_count(side).ok().filter(|&side| side > 0);
     Ok(side(width).zip(side(height)).ok_or("a size is two whole numbers above 0, as in 1024x768")?.into())
+}
+
+fn parse_area(text: &str) -> Result<Rect, &'static str> {
+    let parts = text.rsplit_once(',').and_then(|(corner, size)| corner.parse().ok().zip(parse_size(size).ok()));
+    let area = parts.and_then(|(corner, [width, height])| Rect::at(corner, width, height).intersection(Rect::WORLD));
+    area.ok_or("an area is its top-left cell and its size, as in -10,5,40x30")
+}
+
+fn parse_frame_rate(text: &str) -> Result<f64, String> {
+    let slowest = *FRAME_RATES.start();
+    let rate = text.parse().ok().filter(|&rate: &f64| rate.is_finite() && rate >= slowest);
+    rate.ok_or_else(|| format!("a frame rate is a number from {slowest} up"))
 }
 
 fn parse_density(text: &str) -> Result<f64, &'static str> {

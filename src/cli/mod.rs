@@ -1,8 +1,12 @@
 //! The command line. `docs/command-line.md` is its manual.
 
-mod analyse;
+mod advance;
 mod args;
 mod bench;
+mod census;
+#[cfg(windows)]
+mod console;
+mod identify;
 mod render;
 mod run;
 mod source;
@@ -14,9 +18,11 @@ use anyhow::Result;
 use clap::CommandFactory;
 use serde::Serialize;
 
+use crate::editor::Contents;
 use crate::engine::{EngineError, describe_adapter, list_adapters};
 use crate::window;
 use args::{Arguments, Command, EngineArgs, WindowArgs};
+use source::Purpose;
 use terminal::{is_closed_pipe, note, print, print_exactly, printable};
 
 /// Runs the program on the process's arguments.
@@ -28,8 +34,8 @@ pub fn main() -> ExitCode {
         None => open_window(&arguments.window),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Render(args)) => render::render(&args),
-        Some(Command::Identify(args)) => analyse::identify(&args),
-        Some(Command::Census(args)) => analyse::census(&args),
+        Some(Command::Identify(args)) => identify::identify(&args),
+        Some(Command::Census(args)) => census::census(&args),
         Some(Command::Bench(args)) => bench::bench(&args),
         Some(Command::Adapters { json }) => adapters(json),
         Some(Command::Library { json }) => source::list_library(json),
@@ -49,10 +55,24 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(args: &WindowArgs) -> Result<()> {
-    let document = args.source.is_given().then(|| args.source.read()).transpose()?;
+    let mut tabs = Vec::new();
+    if args.source.is_given() {
+        tabs.extend(args.source.read(Purpose::Window)?);
+    } else if let Some(rule) = args.source.rule()? {
+        tabs.push(Contents::empty(rule));
+    }
+    for source in &args.more_sources {
+        tabs.extend(args.source.read_source(source, Purpose::Window)?);
+    }
     let EngineArgs { engine, setup } = &args.engine;
-    let rule = args.source.rule()?;
-    let launch = window::Launch { document, rule, setup: setup.setup(), engine: *engine, prints_stats: args.stats };
+    let rule_folders = args.source.rules.clone();
+    let launch = window::Launch { tabs, setup: setup.setup(), engine: *engine, rule_folders, prints_stats: args.stats };
+    #[cfg(windows)]
+    if console::close_if_alone() {
+        let messages = window::run(launch).inspect_err(|error| console::show_error(format!("{error:#}")))?;
+        messages.into_iter().for_each(console::show_error);
+        return Ok(());
+    }
     window::run(launch).map(|messages| messages.iter().for_each(note))
 }
 

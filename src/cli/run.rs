@@ -1,121 +1,18 @@
-//! `lifescope run`, and the advancing that the other commands begin with.
+//! `lifescope run`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
+use super::advance::{Advanced, Intervals, Stranded};
 use super::args::{RunArgs, misuse};
-use super::terminal::{catch_interrupts, note, print, print_json, printable, with_progress, with_progress_to_the_end};
-use crate::engine::{
-    Engine, EngineError, EngineKind, EngineSetup, GpuTraffic, check_generation, is_opening_a_gpu, snapshot,
-};
-use crate::formats::{self, Format};
-use crate::life::{Pattern, Progress, Rect, Start};
-
-/// How long stepping goes on between two looks for an interruption.
-const SLICE: Duration = Duration::from_millis(100);
-/// A long run on the GPU copies its cells to main memory this often, in case the device is lost.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
-const DEVICE_RETRIES: u32 = 3;
-const RETRY_WAIT: Duration = Duration::from_millis(200);
-
-/// A run whose device never came back, with the last state that main memory held.
-#[derive(Debug, thiserror::Error)]
-#[error("stopped at generation {}: {cause}", checkpoint.generation)]
-struct Stranded {
-    cause: EngineError,
-    checkpoint: Start,
-}
-
-/// An engine that has been taken as far as it would go.
-pub(super) struct Advanced {
-    pub(super) engine: Box<dyn Engine>,
-    pub(super) setup: EngineSetup,
-    seconds: f64,
-    /// That of the engines whose device was lost.
-    lost_traffic: GpuTraffic,
-    /// Why it stopped short, at a whole generation.
-    stop: Option<EngineError>,
-}
-
-impl Advanced {
-    pub(super) fn new(start: &Start, generations: u64, kind: EngineKind, setup: EngineSetup) -> Result<Self> {
-        let target = start.generation.saturating_add(generations);
-        check_generation(target)?;
-        let mut run =
-            Self { engine: setup.engine(kind)?, setup, seconds: 0.0, lost_traffic: GpuTraffic::default(), stop: None };
-        let (mut checkpoint, mut outcome) = (start.clone(), Ok(()));
-        for attempt in 0..=DEVICE_RETRIES {
-            if let Err(cause) = &outcome {
-                note(format!("note: {cause}; rebuilding it, and going on from generation {}", checkpoint.generation));
-                // After a reset, the driver can take seconds to come back.
-                std::thread::sleep(RETRY_WAIT * attempt.pow(3));
-                run.setup = run.setup.afresh();
-                outcome = run.setup.gpu().and_then(|_| run.setup.engine(kind)).map(|engine| {
-                    run.lost_traffic = run.gpu_traffic().unwrap_or_default();
-                    run.engine = engine;
-                });
-            }
-            outcome = outcome.and_then(|()| run.attempt(target, &mut checkpoint));
-            match &outcome {
-                Err(EngineError::DeviceLost(_)) => {}
-                Err(EngineError::NoAdapter(_)) if attempt > 0 => {}
-                _ => break,
-            }
-        }
-        match outcome {
-            Err(cause) if checkpoint.generation > start.generation => return Err(Stranded { cause, checkpoint }.into()),
-            outcome => outcome?,
-        }
-        if let Some(Err(missing)) = run.setup.opened_gpu() {
-            note(format!("note: running on the CPU alone, since {missing}"));
-        }
-        Ok(run)
-    }
-
-    /// Fails if it leaves no cells to read; a stop at a whole generation is only noted.
-    fn attempt(&mut self, target: u64, checkpoint: &mut Start) -> Result<(), EngineError> {
-        with_progress("Loading", |progress| self.engine.load(checkpoint, progress))?;
-        self.stop = with_progress("Running", |progress| self.step(target, checkpoint, progress)).err();
-        self.stop.take_if(|stop| matches!(stop, EngineError::DeviceLost(_))).map_or(Ok(()), Err)?;
-        self.engine.summary().map(drop)
-    }
-
-    fn step(&mut self, target: u64, checkpoint: &mut Start, progress: &Progress) -> Result<(), EngineError> {
-        let (first, mut kept) = (checkpoint.generation, Instant::now());
-        while self.engine.generation() < target {
-            let (before, began) = (self.engine.generation(), Instant::now());
-            progress.report(before - first + self.engine.unfinished_generations() as u64, target - first)?;
-            let outcome = self.engine.advance_toward(target, SLICE);
-            self.seconds += began.elapsed().as_secs_f64();
-            outcome?;
-            let is_affordable = (1..=self.setup.main_memory_limit() / 8).contains(&self.engine.copy_bytes());
-            if kept.elapsed() > CHECKPOINT_INTERVAL && is_affordable && self.engine.generation() > before {
-                *checkpoint = snapshot(self.engine.as_mut())?;
-                kept = Instant::now();
-            }
-        }
-        Ok(())
-    }
-
-    /// `None` if no GPU has stepped.
-    fn gpu_traffic(&self) -> Option<GpuTraffic> {
-        let traffic = self.lost_traffic.plus(self.engine.gpu_traffic().unwrap_or_default());
-        (traffic != GpuTraffic::default()).then_some(traffic)
-    }
-
-    /// Fails, saying where and why, if the run stopped short.
-    pub(super) fn check_arrival(&self) -> Result<()> {
-        let generation = self.engine.generation();
-        match &self.stop {
-            None => Ok(()),
-            Some(EngineError::Cancelled(_)) => Err(anyhow!("interrupted at generation {generation}")),
-            Some(cause) => Err(anyhow!("stopped at generation {generation}: {cause}")),
-        }
-    }
-}
+use super::terminal::{catch_interrupts, note, print, print_json, printable, with_progress_to_the_end};
+use crate::editor::Contents;
+use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
+use crate::formats::{self, Format, ScriptText};
+use crate::life::{Cells, Pattern, Progress, Rect, Start};
 
 #[derive(Serialize)]
 pub(super) struct Bounds {
@@ -135,6 +32,8 @@ impl From<Rect> for Bounds {
 struct Report {
     generation: u64,
     population: u128,
+    /// The cells in each state above 0 that has any.
+    states: Option<BTreeMap<u8, u128>>,
     bounds: Option<Bounds>,
     rule: String,
     engine: String,
@@ -154,9 +53,25 @@ impl std::fmt::Display for Report {
     }
 }
 
+/// If the device is lost for good, the last checkpoint goes to the output file.
+fn advance_or_save(document: &Contents, args: &RunArgs, setup: EngineSetup, intervals: Intervals) -> Result<Advanced> {
+    let run = Advanced::with_intervals(&document.start, args.generations, args.common.engine.engine, setup, intervals);
+    let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
+    let Some((stranded, path)) = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>).zip(file) else {
+        return run;
+    };
+    let Start { rule, generation, .. } = stranded.checkpoint.clone();
+    let mut pattern =
+        Pattern { cells: stranded.checkpoint.cells(), rule, generation, about: document.description.about.clone() };
+    let trailer = &ScriptText::prepare_for_writing(&mut pattern, &document.description.origin);
+    formats::save_as(path, &pattern, trailer, Format::of(path)?, &Progress::default())
+        .with_context(|| stranded.to_string())?;
+    Err(anyhow!("{stranded}; that generation is saved in {}", path.display()))
+}
+
 pub(super) fn run(args: &RunArgs) -> Result<()> {
     let to_stdout = args.output.as_deref() == Some(Path::new("-"));
-    let file = args.output.as_deref().filter(|_| !to_stdout);
+    let file = if to_stdout { None } else { args.output.as_deref() };
     if to_stdout && args.common.json {
         misuse("--json and --output - both need standard output");
     }
@@ -166,24 +81,20 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
         usable.with_context(|| format!("{} cannot be written", path.display()))?;
     }
     let (document, setup) = args.common.prepare(false)?;
-    let trailer = &document.label.origin.trailer;
     catch_interrupts();
-    let run = Advanced::new(&document.start, args.generations, args.common.engine.engine, setup);
-    if let Some((stranded, path)) = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>).zip(file) {
-        let Start { rule, generation, .. } = stranded.checkpoint.clone();
-        let pattern = Pattern { cells: stranded.checkpoint.cells(), rule, generation, about: document.label.about };
-        formats::save_as(path, &pattern, trailer, Format::of(path)?, &Progress::default())
-            .with_context(|| stranded.to_string())?;
-        return Err(anyhow!("{stranded}; that generation is saved in {}", path.display()));
-    }
-    let mut run = run?;
+    let mut run = advance_or_save(&document, args, setup, Intervals::default())?;
+    let origin = &document.description.origin;
     drop(document.start);
 
-    let (summary, engine) = (run.engine.summary()?, run.engine.as_mut());
-    let (generation, rule) = (engine.generation(), engine.rule().clone());
-    if let Some(path) = &args.output {
-        let pattern =
-            Pattern { cells: engine.cells(Rect::WORLD)?, rule: rule.clone(), generation, about: document.label.about };
+    let summary = run.engine.summary()?;
+    let engine = run.engine.as_mut();
+    let generation = engine.generation();
+    let rule = engine.rule().clone();
+    let cells = args.output.as_ref().map(|_| engine.cells(Rect::WORLD)).transpose()?;
+    let states = if args.common.json { count_states(engine, summary.population, cells.as_ref()) } else { None };
+    if let Some((path, cells)) = args.output.as_ref().zip(cells) {
+        let mut pattern = Pattern { cells, rule: rule.clone(), generation, about: document.description.about };
+        let trailer = &ScriptText::prepare_for_writing(&mut pattern, origin);
         let notes = with_progress_to_the_end("Saving", |progress| match file {
             Some(path) => formats::save_as(path, &pattern, trailer, Format::of(path)?, progress),
             None => formats::write_with_trailer(std::io::stdout().lock(), &pattern, trailer, Format::Rle, progress),
@@ -195,6 +106,7 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     let report = Report {
         generation,
         population: summary.population,
+        states,
         bounds: summary.bounds.map(Bounds::from),
         rule: rule.to_string(),
         engine: engine.kind().to_string(),
@@ -218,6 +130,23 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     printed
 }
 
+/// `cells` are the engine's, if they were fetched already. A count that cannot be made does not fail the run.
+fn count_states(engine: &mut dyn Engine, population: u128, cells: Option<&Cells>) -> Option<BTreeMap<u8, u128>> {
+    if population == 0 {
+        return Some(BTreeMap::new());
+    }
+    if engine.rule().states() == 2 {
+        return Some([(1, population)].into());
+    }
+    match cells.cloned().map_or_else(|| engine.cells(Rect::WORLD), Ok) {
+        Ok(cells) => Some(cells.state_counts().into_iter().collect()),
+        Err(cause) => {
+            note(format!("note: the states were not counted: {cause}"));
+            None
+        }
+    }
+}
+
 /// Ends a run that has succeeded, without waiting for a driver that is still starting and is no longer needed.
 /// Where that cannot be done safely it returns, and dropping the engine waits.
 fn exit_at_once() {
@@ -230,19 +159,33 @@ fn exit_at_once() {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
+    use clap::Parser;
+
     use super::*;
-    use crate::engine::Gpu;
+    use crate::cli::args::{Arguments, Command};
+    use crate::engine::{Gpu, HashLife};
 
     #[test]
-    fn a_run_survives_a_destroyed_device() {
+    fn a_run_whose_device_never_comes_back_saves_its_last_checkpoint() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("so-far.rle");
+        let words = "lifescope run acorn -g 1e9 --engine gpu --output".split(' ').chain(path.to_str());
+        let Some(Command::Run(args)) = Arguments::parse_from(words).command else { panic!("that is a run") };
         let gpu = Gpu::open(None).unwrap();
-        let setup = EngineSetup::default().with_gpu(gpu.clone());
-        gpu.destroy();
-        let start = crate::library::find("r-pentomino").unwrap().pattern.start();
-        let mut run =
-            Advanced::new(&Start { rule: "B3/S23:T999,999".parse().unwrap(), ..start }, 1103, EngineKind::Auto, setup)
-                .unwrap();
-        run.check_arrival().unwrap();
-        assert_eq!((run.engine.kind(), run.engine.summary().unwrap().population), (EngineKind::Gpu, 116));
+        gpu.lose_at_submission(40);
+        let mut setup = EngineSetup::default().with_gpu(gpu);
+        setup.adapter = Some("one that is gone".into());
+        let document = Contents::new(crate::library::find("acorn").unwrap().pattern.clone(), None);
+        let intervals = Intervals { slice: Duration::ZERO, checkpoint: Duration::ZERO, retry: Duration::ZERO };
+
+        let message = advance_or_save(&document, &args, setup, intervals).err().unwrap().to_string();
+        let saved = formats::open(&path, &Default::default()).unwrap().pattern;
+        assert!(saved.generation > 0 && message.starts_with(&format!("stopped at generation {}:", saved.generation)));
+        let mut expected = HashLife::new(EngineSetup::DEFAULT_MEMORY_LIMIT);
+        expected.load(&document.start, &Progress::default()).unwrap();
+        expected.advance(saved.generation).unwrap();
+        assert_eq!((saved.cells, saved.about), (expected.cells(Rect::WORLD).unwrap(), document.description.about));
     }
 }

@@ -1,61 +1,110 @@
 //! What SOURCE names: a file, standard input, a library entry, an apgcode or a soup.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{Common, SourceArgs};
 use super::terminal::{note, print, print_json, with_progress};
-use crate::editor::{Document, read_document};
+use crate::editor::{Contents, read_contents, read_each_contents};
 use crate::engine::{EngineKind, EngineSetup};
-use crate::formats::{ReadError, ReadOptions, is_code_or_url};
+use crate::formats::{MARKS_DROPPED, ReadError, ReadOptions, drop_marks, find_rule, is_code_or_url};
 use crate::library;
 use crate::life::{Pattern, Rect, Rule};
+
+/// Who a source is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Command,
+    /// It keeps all marks, and takes each pattern of a zip.
+    Window,
+}
 
 impl SourceArgs {
     pub(super) fn is_given(&self) -> bool {
         self.source.is_some() || self.soup.is_some()
     }
 
-    /// Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.
-    pub(super) fn rule(&self) -> Result<Option<Rule>> {
-        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+    fn options(&self, purpose: Purpose) -> Result<ReadOptions> {
+        for folder in &self.rules {
+            ensure!(folder.is_dir(), "--rules {}: no such folder", folder.display());
+        }
+        Ok(ReadOptions {
+            keep_marks: self.keep_marks || purpose == Purpose::Window,
+            rule_folders: self.rules.clone(),
+            rule_text: self.rule.clone(),
+            // For a source that is no file, and so has nothing beside it.
+            own_folder: std::env::current_dir().ok(),
+            ..ReadOptions::default()
+        })
     }
 
-    pub(super) fn read(&self) -> Result<Document> {
-        let rule = self.rule()?;
-        let Some(path) = &self.source else {
-            let (size, rule) = (self.soup.unwrap_or([1; 2]), rule.unwrap_or_default());
-            return Ok(Document::soup(size, self.density.unwrap_or(0.5), self.seed.unwrap_or(1), rule));
-        };
+    /// With any marks. Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.
+    pub(super) fn rule(&self) -> Result<Option<Rule>> {
+        let options = self.options(Purpose::Window)?;
+        Ok(self.rule.as_deref().map(|text| find_rule(text, &options)).transpose()?)
+    }
+
+    /// At least one document, and for a command only one.
+    pub(super) fn read(&self, purpose: Purpose) -> Result<Vec<Contents>> {
+        if let Some(path) = &self.source {
+            return self.read_source(path, purpose);
+        }
+        let mut empty = Pattern { rule: self.rule()?.unwrap_or_default(), ..Pattern::default() };
+        self.settle_marks(&mut empty, purpose);
+        let size = self.soup.unwrap_or([1; 2]);
+        let mut contents = Contents::soup(size, self.density.unwrap_or(0.5), self.seed.unwrap_or(1), empty.rule);
+        let symmetry = self.symmetry.unwrap_or_default();
+        let about = &mut contents.description.about;
+        with_progress("Making the soup", |progress| symmetry.impose(&mut contents.start, about, progress))?;
+        Ok(vec![contents])
+    }
+
+    /// Does for a pattern from elsewhere what the readers do for one from a file.
+    fn settle_marks(&self, pattern: &mut Pattern, purpose: Purpose) {
+        if !self.keep_marks && purpose == Purpose::Command {
+            drop_marks(pattern).into_iter().for_each(print_note);
+        }
+    }
+
+    pub(super) fn read_source(&self, path: &Path, purpose: Purpose) -> Result<Vec<Contents>> {
         let name = path.to_string_lossy();
         let is_missing =
             std::fs::metadata(path).map_or_else(|error| error.kind() != ErrorKind::PermissionDenied, |it| it.is_dir());
         if is_missing
-            && !name.contains(['/', '\\'])
             && let Some(entry) = library::find(&name)
+            // A slash makes it a path, unless the name itself has it.
+            && (!name.contains(['/', '\\']) || entry.name().eq_ignore_ascii_case(&name))
         {
-            let rule = rule.unwrap_or_else(|| entry.pattern.rule.clone());
+            let rule = self.rule()?.unwrap_or_else(|| entry.pattern.rule.clone());
             // Centred on a bounded board, as a file with no position would be.
-            let cells = &entry.pattern.cells;
-            let centred = cells
-                .bounds()
-                .filter(|_| !rule.board().is_unbounded())
-                .and_then(|it| cells.placed_at(Rect::centred(it.width(), it.height()).corner()));
-            return Ok(Document::new(
-                Pattern { rule, cells: centred.unwrap_or_else(|| cells.clone()), ..entry.pattern.clone() },
-                None,
-            ));
+            let mut pattern = Pattern { rule, ..entry.pattern.clone() };
+            if !pattern.rule.board().is_unbounded()
+                && let Some(bounds) = pattern.cells.bounds()
+                && let Some(centred) = pattern.cells.placed_at(Rect::centred(bounds.width(), bounds.height()).corner())
+            {
+                pattern.cells = centred;
+            }
+            self.settle_marks(&mut pattern, purpose);
+            return Ok(vec![Contents::new(pattern, None)]);
         }
-        let (is_stdin, is_apgcode) = (path == Path::new("-"), is_missing && is_code_or_url(&name));
+        let is_stdin = path == Path::new("-");
+        let is_apgcode = is_missing && is_code_or_url(&name);
+        let options = self.options(purpose)?;
         let loaded = with_progress("Reading", |progress| {
-            let options = ReadOptions { rule, progress: progress.clone() };
+            let options = ReadOptions { progress: progress.clone(), ..options };
+            let read = |input: &mut dyn Read, path| match purpose {
+                Purpose::Command => {
+                    read_contents(input, path, &options).map(|(document, notes)| (vec![document], notes))
+                }
+                Purpose::Window => read_each_contents(input, path, &options),
+            };
             match () {
-                () if is_stdin => read_document(std::io::stdin(), None, &options),
-                () if is_apgcode => read_document(name.as_bytes(), None, &options),
-                () => read_document(File::open(path)?, Some(path), &options),
+                () if is_stdin => read(&mut std::io::stdin(), None),
+                () if is_apgcode => read(&mut name.as_bytes(), None),
+                () => read(&mut File::open(path)?, Some(path)),
             }
         });
         let loaded = loaded.map_err(|error| match error {
@@ -64,24 +113,29 @@ impl SourceArgs {
             }
             error => error.into(),
         });
-        let (document, notes) =
+        let (documents, notes) =
             loaded.with_context(|| if is_stdin { "standard input".into() } else { name.to_string() })?;
-        notes.iter().for_each(|text| note(format!("note: {text}")));
-        Ok(document)
+        notes.iter().for_each(|text| print_note(text));
+        Ok(documents)
     }
+}
+
+fn print_note(text: &str) {
+    let advice = if text == MARKS_DROPPED { " (see --keep-marks)" } else { "" };
+    note(format!("note: {text}{advice}"));
 }
 
 impl Common {
     /// Reads the source. A GPU that is sure to be needed, or was asked for by name, opens meanwhile.
-    pub(super) fn prepare(&self, draws: bool) -> Result<(Document, EngineSetup)> {
+    pub(super) fn prepare(&self, draws: bool) -> Result<(Contents, EngineSetup)> {
         let setup = self.engine.setup.setup();
         let needs_gpu = draws || self.engine.engine == EngineKind::Gpu || setup.adapter.is_some();
-        let document = std::thread::scope(|scope| {
+        let mut documents = std::thread::scope(|scope| {
             scope.spawn(|| needs_gpu.then(|| setup.gpu()));
-            self.source.read()
+            self.source.read(Purpose::Command)
         })?;
         needs_gpu.then(|| setup.gpu()).transpose()?;
-        Ok((document, setup))
+        Ok((documents.swap_remove(0), setup))
     }
 }
 
@@ -98,6 +152,6 @@ pub(super) fn list_library(json: bool) -> Result<()> {
         };
         return print_json(&serde_json::json!({ "patterns": entries.map(describe).collect::<Vec<_>>() }));
     }
-    let lines = entries.map(|entry| format!("{:<32} {:<12} {}", source(entry), entry.group, entry.claim.describe()));
+    let lines = entries.map(|entry| format!("{:<32} {:<17} {}", source(entry), entry.group, entry.claim.describe()));
     print(lines.collect::<Vec<_>>().join("\n"))
 }

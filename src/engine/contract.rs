@@ -21,6 +21,8 @@ pub enum EngineKind {
     HashLife,
     /// The plain rule, cell by cell.
     Reference,
+    /// A byte a cell on the CPU's threads: for Larger than Life at any range, and for any rule with no GPU.
+    Cpu,
 }
 
 impl fmt::Display for EngineKind {
@@ -30,12 +32,13 @@ impl fmt::Display for EngineKind {
             Self::Gpu => "gpu",
             Self::HashLife => "hashlife",
             Self::Reference => "reference",
+            Self::Cpu => "cpu",
         })
     }
 }
 
 impl EngineKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Gpu, Self::HashLife, Self::Reference];
+    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::HashLife, Self::Cpu, Self::Reference];
 }
 
 impl FromStr for EngineKind {
@@ -43,7 +46,7 @@ impl FromStr for EngineKind {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| "the engines are auto, gpu, hashlife and reference".into())
+        found.ok_or_else(|| "the engines are auto, gpu, hashlife, cpu and reference".into())
     }
 }
 
@@ -141,7 +144,7 @@ pub trait Engine: Send {
 
     /// Fills `counts` with the live cells in each block of `view`.
     fn draw(&mut self, view: View, counts: &mut Counts) -> Result<(), EngineError> {
-        counts.fill_from(&self.cells(Rect::WORLD)?, view)
+        counts.fill_from(&self.cells(Rect::WORLD)?, view, self.rule())
     }
 
     /// What the stepping since the last load has asked of the GPU; `None` if that was not used.
@@ -204,6 +207,12 @@ pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> 
         });
     }
     Err(error)
+}
+
+/// Refuses what no engine can run.
+pub(super) fn check_start(start: &Start) -> Result<(), EngineError> {
+    check_generation(start.generation)?;
+    start.rule.check_empty_space().map_err(|error| EngineError::Unsupported(error.to_string()))
 }
 
 pub(crate) fn check_generation(generation: u64) -> Result<(), EngineError> {

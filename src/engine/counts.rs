@@ -3,12 +3,15 @@
 use super::device::Gpu;
 use super::error::EngineError;
 use super::resources::flat_texture;
-use crate::life::{Cells, Point, View};
+use crate::life::{Cells, Point, Rule, View};
 
 /// The live cells in each block of a [`View`], as a texture.
 pub struct Counts {
     pub(super) gpu: Gpu,
     texture: wgpu::Texture,
+    /// The mean colour of each block, once a rule of many states has needed it.
+    colours: Option<wgpu::Texture>,
+    has_colours: bool,
     view: View,
     unit_shift: u32,
 }
@@ -20,7 +23,8 @@ impl Counts {
     /// An empty texture on `gpu`, which must be the engine's own if it has one.
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let view = View { origin: Point::default(), scale: 0, width: 1, height: 1 };
-        Self { gpu: gpu.clone(), texture: create_texture(&gpu.device, view), view, unit_shift: 0 }
+        let texture = create_texture(&gpu.device, view, wgpu::TextureFormat::R32Uint);
+        Self { gpu: gpu.clone(), texture, colours: None, has_colours: false, view, unit_shift: 0 }
     }
 
     /// What the texture shows, from its top-left texel on. The texture itself may be larger.
@@ -35,6 +39,11 @@ impl Counts {
 
     pub(crate) fn texture(&self) -> &wgpu::Texture {
         &self.texture
+    }
+
+    /// The mean colour of each block's cells; `None` for a rule of two states.
+    pub(crate) fn colours(&self) -> Option<&wgpu::Texture> {
+        if self.has_colours { self.colours.as_ref() } else { None }
     }
 
     /// The share of a block that a count of 1 stands for.
@@ -58,27 +67,46 @@ impl Counts {
             )));
         }
         if view.width > self.texture.width() || view.height > self.texture.height() {
-            self.texture = self.gpu.allocate(|device| create_texture(device, view))?;
+            self.texture = self.gpu.allocate(|device| create_texture(device, view, wgpu::TextureFormat::R32Uint))?;
         }
-        (self.view, self.unit_shift) = (view, unit_shift);
+        self.has_colours = false;
+        self.view = view;
+        self.unit_shift = unit_shift;
         Ok(wgpu::Extent3d { width: view.width, height: view.height, depth_or_array_layers: 1 })
     }
 
-    /// Counts cells that are in main memory.
-    pub(crate) fn fill_from(&mut self, cells: &Cells, view: View) -> Result<(), EngineError> {
+    /// Makes room for the colours of the view that was last prepared.
+    pub(super) fn prepare_colours(&mut self) -> Result<&wgpu::Texture, EngineError> {
+        let view = self.view;
+        let roomy = self.colours.take().filter(|it| it.width() >= view.width && it.height() >= view.height);
+        let texture = match roomy {
+            Some(texture) => texture,
+            None => self.gpu.allocate(|device| create_texture(device, view, wgpu::TextureFormat::Rgba8Unorm))?,
+        };
+        self.has_colours = true;
+        Ok(self.colours.insert(texture))
+    }
+
+    /// Counts cells that are in main memory, and mixes their colours if `rule` has many states.
+    pub(crate) fn fill_from(&mut self, cells: &Cells, view: View, rule: &Rule) -> Result<(), EngineError> {
         let size = self.prepare(view, (2 * view.scale).saturating_sub(31))?;
         let counts = cells.counts(view, self.unit_shift);
         let layout =
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * view.width), rows_per_image: None };
         self.gpu.queue.write_texture(self.texture.as_image_copy(), bytemuck::cast_slice(&counts), layout, size);
+        if rule.states() > 2 {
+            let colours = cells.colours(view, &rule.palette().colours);
+            let texture = self.prepare_colours()?.clone();
+            self.gpu.queue.write_texture(texture.as_image_copy(), colours.as_flattened(), layout, size);
+        }
         // Submitted now, or the uploads would pile up while nothing is drawn.
         self.gpu.flush()
     }
 }
 
-fn create_texture(device: &wgpu::Device, view: View) -> wgpu::Texture {
+fn create_texture(device: &wgpu::Device, view: View, format: wgpu::TextureFormat) -> wgpu::Texture {
     // With room to spare, so that a zoom does not need a new texture every frame.
     let side = |blocks: u32| blocks.next_multiple_of(256).min(device.limits().max_texture_dimension_2d);
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    flat_texture(device, "counts", [side(view.width), side(view.height)], wgpu::TextureFormat::R32Uint, usage)
+    flat_texture(device, "counts", [side(view.width), side(view.height)], format, usage)
 }

@@ -1,6 +1,6 @@
 //! The ways in which an engine can fail.
 
-use crate::life::Cancelled;
+use crate::life::{Cancelled, Rule};
 
 /// Why an engine stopped. Unless the device was lost, its cells are whole, at [`Engine::generation`](super::Engine::generation).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +34,11 @@ pub enum EngineError {
 
 impl EngineError {
     pub(crate) const PAST_THE_WORLD: Self = Self::OutOfRange("the pattern's coordinates");
+
+    pub(super) fn not_on_gpu(rule: &Rule) -> Self {
+        let rule: String = rule.to_string().chars().take(80).collect();
+        Self::Unsupported(format!("the rule {rule} is too large for the GPU engine; use --engine auto"))
+    }
 
     pub(crate) fn is_lack_of_memory(&self) -> bool {
         matches!(self, Self::MemoryLimit(_) | Self::OutOfMemory)

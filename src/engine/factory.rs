@@ -2,8 +2,9 @@
 
 use super::auto::AutoEngine;
 use super::contract::{Engine, EngineKind};
+use super::cpu::CpuEngine;
 use super::error::EngineError;
-use super::gpu::GpuEngine;
+use super::gpu_engine::GpuEngine;
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
 use super::setup::EngineSetup;
@@ -15,6 +16,7 @@ impl EngineSetup {
             EngineKind::Auto => Box::new(AutoEngine::new(self)),
             EngineKind::Gpu => Box::new(GpuEngine::new(self)?),
             EngineKind::HashLife => Box::new(HashLife::with_threads(self.main_memory_limit(), self.threads)),
+            EngineKind::Cpu => Box::new(CpuEngine::new(self)),
             EngineKind::Reference => Box::new(ReferenceEngine::new(self.main_memory_limit())),
         })
     }

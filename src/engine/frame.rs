@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::contract::Engine;
 use super::counts::Counts;
-use crate::life::Board;
+use crate::life::Rule;
 
 /// One generation, counted and ready to draw.
 pub(crate) struct Frame {
@@ -12,7 +12,7 @@ pub(crate) struct Frame {
     /// The counts of a generation or two before, for the views that compare.
     pub(crate) earlier: Option<Arc<Counts>>,
     pub(crate) generation: u64,
-    pub(crate) board: Board,
+    pub(crate) rule: Rule,
     /// Differs between frames that do not follow from one another.
     pub(crate) run: u64,
 }
@@ -24,7 +24,7 @@ impl Frame {
             counts: Arc::new(counts),
             earlier: None,
             generation: engine.generation(),
-            board: engine.rule().board(),
+            rule: engine.rule().clone(),
             run: 0,
         }
     }

@@ -1,14 +1,17 @@
 //! The engines that advance cells, behind one contract: [`Engine`].
 
 mod auto;
+mod byte_gpu;
 mod circuit;
 mod contract;
 mod counts;
+mod cpu;
 mod device;
 mod error;
 mod factory;
 mod frame;
 mod gpu;
+mod gpu_engine;
 mod hashlife;
 mod kernel_shape;
 mod reference;
@@ -21,11 +24,11 @@ pub use contract::{Engine, EngineKind, GpuTraffic, Summary};
 pub(crate) use contract::{advance_to, cells_within, check_generation, snapshot};
 pub use counts::Counts;
 pub use device::Gpu;
-pub(crate) use device::{catch_quietly, describe_adapter, list_adapters, silence_caught_panics};
+pub(crate) use device::{GpuWatch, catch_quietly, describe_adapter, list_adapters, silence_caught_panics};
 pub use error::EngineError;
 pub(crate) use error::format_bytes;
 pub(crate) use frame::Frame;
-pub use gpu::{GpuEngine, shader_variants};
+pub use gpu_engine::{GpuEngine, shader_variants};
 pub use hashlife::HashLife;
 pub use kernel_shape::KernelShape;
 pub use reference::ReferenceEngine;

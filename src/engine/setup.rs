@@ -17,8 +17,10 @@ pub struct EngineSetup {
     pub adapter: Option<String>,
     /// Overrides the kernel's shape for the adapter.
     pub kernel: KernelShape,
-    /// The most threads for HashLife, the caller's included. The default is every core.
+    /// The most threads for HashLife and the CPU engine, the caller's included. The default is every core.
     pub threads: Option<NonZeroUsize>,
+    /// The part of the main memory limit that engines leave to their caller.
+    reserved_bytes: u64,
     gpu: Arc<OnceLock<Result<Gpu, EngineError>>>,
 }
 
@@ -35,6 +37,12 @@ impl EngineSetup {
         Self { gpu: Arc::default(), ..self.clone() }
     }
 
+    /// The same choices, for the time between a loss and the next device.
+    pub(crate) fn without_gpu(&self) -> Self {
+        let lost = EngineError::DeviceLost("it has yet to be rebuilt".into());
+        Self { gpu: Arc::new(OnceLock::from(Err(lost))), ..self.clone() }
+    }
+
     /// The GPU, opened on the first call.
     pub fn gpu(&self) -> Result<Gpu, EngineError> {
         self.gpu.get_or_init(|| Gpu::open(self.adapter.as_deref())).clone()
@@ -46,6 +54,11 @@ impl EngineSetup {
     }
 
     pub(crate) fn main_memory_limit(&self) -> u64 {
-        self.memory_limit.unwrap_or(Self::DEFAULT_MEMORY_LIMIT)
+        self.memory_limit.unwrap_or(Self::DEFAULT_MEMORY_LIMIT).saturating_sub(self.reserved_bytes)
+    }
+
+    /// The same choices, for engines that leave `bytes` of the main memory limit unused.
+    pub(crate) fn reserving(&self, bytes: u64) -> Self {
+        Self { reserved_bytes: bytes, ..self.clone() }
     }
 }

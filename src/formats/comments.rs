@@ -41,6 +41,27 @@ pub(super) fn read_tagged(comment: &str, line: Line<'_>, draft: &mut Draft<'_>) 
     }
 }
 
+/// A script is broken only between its words, since a cut in a label's text or numbers would spoil it.
+fn first_line_length(text: &[char]) -> usize {
+    let Some(head) = text.get(..MAX_LINE_CHARS).filter(|_| text.len() > MAX_LINE_CHARS) else { return text.len() };
+    let spelled = String::from_iter(head);
+    if !spelled.contains("[[ ") && !spelled.contains("LABEL") {
+        return MAX_LINE_CHARS;
+    }
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let mut length = MAX_LINE_CHARS;
+    for (index, &character) in head.iter().enumerate() {
+        match character {
+            '"' if !is_escaped => is_quoted = !is_quoted,
+            ' ' if !is_quoted => length = index + 1,
+            _ => {}
+        }
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    length
+}
+
 /// Writes each part of `about` behind its prefix. Nothing in it can start a line of its own.
 pub(super) fn write(out: &mut dyn Write, about: &About, [name, author, comment]: [&str; 3]) -> io::Result<()> {
     let is_break = |c: char| matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}');
@@ -48,11 +69,16 @@ pub(super) fn write(out: &mut dyn Write, about: &About, [name, author, comment]:
         text.chars().map(|c| if c.is_control() && c != '\t' || is_break(c) { ' ' } else { c }).collect()
     };
     let mut write_wrapped = |mut prefix, text: Vec<char>| {
-        for piece in text.chunks(MAX_LINE_CHARS).chain(text.is_empty().then_some(&[][..])) {
+        let mut rest = &text[..];
+        loop {
+            let piece;
+            (piece, rest) = rest.split_at(first_line_length(rest));
             writeln!(out, "{}", format!("{prefix}{}", String::from_iter(piece)).trim_end())?;
+            if rest.is_empty() {
+                return io::Result::Ok(());
+            }
             prefix = comment;
         }
-        io::Result::Ok(())
     };
     for (prefix, text) in [(name, &about.name), (author, &about.author)] {
         text.iter().try_for_each(|text| write_wrapped(prefix, printable(text)))?;

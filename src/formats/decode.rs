@@ -18,14 +18,25 @@ const CHUNK_BYTES: u64 = 4 << 20;
 
 /// The text, and whether it was gzipped.
 pub(super) fn text(input: impl Read, progress: &Progress) -> Result<(String, bool), ReadError> {
-    let mut bytes = slurp(input, MAX_TEXT_BYTES, u64::MAX, progress)?;
+    let bytes = slurp(input, MAX_TEXT_BYTES, u64::MAX, progress)?;
     let gzipped = bytes.starts_with(GZIP_MAGIC);
     // A browser sometimes compresses a .gz once more.
-    for _ in 0..2 {
-        if bytes.starts_with(GZIP_MAGIC) {
-            bytes = inflate(&bytes, progress)?;
-        }
-    }
+    let bytes = inflate(bytes, MAX_TEXT_BYTES, progress)?;
+    Ok((as_text(inflate(bytes, MAX_TEXT_BYTES, progress)?), gzipped))
+}
+
+/// At most `limit` bytes of text, from an input that unpacks `packed_bytes`.
+pub(super) fn unpacked_text(
+    input: impl Read,
+    packed_bytes: u64,
+    limit: u64,
+    progress: &Progress,
+) -> Result<String, ReadError> {
+    let bytes = slurp(input, limit, first_look(packed_bytes), progress)?;
+    Ok(as_text(inflate(bytes, limit, progress)?))
+}
+
+fn as_text(bytes: Vec<u8>) -> String {
     let text = match utf16_order(&bytes) {
         Some(unit) => {
             let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
@@ -33,8 +44,10 @@ pub(super) fn text(input: impl Read, progress: &Progress) -> Result<(String, boo
         }
         None => String::from_utf8(bytes).unwrap_or_else(|error| mixed_latin1(error.as_bytes())),
     };
-    let is_plain = text.is_ascii() && !text.contains('\r') && !text.contains('\x1a');
-    Ok((if is_plain { text } else { tidy(&text) }, gzipped))
+    // One pass that the compiler can vectorise, where three searches would each read the whole text.
+    let is_unusual = |byte: u8| (byte >= 0x80) | (byte == b'\r') | (byte == 0x1a);
+    let has_unusual = |chunk: &[u8]| chunk.iter().fold(false, |found, &byte| found | is_unusual(byte));
+    if text.as_bytes().chunks(4096).any(has_unusual) { tidy(&text) } else { text }
 }
 
 /// Reads at most `limit` bytes. From `next_look` bytes on, the text must be mostly cells.
@@ -45,7 +58,7 @@ fn slurp(mut input: impl Read, limit: u64, mut next_look: u64, progress: &Progre
         if input.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? == 0 {
             return Ok(bytes);
         }
-        if let Some(kind) = binary_kind(&bytes).filter(|_| is_first) {
+        if is_first && let Some(kind) = binary_kind(&bytes) {
             return Err(ReadError::Content(format!("this looks like {kind}, not a pattern")));
         }
         if bytes.len() as u64 > limit {
@@ -58,7 +71,7 @@ fn slurp(mut input: impl Read, limit: u64, mut next_look: u64, progress: &Progre
             next_look = next_look.saturating_mul(2);
             if filler_bytes(&bytes) > MAX_INFLATED_FILLER {
                 return Err(ReadError::Content(format!(
-                    "the gzip data holds too much text that is not cells: it passes the limit of {} MiB",
+                    "the compressed data holds too much text that is not cells: it passes the limit of {} MiB",
                     MAX_INFLATED_FILLER >> 20
                 )));
             }
@@ -70,7 +83,7 @@ fn slurp(mut input: impl Read, limit: u64, mut next_look: u64, progress: &Progre
 /// The bytes in lines that hold no cells in any format.
 fn filler_bytes(text: &[u8]) -> usize {
     let is_filler = |line: &&[u8]| match line.trim_ascii() {
-        [b'#', b'P', b' ', ..] => false,
+        [b'#', b'P' | b'L', b' ', ..] => false,
         [] | [b'#' | b'!', ..] => true,
         line => !line
             .iter()
@@ -84,16 +97,24 @@ pub(super) fn inflation_limit(packed_bytes: u64) -> u64 {
     (packed_bytes * MAX_GZIP_RATIO).clamp(FREE_INFLATION, MAX_TEXT_BYTES)
 }
 
-fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>, ReadError> {
-    let first_look = (packed.len() as u64 * MAX_GZIP_RATIO).max(MAX_INFLATED_FILLER as u64);
-    slurp(MultiGzDecoder::new(packed), inflation_limit(packed.len() as u64), first_look, progress).map_err(|error| {
-        match error {
-            ReadError::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
-                ReadError::Content("the gzip data is cut short; fetch the file again".into())
-            }
-            ReadError::Io(cause) => ReadError::Content(format!("the gzip data is damaged ({cause})")),
-            other => other,
+/// How much may come out of so many packed bytes before it must prove to be cells.
+fn first_look(packed_bytes: u64) -> u64 {
+    packed_bytes.saturating_mul(MAX_GZIP_RATIO).max(MAX_INFLATED_FILLER as u64)
+}
+
+/// Bytes that are no gzip come back as they are.
+fn inflate(bytes: Vec<u8>, limit: u64, progress: &Progress) -> Result<Vec<u8>, ReadError> {
+    if !bytes.starts_with(GZIP_MAGIC) {
+        return Ok(bytes);
+    }
+    let packed_bytes = bytes.len() as u64;
+    let limit = limit.min(inflation_limit(packed_bytes));
+    slurp(MultiGzDecoder::new(&bytes[..]), limit, first_look(packed_bytes), progress).map_err(|error| match error {
+        ReadError::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+            ReadError::Content("the gzip data is cut short; fetch the file again".into())
         }
+        ReadError::Io(cause) => ReadError::Content(format!("the gzip data is damaged ({cause})")),
+        other => other,
     })
 }
 
@@ -103,7 +124,7 @@ fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
         (b"\xff\xd8\xff", "a JPEG image"),
         (b"GIF8", "a GIF image"),
         (b"%PDF", "a PDF document"),
-        (b"PK\x03\x04", "a zip archive (unpack it first)"),
+        (b"PK\x03\x04", "a zip inside another archive (unpack it first)"),
         (b"{\\rtf", "rich text (save it as plain text)"),
     ];
     if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {

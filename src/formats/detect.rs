@@ -4,7 +4,9 @@ use super::lines::{Line, Lines, onward, position, start_of};
 use super::markup::{WRAPPERS, strip_prefix_ignoring_case, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
-use super::shapes::{is_alive, is_dead, is_plain_runs, is_row, is_run_symbol, looks_like_row, looks_like_runs};
+use super::shapes::{
+    is_alive, is_dead, is_plain_runs, is_row, is_run_symbol, looks_like_row, looks_like_runs, starts_script,
+};
 use super::{MAX_PROSE_LINES, apgcode, rle_header};
 
 /// A pattern starts within this many lines, comments and blank ones included.
@@ -34,14 +36,14 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
     if starts_with("<!doctype") || starts_with("<html") || starts_with("<?xml") {
         return refuse("this looks like a web page (HTML), not a pattern; download the raw file");
     }
-    if starts_with("#MCell") {
-        return refuse("this is an MCell file, a format that Lifescope does not read; Golly can save it as RLE");
-    }
     let lines = Lines::new(text);
     if let Some(found) = next_pattern(&lines).or_else(|| search(&lines, by_any_sign)) {
         return Ok(found);
     }
     let mut last_searched = 0;
+    if searched(&lines).any(|line| starts_script(line.text)) {
+        return refuse("no pattern found: this is a script for Golly, and scripts are not run");
+    }
     for line in searched(&lines) {
         let mut words = start_of(line.text, SEARCHED_BYTES).split_whitespace();
         if !line.text.starts_with(['#', '!']) && words.any(apgcode::is_url) {
@@ -58,9 +60,9 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
     let has_field = |line: &Line<'_>| rle_header::keys(start_of(line.text, SEARCHED_BYTES)).any(is_standard_field);
     match searched(&lines).find(has_field) {
         Some(line) => Err(line.error("no pattern found: this could be an RLE header, but no cells follow it")),
-        None => {
-            refuse("no pattern found: this is text, but not RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode")
-        }
+        None => refuse(
+            "no pattern found: this is text, but not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode",
+        ),
     }
 }
 
@@ -121,6 +123,9 @@ fn is_last_line_of_runs(text: &str) -> bool {
 pub(super) fn by_signature(text: &str) -> Option<Kind> {
     if ["[M2]", "[M2\\]"].iter().any(|start| strip_prefix_ignoring_case(text, start).is_some()) {
         return Some(Kind::Macrocell);
+    }
+    if strip_prefix_ignoring_case(text, "#MCell").is_some() {
+        return Some(Kind::MCell);
     }
     let version = strip_prefix_ignoring_case(text, "#Life")?.trim_start().strip_prefix("1.0")?;
     Some(if version.starts_with('6') { Kind::Life106 } else { Kind::Life105 })

@@ -1,13 +1,17 @@
 //! What a reader gathers while it works through a text.
 
 use super::lines::Line;
+use super::marks::{LAST_MARK, MARKS_DROPPED, WALL, drop_marks};
 use super::origin::Origin;
 use super::read_error::ReadError;
+use super::rule_search::RuleSearch;
 use super::{MAX_COMMENT_BYTES, MAX_COMMENT_LINES, MAX_TREE_BYTES};
-use crate::life::{About, Cells, MAX_GENERATION, Pattern, Progress, Rule};
+use crate::life::{About, Cells, MAX_GENERATION, Pattern, Rule};
 
 const MAX_NOTES: usize = 16;
 const MAX_NAMED_RULES: usize = 16;
+/// A rule of many states or a long range can take seconds to prepare, so a file cannot name one after another.
+const MAX_COSTLY_RULES: usize = 4;
 
 /// A rule that the text names, but that may not be the one in use.
 struct NamedRule {
@@ -19,13 +23,19 @@ struct NamedRule {
 
 /// What a reader has learnt besides the cells.
 pub(super) struct Draft<'a> {
-    /// Stands in for the file's rule.
-    given_rule: Option<&'a Rule>,
-    progress: &'a Progress,
+    search: RuleSearch<'a>,
+    /// Whether the caller's rule stands in for the file's.
+    has_given_rule: bool,
     length: usize,
+    /// With any marks, which are dropped at the end.
     pub(super) rule: Rule,
-    /// Whether the file's rule is a History or Super rule.
-    pub(super) marked: bool,
+    /// The file's rule as it was last written.
+    rule_text: String,
+    costly_rules: usize,
+    /// Whether the file names a History or Super rule.
+    is_marked: bool,
+    /// Whether the file names a rule of two states, in which `B` and `O` mean dead and alive.
+    is_two_state: bool,
     pub(super) generation: u64,
     pub(super) about: About,
     pub(super) origin: Origin,
@@ -37,13 +47,20 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(given_rule: Option<&'a Rule>, progress: &'a Progress, length: usize) -> Self {
-        Self {
-            given_rule,
-            progress,
+    pub(super) fn new(search: RuleSearch<'a>, length: usize) -> Result<Self, ReadError> {
+        let given_rule = match &search.options.rule_text {
+            Some(text) => Some(search.find(text).map_err(ReadError::Content)?),
+            None => search.options.rule.clone(),
+        };
+        Ok(Self {
+            search,
+            has_given_rule: given_rule.is_some(),
             length,
-            rule: given_rule.cloned().unwrap_or_default(),
-            marked: false,
+            rule: given_rule.unwrap_or_default(),
+            rule_text: String::new(),
+            costly_rules: 0,
+            is_marked: false,
+            is_two_state: false,
             generation: 0,
             about: About::default(),
             origin: Origin::default(),
@@ -52,7 +69,7 @@ impl<'a> Draft<'a> {
             named_rules: Vec::new(),
             comment_bytes: 0,
             comments_are_cut: false,
-        }
+        })
     }
 
     pub(super) fn note(&mut self, text: String) {
@@ -77,9 +94,13 @@ impl<'a> Draft<'a> {
         !is_full
     }
 
+    pub(super) fn is_in_bundle(&self) -> bool {
+        self.search.bundle.is_some()
+    }
+
     /// Whether the text or the caller has said what the rule is.
     pub(super) fn has_stated_rule(&self) -> bool {
-        self.has_stated_rule || self.given_rule.is_some()
+        self.has_stated_rule || self.has_given_rule
     }
 
     /// Asks for a note unless the pattern ends up under this rule.
@@ -94,7 +115,7 @@ impl<'a> Draft<'a> {
 
     fn name_rule(&mut self, named: NamedRule) {
         let is_known = self.named_rules.iter().any(|it| it.rule == named.rule && it.is_claim == named.is_claim);
-        if !is_known && self.named_rules.len() < MAX_NAMED_RULES && self.given_rule.is_none() {
+        if !is_known && self.named_rules.len() < MAX_NAMED_RULES && !self.has_given_rule {
             self.named_rules.push(named);
         }
     }
@@ -108,15 +129,22 @@ impl<'a> Draft<'a> {
 
     pub(super) fn set_rule(&mut self, text: &str, line: Line<'_>) -> Result<(), ReadError> {
         self.has_stated_rule = true;
-        match (Rule::parse_marked(&text.replace('\\', "")), self.given_rule) {
-            (Ok((rule, marked)), None) => {
-                self.rule = rule;
-                self.marked = marked;
-            }
-            (Ok((_, marked)), Some(_)) => self.marked = marked,
-            (Err(error), None) => return Err(line.error(error)),
-            (Err(_), Some(_)) => {}
+        let text = text.replace('\\', "");
+        if text == self.rule_text && !text.is_empty() {
+            return Ok(());
         }
+        let spelled = Rule::parse_marked(&text).ok();
+        self.is_marked = spelled.as_ref().is_some_and(|(_, is_marked)| *is_marked);
+        self.is_two_state = !self.is_marked && spelled.as_ref().is_some_and(|(rule, _)| rule.states() == 2);
+        if !self.has_given_rule {
+            self.rule = self.search.find(&text).map_err(|cause| line.error(cause))?;
+            self.is_two_state = !self.is_marked && self.rule.states() == 2;
+        }
+        self.costly_rules += usize::from(spelled.is_none_or(|(rule, _)| !rule.is_binary()));
+        if self.costly_rules > MAX_COSTLY_RULES {
+            return Err(line.error("the file names one rule after another"));
+        }
+        self.rule_text = text;
         Ok(())
     }
 
@@ -127,14 +155,32 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Whether a numbered state counts as alive under the file's rule.
-    pub(super) fn is_alive(&self, state: u64) -> Result<bool, String> {
-        match state {
-            0 | 1 => Ok(state == 1),
-            6 if self.marked => Err("state 6 is a wall, which two states cannot express".into()),
-            2..=25 if self.marked => Ok(state % 2 == 1),
-            _ => Err(format!("state {state} does not exist under the rule {}", self.rule)),
+    /// How many states the file's cells may have.
+    pub(super) fn states_in_file(&self) -> u16 {
+        match self.rule.states() {
+            _ if self.is_two_state => 2,
+            2 if self.is_marked => u16::from(LAST_MARK) + 1,
+            states => states,
         }
+    }
+
+    /// The state of a cell that the file gives the number `written`.
+    #[inline]
+    pub(super) fn state_for(&self, written: u64) -> Result<u8, String> {
+        if written <= 1 || written < self.rule.states().into() {
+            return Ok(written as u8);
+        }
+        let is_mark = self.is_marked && written <= LAST_MARK.into();
+        match written as u8 {
+            WALL if is_mark => Err("state 6 is a wall, which two states cannot express".into()),
+            mark if is_mark && self.rule.states() == 2 => Ok(mark % 2),
+            mark if is_mark && !self.search.options.keep_marks && self.rule.without_marks().is_some() => Ok(mark),
+            _ => Err(self.no_such_state(written)),
+        }
+    }
+
+    fn no_such_state(&self, state: u64) -> String {
+        format!("state {state} does not exist under the rule {}", self.rule)
     }
 
     /// Reports progress, and stops if the reading was cancelled or the tree has outgrown its limit.
@@ -143,27 +189,41 @@ impl<'a> Draft<'a> {
             return Err(line
                 .error(format!("the pattern is too large: its cells pass the limit of {} GiB", MAX_TREE_BYTES >> 30)));
         }
-        Ok(self.progress.report(line.offset as u64, self.length as u64)?)
+        Ok(self.search.options.progress.report(line.offset as u64, self.length as u64)?)
     }
 
     /// The pattern, the notes and the origin.
-    pub(super) fn finish(mut self, all: &Cells) -> (Pattern, Vec<String>, Origin) {
-        let is_passed_over = |named: &&NamedRule| named.rule != self.rule && (named.is_claim || !self.has_stated_rule);
+    pub(super) fn finish(mut self, all: &Cells) -> Result<(Pattern, Vec<String>, Origin), ReadError> {
+        let in_use = self.rule.without_marks().unwrap_or_else(|| self.rule.clone()).to_string();
+        let is_passed_over =
+            |named: &&NamedRule| named.rule.to_string() != in_use && (named.is_claim || !self.has_stated_rule);
         if let Some(NamedRule { rule, line, .. }) = self.named_rules.iter().find(is_passed_over) {
-            self.notes.push(format!("line {line} names the rule {rule}, but the pattern was read under {}", self.rule));
+            self.notes.push(format!("line {line} names the rule {rule}, but the pattern was read under {in_use}"));
         }
         let board = self.rule.board();
-        let cells = all.clipped(board.area());
-        if self.marked {
-            self.notes.push("the History or Super marks were dropped; odd states are alive".into());
+        let about = std::mem::take(&mut self.about);
+        let mut pattern = Pattern { cells: all.clone(), rule: self.rule.clone(), generation: self.generation, about };
+        let marks_note = match () {
+            () if self.is_marked && self.rule.states() == 2 => Some(MARKS_DROPPED),
+            () if self.search.options.keep_marks => None,
+            () => drop_marks(&mut pattern),
+        };
+        self.notes.extend(marks_note.map(String::from));
+        if marks_note == Some(MARKS_DROPPED) {
             self.lose("its History or Super marks");
         }
-        let lost = all.population() - cells.population();
+        let highest_state = pattern.cells.highest_state();
+        if u16::from(highest_state) >= pattern.rule.states() {
+            return Err(ReadError::Content(self.no_such_state(highest_state.into())));
+        }
+        let population = pattern.cells.population();
+        pattern.cells = pattern.cells.clipped(board.area());
+        let lost = population - pattern.cells.population();
         if lost > 0 {
             let (noun, verb) = if lost == 1 { ("cell", "was") } else { ("cells", "were") };
             self.notes.push(format!("{lost} live {noun} outside the board {board} {verb} dropped"));
             self.lose(&format!("{lost} {noun} outside the board"));
         }
-        (Pattern { cells, rule: self.rule, generation: self.generation, about: self.about }, self.notes, self.origin)
+        Ok((pattern, self.notes, self.origin))
     }
 }

@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::read_error::ReadError;
 use super::shapes::ends_list;
-use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, Tree, identity};
+use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, StateLeaf, Tree, identity};
 
 /// Levels past [`Cells::MAX_LEVEL`] are accepted as long as they only add empty space.
 const MAX_FILE_LEVEL: u32 = 128;
@@ -19,9 +19,11 @@ const MAX_FILE_LEVEL: u32 = 128;
 /// A node as the file defines it. Number 0 is empty at every level.
 struct Defined {
     level: u32,
+    /// States at level 1, and nodes above it.
     children: [u32; 4],
-    /// The cells, a byte a row, up to level 3.
+    /// The non-zero cells, a byte a row, up to level 3.
     bits: u64,
+    has_high_states: bool,
     /// The cells from [`LEAF_LEVEL`] to [`Cells::MAX_LEVEL`].
     tree: Tree,
 }
@@ -55,7 +57,10 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
             _ => comments::read_tagged(directive, line, draft),
         }
     }
-    let mut reader = Reader { nodes: vec![Defined { level: 0, children: [0; 4], bits: 0, tree: None }], bytes: 0 };
+    let mut reader = Reader {
+        nodes: vec![Defined { level: 0, children: [0; 4], bits: 0, has_high_states: false, tree: None }],
+        bytes: 0,
+    };
     for line in start.skip(1).take(count).filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {
         draft.keep_going(line, reader.bytes)?;
         let is_leaf = line.text.starts_with(['.', '*', '$', '\\']);
@@ -70,10 +75,15 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
 }
 
 fn read_leaf(line: Line<'_>) -> Result<Defined, ReadError> {
-    let (mut bits, mut x, mut y) = (0, 0, 0);
+    let mut bits = 0;
+    let mut x = 0;
+    let mut y = 0;
     for (index, mark) in line.text.bytes().enumerate() {
         match mark {
-            b'$' => (x, y) = (0, y + 1),
+            b'$' => {
+                x = 0;
+                y += 1;
+            }
             b'.' | b'*' if x > 7 || y > 7 => return Err(line.error("a leaf is at most 8 x 8 cells")),
             b'.' | b'*' => {
                 bits |= u64::from(mark == b'*') << (8 * y + x);
@@ -83,7 +93,7 @@ fn read_leaf(line: Line<'_>) -> Result<Defined, ReadError> {
             _ => return Err(line.stray(&line.text[index..], "a macrocell leaf")),
         }
     }
-    Ok(Defined { level: 3, children: [0; 4], bits, tree: None })
+    Ok(Defined { level: 3, children: [0; 4], bits, has_high_states: false, tree: None })
 }
 
 impl Reader {
@@ -91,30 +101,39 @@ impl Reader {
         let malformed = || line.error("a node is five numbers: a level and four quadrants");
         let mut numbers = line.text.trim_end_matches('*').split_ascii_whitespace().map(|word| word.parse::<u32>().ok());
         let mut next = || numbers.next().flatten().ok_or_else(malformed);
-        let (level, children) = (next()?, [next()?, next()?, next()?, next()?]);
+        let level = next()?;
+        let children = [next()?, next()?, next()?, next()?];
         if level == 0 || numbers.next().is_some() {
             return Err(malformed());
         }
         if level > MAX_FILE_LEVEL {
             return Err(line.error(format!("the tree is too deep: the limit is {MAX_FILE_LEVEL} levels")));
         }
-        let mut node = Defined { level, children, bits: 0, tree: None };
+        let mut node = Defined { level, children, bits: 0, has_high_states: false, tree: None };
         for (quadrant, number) in children.into_iter().enumerate() {
             let bits = match self.nodes.get(number as usize) {
-                _ if level == 1 => draft.is_alive(number.into()).map_err(|cause| line.error(cause))?.into(),
+                _ if level == 1 => {
+                    let state = draft.state_for(number.into()).map_err(|cause| line.error(cause))?;
+                    node.children[quadrant] = state.into();
+                    node.has_high_states |= state > 1;
+                    u64::from(state > 0)
+                }
                 None => return Err(line.error(format!("node {number} is not defined yet"))),
                 Some(child) if number != 0 && child.level != level - 1 => {
                     return Err(line.error(format!("node {number} has level {}, not {}", child.level, level - 1)));
                 }
-                Some(child) => child.bits,
+                Some(child) => {
+                    node.has_high_states |= child.has_high_states;
+                    child.bits
+                }
             };
             if level <= 3 {
                 node.bits |= bits << ((quadrant % 2 + quadrant / 2 * 8) << (level - 1));
             }
         }
         if level == LEAF_LEVEL {
-            self.bytes += size_of::<Leaf>() as u64;
             node.tree = self.leaf_of(&node, 0);
+            self.bytes += size_of_val(Node::planes(&node.tree)) as u64;
         } else if (LEAF_LEVEL..=Cells::MAX_LEVEL).contains(&level) {
             node.tree = self.branch_of(level, children);
         }
@@ -126,6 +145,11 @@ impl Reader {
     }
 
     fn leaf_of(&self, node: &Defined, inset: usize) -> Tree {
+        if node.has_high_states {
+            let mut states = [[0; 64]; 64];
+            self.paint_states(node, inset, inset, &mut states);
+            return Node::from_states(&states);
+        }
         let mut rows = Box::new([0; 64]);
         self.paint(node, inset, inset, &mut rows);
         Node::leaf(rows)
@@ -141,6 +165,25 @@ impl Reader {
         let half = 1 << (node.level - 1);
         for (quadrant, &number) in node.children.iter().enumerate().filter(|(_, number)| **number != 0) {
             self.paint(&self.nodes[number as usize], x + quadrant % 2 * half, y + quadrant / 2 * half, rows);
+        }
+    }
+
+    fn paint_states(&self, node: &Defined, x: usize, y: usize, states: &mut StateLeaf) {
+        if node.level <= 3 && !node.has_high_states {
+            for cell in (0..64).filter(|cell| node.bits >> cell & 1 != 0) {
+                states[y + cell / 8][x + cell % 8] = 1;
+            }
+            return;
+        }
+        let half = 1 << (node.level - 1);
+        for (quadrant, &number) in node.children.iter().enumerate().filter(|(_, number)| **number != 0) {
+            let left = x + quadrant % 2 * half;
+            let top = y + quadrant / 2 * half;
+            if node.level == 1 {
+                states[top][left] = number as u8;
+            } else {
+                self.paint_states(&self.nodes[number as usize], left, top, states);
+            }
         }
     }
 
@@ -176,6 +219,8 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress)
         progress,
         population: cells.population(),
         cells_done: 0,
+        // Golly takes leaves of 8 x 8 cells only under its two-state algorithms.
+        has_states: !pattern.rule.is_binary() || cells.highest_state() > 1,
         leaves: FxHashMap::default(),
         branches: FxHashMap::default(),
         trees: FxHashMap::default(),
@@ -189,6 +234,8 @@ struct Writer<'a> {
     progress: &'a Progress,
     population: u128,
     cells_done: u128,
+    has_states: bool,
+    /// By their rows, or by their four states.
     leaves: FxHashMap<[u8; 8], u32>,
     branches: FxHashMap<[u32; 4], u32>,
     trees: FxHashMap<usize, u32>,
@@ -200,6 +247,7 @@ impl Writer<'_> {
         let done_after = self.cells_done + node.population;
         let number = match self.trees.get(&identity(tree)) {
             Some(&number) => number,
+            None if level == LEAF_LEVEL && self.has_states => self.state_square(&Node::states(tree), 0, level)?,
             None if level == LEAF_LEVEL => self.square(Node::rows(tree), 0, level)?,
             None => self.branch(level, |writer, quadrant| writer.tree(&Node::children(tree)[quadrant], level - 1))?,
         };
@@ -229,6 +277,26 @@ impl Writer<'_> {
             }
             text.push(b'\n');
             self.out.write_all(&text)?;
+        }
+        Ok(number)
+    }
+
+    /// Like [`Self::square`], down to leaves of four states.
+    fn state_square(&mut self, rows: &[[u8; 64]], x: usize, level: u32) -> io::Result<u32> {
+        if level > 1 {
+            let half = 1 << (level - 1);
+            let quadrant =
+                |writer: &mut Self, q| writer.state_square(&rows[q / 2 * half..], x + q % 2 * half, level - 1);
+            return self.branch(level, quadrant);
+        }
+        let states @ [nw, ne, sw, se] = [rows[0][x], rows[0][x + 1], rows[1][x], rows[1][x + 1]];
+        if states == [0; 4] {
+            return Ok(0);
+        }
+        let next = self.next_number();
+        let number = *self.leaves.entry([nw, ne, sw, se, 0, 0, 0, 0]).or_insert(next);
+        if number == next {
+            writeln!(self.out, "1 {nw} {ne} {sw} {se}")?;
         }
         Ok(number)
     }

@@ -104,15 +104,32 @@ pub(super) fn without_emphasis(text: &str) -> &str {
         return text;
     }
     let is_mark = |letter: char| EMPHASIS.contains(&letter) || WRAPPERS.contains(&letter) || letter == ' ';
-    let text = after_bullet(text).unwrap_or(text).trim_start_matches(is_mark);
-    if text.starts_with('#') { text } else { text.trim_end_matches(is_mark) }
+    let text = after_bullet(text).unwrap_or(text);
+    if text.trim_start_matches(is_mark).starts_with('#') {
+        text.trim_start_matches(is_mark)
+    } else {
+        trim(text, is_mark)
+    }
 }
 
 /// A word without the marks, brackets and punctuation that a sentence puts round it.
 pub(super) fn bare_word(word: &str) -> &str {
-    word.trim_matches(|letter: char| {
-        WRAPPERS.contains(&letter) || EMPHASIS.contains(&letter) || " \n()[]<>,;.:?".contains(letter)
-    })
+    trim(word, |letter| WRAPPERS.contains(&letter) || EMPHASIS.contains(&letter) || " \n()[]<>,;.:?".contains(letter))
+}
+
+/// Takes marks off both ends, but for a `*` that is the end of a rule.
+fn trim(text: &str, is_mark: impl Fn(char) -> bool) -> &str {
+    let start = text.trim_start_matches(&is_mark);
+    let bare = start.trim_end_matches(&is_mark);
+    let stars = |marks: &str| marks.matches('*').count();
+    let after = &start[bare.len()..];
+    let is_unpaired = stars(after) % 2 != stars(&text[..text.len() - start.len()]) % 2;
+    let unescaped = bare.trim_end_matches('\\');
+    // The star is a Larger than Life neighbourhood, and the twisted side of a Klein bottle.
+    let needs_star = unescaped.ends_with(",N") || unescaped.ends_with(",n");
+    let before_size = unescaped.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == ',');
+    let is_klein = before_size.ends_with(":K") || before_size.ends_with(":k");
+    if after.starts_with('*') && (needs_star || is_klein && is_unpaired) { &start[..=bare.len()] } else { bare }
 }
 
 pub(super) fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

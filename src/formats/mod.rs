@@ -2,15 +2,21 @@
 
 mod apgcode;
 mod atomic;
+mod bundle;
 mod comments;
 mod decode;
 mod detect;
 mod draft;
+mod embedded;
+mod input;
 mod life_105;
 mod life_1x;
 mod lines;
 mod macrocell;
+mod marks;
 mod markup;
+mod mcell;
+mod options;
 mod origin;
 mod picture;
 mod plaintext;
@@ -19,21 +25,30 @@ mod read_error;
 mod rle;
 mod rle_body;
 mod rle_header;
+mod rule_folders;
+mod rule_search;
+mod script;
+mod several;
 mod shapes;
 mod surroundings;
 mod write;
 
 pub(crate) use apgcode::is_code_or_url;
 pub(crate) use atomic::{remedy, write_atomically};
-pub(crate) use origin::{Kind, Origin};
-pub(crate) use read::read_with_origin;
-pub use read::{Loaded, ReadOptions, open, read};
+pub(crate) use marks::{MARKS_DROPPED, drop_marks};
+pub use options::ReadOptions;
+pub(crate) use origin::{Anchor, Kind, Origin};
+pub use read::{Loaded, open, read};
+pub(crate) use read::{read_each_with_origin, read_with_origin};
 pub use read_error::ReadError;
+pub use rule_search::find_rule;
+pub(crate) use script::{Label, LabelEdit, Script, ScriptText, is_only_script};
+pub(crate) use several::read_several;
 pub use write::{Format, WriteError, save, write};
 pub(crate) use write::{check_writable, save_as, write_bytes, write_with_trailer};
 
 /// The endings that pattern files usually have. Reading never depends on them.
-pub(crate) const EXTENSIONS: &[&str] = &["rle", "mc", "cells", "lif", "life", "txt", "gz"];
+pub(crate) const EXTENSIONS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "txt", "gz", "zip"];
 
 /// The most text that is read, after any gzip is inflated.
 const MAX_TEXT_BYTES: u64 = 4 << 30;

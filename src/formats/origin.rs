@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::life::Pattern;
+
 /// A format that patterns are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Kind {
@@ -11,6 +13,9 @@ pub(crate) enum Kind {
     Life106,
     Macrocell,
     Apgcode,
+    MCell,
+    /// Whatever the format of the pattern in it.
+    Zip,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,7 +24,25 @@ pub(crate) struct Origin {
     pub(crate) kind: Option<Kind>,
     pub(crate) gzipped: bool,
     /// The text straight after RLE's `!`, line end included, without the lines that became comments. Empty if blank.
+    /// Any rule files that the pattern held are at its end, whatever the format.
     pub(crate) trailer: String,
     /// Noun phrases for all that writing the pattern and the trailer back in the same format would destroy.
     pub(crate) dropped: Vec<String>,
+    pub(crate) anchor: Option<Anchor>,
+}
+
+/// The cell and the generation that the labels in a pattern's comments are counted from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub(super) x: i64,
+    pub(super) y: i64,
+    pub(super) generation: u64,
+}
+
+impl Anchor {
+    /// Where a file that is written of this pattern begins.
+    pub(crate) fn of(pattern: &Pattern) -> Self {
+        let corner = pattern.cells.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
+        Self { x: corner.x, y: corner.y, generation: pattern.generation }
+    }
 }

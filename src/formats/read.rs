@@ -4,23 +4,21 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::bundle::{self, Bundle};
 use super::detect::{Found, first_pattern};
 use super::draft::Draft;
+use super::embedded::EmbeddedRule;
+use super::input::{self, Input};
 use super::lines::Lines;
-use super::origin::{Kind, Origin};
+use super::options::ReadOptions;
+use super::origin::{Anchor, Kind, Origin};
 use super::read_error::ReadError;
-use super::{apgcode, decode, life_1x, macrocell, plaintext, rle, surroundings};
-use crate::life::{Pattern, Progress, Rule};
+use super::rule_search::RuleSearch;
+use super::{MAX_COMMENT_BYTES, apgcode, life_1x, macrocell, mcell, plaintext, rle, surroundings};
+use crate::life::Pattern;
 
-/// Choices for [`read`] and [`open`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Stands in for the file's rule, as if the file had named it.
-    pub rule: Option<Rule>,
-    /// Follows and cancels the reading.
-    pub progress: Progress,
-}
+/// The most patterns of one zip that are opened together.
+const MAX_ZIP_PATTERNS: usize = 32;
 
 /// A pattern that was read.
 #[derive(Clone, Debug)]
@@ -31,9 +29,9 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
-/// Reads the pattern in a file, whatever the file is called.
+/// Reads the pattern in a file, whatever the file is called. Its rule file may lie beside it.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Loaded, ReadError> {
-    read(File::open(path)?, options)
+    read(File::open(path)?, &options.for_file(Some(path)))
 }
 
 /// Reads a pattern in any supported format, recognised by its content.
@@ -43,14 +41,110 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError
 
 /// [`read`], and what else the input held.
 pub(crate) fn read_with_origin(input: impl Read, options: &ReadOptions) -> Result<(Loaded, Origin), ReadError> {
-    let (text, gzipped) = decode::text(input, &options.progress)?;
-    let Found { kind, line } = first_pattern(&text)?;
-    let mut lines = Lines::new(&text);
+    let bundle = match Input::open(input, &options.progress)? {
+        Input::Text { text, gzipped } => return read_text(&text, gzipped, RuleSearch::new(options)),
+        Input::Zip(bundle) => bundle,
+    };
+    match bundle.patterns()?.as_slice() {
+        [path] => read_entry(&bundle, path, &mut bundle.text_limit(), options),
+        paths => Err(ReadError::Content(format!(
+            "the zip holds {} patterns; open it in the window, or unpack it and choose one: {}",
+            paths.len(),
+            bundle::list(paths)
+        ))),
+    }
+}
+
+/// Like [`read_with_origin`], but gives each pattern of a zip that has several. Of those, one must be sound.
+pub(crate) fn read_each_with_origin(
+    input: impl Read,
+    options: &ReadOptions,
+) -> Result<Vec<(Loaded, Origin)>, ReadError> {
+    let bundle = match Input::open(input, &options.progress)? {
+        Input::Text { text, gzipped } => return Ok(vec![read_text(&text, gzipped, RuleSearch::new(options))?]),
+        Input::Zip(bundle) => bundle,
+    };
+    let paths = bundle.patterns()?;
+    if paths.len() > MAX_ZIP_PATTERNS {
+        let cause = format!("the zip holds {} patterns, and the limit is {MAX_ZIP_PATTERNS}", paths.len());
+        return Err(ReadError::Content(format!("{cause}; unpack it and choose")));
+    }
+    let mut patterns = Vec::new();
+    let mut faults = Vec::new();
+    let mut bytes_left = bundle.text_limit();
+    for path in &paths {
+        match read_entry(&bundle, path, &mut bytes_left, options) {
+            Ok((mut loaded, origin)) => {
+                if paths.len() > 1 {
+                    loaded.pattern.about.name.get_or_insert_with(|| bundle::split_folder(path).1.into());
+                }
+                patterns.push((loaded, origin));
+            }
+            Err(ReadError::Content(fault)) => faults.push(fault),
+            Err(error) => return Err(error),
+        }
+    }
+    let Some((first, _)) = patterns.first_mut() else { return Err(ReadError::Content(faults.swap_remove(0))) };
+    first.notes.extend(faults.iter().map(|fault| format!("a pattern was left out: {fault}")));
+    Ok(patterns)
+}
+
+/// Reads a pattern of a zip, and takes the size of its text from `bytes_left`.
+fn read_entry(
+    bundle: &Bundle,
+    path: &str,
+    bytes_left: &mut u64,
+    options: &ReadOptions,
+) -> Result<(Loaded, Origin), ReadError> {
+    let search = RuleSearch { bundle: Some((bundle, path)), ..RuleSearch::new(options) };
+    let read = bundle.text(path, *bytes_left, &options.progress).and_then(|text| {
+        *bytes_left = bytes_left.saturating_sub(text.len() as u64);
+        read_text(&text, false, search)
+    });
+    match read {
+        Ok((loaded, mut origin)) => {
+            origin.kind = Some(Kind::Zip);
+            origin.dropped.push("the other files in the zip".into());
+            Ok((loaded, origin))
+        }
+        Err(ReadError::Cancelled(cancelled)) => Err(cancelled.into()),
+        Err(error) => Err(ReadError::Content(format!("{}: {error}", bundle::list(&[path])))),
+    }
+}
+
+fn read_text(text: &str, gzipped: bool, search: RuleSearch<'_>) -> Result<(Loaded, Origin), ReadError> {
+    let (text, embedded) = input::separate(text)?;
+    let (loaded, mut origin, _) = read_first(&text, RuleSearch { embedded: &embedded, ..search })?;
+    origin.gzipped = gzipped;
+    keep_rule_files(&embedded, &loaded.pattern, &mut origin);
+    Ok((loaded, origin))
+}
+
+/// Puts the rule files in the trailer, so that a save under another rule does not destroy them.
+fn keep_rule_files(rules: &[EmbeddedRule], pattern: &Pattern, origin: &mut Origin) {
+    let mut has_lost_one = false;
+    for rule in rules {
+        if origin.trailer.len() + rule.text.len() <= MAX_COMMENT_BYTES {
+            origin.trailer.truncate(origin.trailer.trim_end().len());
+            origin.trailer.push_str("\n\n");
+            origin.trailer.push_str(&rule.text);
+        } else {
+            has_lost_one |= rule.name != pattern.rule.notation();
+        }
+    }
+    if has_lost_one {
+        origin.dropped.push("a rule file that it does not use".into());
+    }
+}
+
+/// Reads the first pattern in a text, and gives the lines after it too.
+pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, Origin, Lines<'a>), ReadError> {
+    let Found { kind, line } = first_pattern(text)?;
+    let mut lines = Lines::new(text);
     lines.resume_at(line);
     let above = lines.above();
-    let mut draft = Draft::new(options.rule.as_ref(), &options.progress, text.len());
+    let mut draft = Draft::new(search, text.len())?;
     draft.origin.kind = Some(kind);
-    draft.origin.gzipped = gzipped;
     surroundings::read_rule_line(&above, &mut draft)?;
     let cells = match kind {
         Kind::Rle => rle::read(&above, &mut lines, &mut draft),
@@ -58,10 +152,14 @@ pub(crate) fn read_with_origin(input: impl Read, options: &ReadOptions) -> Resul
         Kind::Life105 | Kind::Life106 => life_1x::read(&above, &mut lines, &mut draft),
         Kind::Macrocell => macrocell::read(&mut lines, &mut draft),
         Kind::Apgcode => apgcode::read(&mut lines, &mut draft),
+        Kind::MCell => mcell::read(&mut lines, &mut draft),
+        Kind::Zip => unreachable!("no text is recognised as a zip"),
     }?;
     surroundings::review(&above, line, &lines, kind, &mut draft);
-    let (pattern, notes, origin) = draft.finish(&cells);
-    Ok((Loaded { pattern, notes }, origin))
+    let (pattern, notes, mut origin) = draft.finish(&cells)?;
+    origin.anchor =
+        Some(Anchor { generation: pattern.generation, ..origin.anchor.unwrap_or_else(|| Anchor::of(&pattern)) });
+    Ok((Loaded { pattern, notes }, origin, lines))
 }
 
 #[cfg(test)]
@@ -69,7 +167,7 @@ mod tests {
     use super::*;
 
     fn origin(text: &str) -> Origin {
-        read_with_origin(text.as_bytes(), &ReadOptions::default()).unwrap().1
+        Origin { anchor: None, ..read_with_origin(text.as_bytes(), &ReadOptions::default()).unwrap().1 }
     }
 
     #[test]

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use super::draft::Draft;
 use super::lines::{Line, Lines, onward};
 use super::markup::{bare_word, strip_prefix_ignoring_case, without_emphasis};
+use super::origin::Anchor;
 use super::read_error::ReadError;
 use super::rle_body::{BodyReader, write_body};
 use super::rle_header::{self, Field, Header, field};
-use super::shapes::is_prose;
+use super::shapes::{is_prose, is_state_runs};
 use super::{MAX_COMMENT_BYTES, comments};
 use crate::life::{Board, Cells, Pattern, Point, Progress, Rect};
 
@@ -16,10 +17,13 @@ use crate::life::{Board, Cells, Pattern, Point, Progress, Rect};
 const MAX_RULES: usize = 16;
 
 pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
-    let position = read_comments_above(above, draft)?;
+    let extensions = read_comments_above(above, draft)?;
     let size = read_headers(lines, draft)?;
+    let position = read_extensions(extensions, draft)?;
     let corner = position.unwrap_or_else(|| default_corner(size, draft.rule.board()));
+    draft.origin.anchor = Some(Anchor { x: corner.x, y: corner.y, generation: 0 });
     let mut body = BodyReader::new(corner);
+    let has_states = draft.states_in_file() > 2;
     let mut last_line = None;
     let mut has_end_mark = false;
     while let Some(line) = lines.next_in_block() {
@@ -33,6 +37,7 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
             }
             // The usual line, which is not worth a second look.
             [b'0'..=b'9' | b'b' | b'o' | b'$', b'0'..=b'9' | b'b' | b'o' | b'$', ..] => {}
+            _ if has_states && is_state_runs(text) => {}
             _ if last_line.is_some() && (is_prose(text) || rle_header::is_plain_header(text)) => {
                 lines.resume_at(line);
                 break;
@@ -48,7 +53,8 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     }
     let cursor = body.cursor();
     let cells = body.finish(draft)?;
-    if !has_end_mark && let Some(doubt) = doubt_about_end(&cells, corner, cursor, size, draft.marked) {
+    let has_lost_marks = has_states && draft.rule.states() == 2;
+    if !has_end_mark && let Some(doubt) = doubt_about_end(&cells, corner, cursor, size, has_lost_marks) {
         let place = last_line.map_or("after the header".into(), |line| format!("on line {}", line.number));
         draft.note(format!("the RLE stops {place} with no `!`, {doubt}"));
     }
@@ -56,28 +62,49 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     Ok(cells)
 }
 
-/// Gives the position, if there is one.
-fn read_comments_above(above: &Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Point>, ReadError> {
+/// The fields of a `#CXRLE` line.
+struct Extension<'a> {
+    fields: &'a str,
+    line: Line<'a>,
+    follows_comments: bool,
+}
+
+/// Gives the position, if there is one. Golly ignores a line that follows comments, and files are made for where
+/// Golly puts them. But in a loose file under a two-state rule, with or without marks, it has always been honoured.
+fn read_extensions(extensions: Vec<Extension<'_>>, draft: &mut Draft<'_>) -> Result<Option<Point>, ReadError> {
+    let honours_all = !draft.is_in_bundle() && (draft.rule.is_binary() || draft.rule.has_history());
     let mut position = None;
-    let mut has_extension = false;
+    for Extension { fields, line, follows_comments } in extensions {
+        if follows_comments && !honours_all {
+            draft.note(format!("line {} was ignored, as in Golly: #CXRLE must come before the comments", line.number));
+        } else {
+            position = read_extension(fields, line, draft)?.or(position);
+        }
+    }
+    Ok(position)
+}
+
+fn read_comments_above<'a>(above: &Lines<'a>, draft: &mut Draft<'_>) -> Result<Vec<Extension<'a>>, ReadError> {
+    let mut extensions = Vec::new();
+    let mut follows_comments = false;
     for line in above.clone() {
         let text = without_emphasis(line.text);
         let after_words = || text.find("#CXRLE").map(|at| &text[at + 1..]);
         // Mail may have wrapped a `#CXRLE` line.
-        if field(text).is_some_and(|field| field.key == "pos" || field.key == "gen") && has_extension {
-            position = read_extension(text, line, draft)?.or(position);
+        if field(text).is_some_and(|field| field.key == "pos" || field.key == "gen") && !extensions.is_empty() {
+            extensions.push(Extension { fields: text, line, follows_comments });
         }
         let Some(comment) = text.strip_prefix('#').or_else(after_words) else { continue };
         if let Some(fields) = strip_prefix_ignoring_case(comment, "CXRLE") {
-            has_extension = true;
-            position = read_extension(fields, line, draft)?.or(position);
+            extensions.push(Extension { fields, line, follows_comments });
         } else if let Some(rule) = comment.strip_prefix("r ") {
             draft.set_rule(rule, line)?;
         } else {
+            follows_comments = true;
             comments::read_tagged(comment, line, draft);
         }
     }
-    Ok(position)
+    Ok(extensions)
 }
 
 /// Reads up to the cells, and gives the declared size. Some programs put the rule apart from the size.
@@ -103,12 +130,13 @@ fn read_headers(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(u64, u6
             }
         }
     }
+    let last_rule = rules.pop();
     for (rule, line) in &rules {
         if let Ok(rule) = rule.parse() {
             draft.claim_rule(rule, *line);
         }
     }
-    if let Some((rule, line)) = rules.pop() {
+    if let Some((rule, line)) = last_rule {
         if rule.contains('$') {
             return Err(line.error("the rule runs on into the cells; put a space or a line break between them"));
         }
@@ -178,8 +206,9 @@ fn read_trailer(lines: &Lines<'_>, has_end_mark: bool, draft: &mut Draft<'_>) ->
 fn read_extension(mut fields: &str, line: Line<'_>, draft: &mut Draft<'_>) -> Result<Option<Point>, ReadError> {
     let mut position = None;
     while let Some(Field { key, value: rest }) = field(fields) {
-        let value;
-        (value, fields) = rest.split_at(rest.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest.len()));
+        let end = rest.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest.len());
+        let value = &rest[..end];
+        fields = &rest[end..];
         if key == "gen" {
             draft.set_generation(value, line)?;
         } else if key == "pos" {
@@ -210,5 +239,5 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress)
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     comments::write(out, &pattern.about, comments::HASH_PREFIXES)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
-    write_body(out, &pattern.cells, progress)
+    write_body(out, &pattern.cells, pattern.rule.states(), progress)
 }

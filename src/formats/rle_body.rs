@@ -12,6 +12,7 @@ const MAX_LIVE_RUN: u64 = 1 << 32;
 const MAX_LINE_BYTES: usize = 70;
 /// How much of a line is read between two looks at the limits.
 const STRETCH_BYTES: usize = 4096;
+const LONE_PREFIX: &str = "a letter from `p` to `y` needs a capital after it";
 
 pub(super) struct BodyReader<'a> {
     builder: CellsBuilder,
@@ -19,6 +20,8 @@ pub(super) struct BodyReader<'a> {
     at: Point,
     /// A count may be wrapped over a line end.
     count: Option<(u64, Line<'a>)>,
+    /// So may the two letters of a state above 24.
+    prefix: Option<u8>,
     /// The cells so far of the 64-cell word that `at` is in.
     word: u64,
     /// The first line with a letter that only counts as a live cell because Golly takes it for one.
@@ -27,7 +30,15 @@ pub(super) struct BodyReader<'a> {
 
 impl<'a> BodyReader<'a> {
     pub(super) fn new(corner: Point) -> Self {
-        Self { builder: CellsBuilder::default(), corner, at: corner, count: None, word: 0, odd_letter: None }
+        Self {
+            builder: CellsBuilder::default(),
+            corner,
+            at: corner,
+            count: None,
+            prefix: None,
+            word: 0,
+            odd_letter: None,
+        }
     }
 
     /// Reads one line's runs, and gives what follows the `!` if it was among them.
@@ -39,13 +50,15 @@ impl<'a> BodyReader<'a> {
     ) -> Result<Option<&'a str>, ReadError> {
         let bytes = text.as_bytes();
         let mut count = self.count.take().map(|(count, _)| count);
-        let (mut index, mut next_look) = (0, 0);
+        let states = draft.states_in_file();
+        let mut index = 0;
+        let mut next_look = 0;
         while index < bytes.len() {
             if index >= next_look {
                 draft.keep_going(line, self.builder.bytes())?;
                 next_look = index + STRETCH_BYTES;
             }
-            if count.is_none() {
+            if count.is_none() && states == 2 {
                 index += self.read_short_runs(&bytes[index..bytes.len().min(next_look)]);
             }
             let Some(&symbol) = bytes.get(index) else { break };
@@ -62,13 +75,19 @@ impl<'a> BodyReader<'a> {
                 }
                 b' ' | b'\t' | b'\\' => continue,
                 b'!' => return Ok(Some(&text[index..])),
+                b'A'..=b'X' if let Some(prefix) = self.prefix.take() => state_of(prefix, symbol),
+                _ if self.prefix.is_some() => return Err(fail(LONE_PREFIX.into())),
                 b'$' | b'b' | b'.' => 0,
-                b'B' if !draft.marked => 0,
-                b'O' if !draft.marked => 1,
+                b'B' if states == 2 => 0,
+                b'O' if states == 2 => 1,
                 b'A'..=b'X' => u64::from(symbol - b'A') + 1,
                 b'p'..=b'y' if matches!(bytes.get(index), Some(b'A'..=b'X')) => {
                     index += 1;
-                    24 * u64::from(symbol - b'o') + u64::from(bytes[index - 1] - b'A') + 1
+                    state_of(symbol, bytes[index - 1])
+                }
+                b'p'..=b'y' if index == bytes.len() && state_of(symbol, b'A') < states.into() => {
+                    self.prefix = Some(symbol);
+                    continue;
                 }
                 // Glider syntheses mark cells with `x` and `y`.
                 b'o' | b'x' | b'y' => 1,
@@ -78,8 +97,8 @@ impl<'a> BodyReader<'a> {
                 }
                 _ => return Err(line.stray(rest, "an RLE body")),
             };
-            let alive = draft.is_alive(state).map_err(fail)?;
-            self.run(symbol == b'$', alive, count.take().unwrap_or(1)).map_err(|cause| fail(cause.into()))?;
+            let state = draft.state_for(state).map_err(fail)?;
+            self.run(symbol == b'$', state, count.take().unwrap_or(1)).map_err(|cause| fail(cause.into()))?;
         }
         self.count = count.map(|count| (count, line));
         Ok(None)
@@ -91,7 +110,9 @@ impl<'a> BodyReader<'a> {
         if !Rect::WORLD.contains(self.at.offset(9 * bytes.len() as i64, 0)) {
             return 0;
         }
-        let (mut index, mut x, mut word) = (0, self.at.x, self.word);
+        let mut index = 0;
+        let mut x = self.at.x;
+        let mut word = self.word;
         while let Some(&[first, second]) = bytes.get(index..index + 2) {
             let counted = first.wrapping_sub(b'1') < 9;
             let (length, symbol) = std::hint::select_unpredictable(counted, (first & 15, second), (1, first));
@@ -100,7 +121,8 @@ impl<'a> BodyReader<'a> {
                 break;
             }
             let run = ((1 << length) - 1) * u64::from(symbol & 1);
-            let (start, used) = (x & !63, x & 63);
+            let start = x & !63;
+            let used = x & 63;
             word |= run << used;
             x += i64::from(length);
             if x >= start + 64 {
@@ -109,11 +131,12 @@ impl<'a> BodyReader<'a> {
             }
             index += 1 + usize::from(counted);
         }
-        (self.at.x, self.word) = (x, word);
+        self.at.x = x;
+        self.word = word;
         index
     }
 
-    fn run(&mut self, ends_row: bool, alive: bool, length: u64) -> Result<(), &'static str> {
+    fn run(&mut self, ends_row: bool, state: u8, length: u64) -> Result<(), &'static str> {
         if length == 0 {
             return Err("a run count cannot be 0");
         }
@@ -122,14 +145,14 @@ impl<'a> BodyReader<'a> {
             self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(length));
             return Ok(());
         }
-        if alive {
+        if state != 0 {
             if length > MAX_LIVE_RUN {
                 return Err("too many cells in one run: the limit is 2^32");
             }
             if !Rect::WORLD.encloses(Rect::at(self.at, length, 1)) {
                 return Err("a cell lies past the coordinate limit of 2^62");
             }
-            self.builder.insert_run(self.at, length);
+            self.builder.insert_state_run(self.at, length, state);
         }
         self.at.x = self.at.x.saturating_add_unsigned(length);
         Ok(())
@@ -151,21 +174,40 @@ impl<'a> BodyReader<'a> {
         if let Some((_, line)) = self.count {
             return Err(line.error("the pattern ends on a run count: the file is cut short"));
         }
+        if self.prefix.is_some() {
+            return Err(ReadError::Content(format!("the file is cut short: {LONE_PREFIX}")));
+        }
         self.flush();
         Ok(self.builder.finish())
     }
 }
 
-pub(super) fn write_body(out: &mut dyn Write, cells: &Cells, progress: &Progress) -> io::Result<()> {
+/// The state that two letters stand for, from `pA` on.
+fn state_of(prefix: u8, capital: u8) -> u64 {
+    24 * u64::from(prefix - b'o') + u64::from(capital - b'A') + 1
+}
+
+/// The letters of a state above 0: a prefix from state 25 on, and a capital.
+fn letters_of(state: u8) -> (Option<u8>, u8) {
+    let group = (state - 1) / 24;
+    ((group > 0).then_some(b'o' + group), b'A' + (state - 1) % 24)
+}
+
+/// `states` is the number that the rule has.
+pub(super) fn write_body(out: &mut dyn Write, cells: &Cells, states: u16, progress: &Progress) -> io::Result<()> {
     let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    let has_states = states > 2 || cells.highest_state() > 1;
     let mut line = Vec::with_capacity(2 * MAX_LINE_BYTES);
-    let mut item = |count: u64, symbol: u8| -> io::Result<()> {
+    let mut item = |count: u64, (prefix, symbol): (Option<u8>, u8)| -> io::Result<()> {
         let before = line.len();
         match count {
             0 => return Ok(()),
             1 => {}
             2..=9 => line.push(b'0' + count as u8),
             _ => write!(line, "{count}")?,
+        }
+        if let Some(prefix) = prefix {
+            line.push(prefix);
         }
         line.push(symbol);
         if line.len() > MAX_LINE_BYTES {
@@ -175,17 +217,17 @@ pub(super) fn write_body(out: &mut dyn Write, cells: &Cells, progress: &Progress
         Ok(())
     };
     let mut at = bounds.corner();
-    cells.try_for_each_run(|start, length| {
+    cells.try_for_each_state_run(|start, length, state| {
         if start.y > at.y {
             progress.report(start.y.abs_diff(bounds.top), bounds.height()).map_err(io::Error::other)?;
-            item(start.y.abs_diff(at.y), b'$')?;
+            item(start.y.abs_diff(at.y), (None, b'$'))?;
             at.x = bounds.left;
         }
-        item(start.x.abs_diff(at.x), b'b')?;
+        item(start.x.abs_diff(at.x), (None, if has_states { b'.' } else { b'b' }))?;
         at = start.offset(length as i64, 0);
-        item(length, b'o')
+        item(length, if has_states { letters_of(state) } else { (None, b'o') })
     })?;
-    item(1, b'!')?;
+    item(1, (None, b'!'))?;
     line.push(b'\n');
     out.write_all(&line)
 }

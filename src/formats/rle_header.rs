@@ -3,11 +3,13 @@
 use super::lines::{Line, Lines, onward, position, start_of};
 use super::markup::{EMPHASIS, WRAPPERS, bare_word, without_emphasis};
 use super::read_error::ReadError;
-use super::shapes::is_run_symbol;
+use super::shapes::{is_run_symbol, is_state_runs};
 use crate::life::Rule;
 
 /// Room for a MAP rule on a board, and for the start of the cells.
 const MAX_BYTES: usize = 1024;
+/// Room for the weights of the largest Larger than Life neighbourhood.
+const MAX_RULE_BYTES: usize = 1 << 21;
 const MAX_LINES: usize = 64;
 const MAX_RULE_WORDS: usize = 24;
 /// How many places in one line are tried as a header's start.
@@ -101,7 +103,8 @@ fn starts_with_cells(lines: Lines<'_>) -> bool {
     let text = texts.find(|text| !text.is_empty() && !text.starts_with('#')).unwrap_or_default();
     let word = start_of(text, MAX_BYTES).split([' ', '`']).next().unwrap_or_default().replace('\\', "");
     let word = word.split_inclusive('!').next().unwrap_or_default();
-    let is_mostly_runs = word.matches(is_run_symbol).count() * 4 >= word.len() * 3;
+    let is_mostly_runs =
+        word.matches(is_run_symbol).count() * 4 >= word.len() * 3 || is_state_runs(word) && word.contains(['$', '.']);
     // Digits alone are a number in a sentence, and `o` and dots alone are a picture.
     is_mostly_runs && (word.contains(['$', '!', 'b']) || word.contains(is_numeric) && word.contains(['o', 'A', 'O']))
 }
@@ -121,7 +124,7 @@ impl<'a> Joined<'a> {
             if text.starts_with('#') {
                 break;
             }
-            let part = start_of(text, MAX_BYTES);
+            let part = header_part(text);
             joined.lines.push((joined.text.len(), line.with_text(onward(text, line.text))));
             joined.text.push_str(part);
             if part.contains(['$', '!']) || joined.text.len() + 4 >= MAX_BYTES {
@@ -138,6 +141,17 @@ impl<'a> Joined<'a> {
         let (start, line) = self.lines.iter().rfind(|(start, _)| *start <= at)?;
         Some(line.with_text(&line.text[(at - start).min(line.text.len())..]))
     }
+}
+
+/// As much of a line as a header can take up. Only a Larger than Life rule makes it long.
+fn header_part(text: &str) -> &str {
+    let start = start_of(text, MAX_BYTES);
+    if !start.contains(",C") && !start.contains(",c") {
+        return start;
+    }
+    let longest = start_of(text, MAX_RULE_BYTES);
+    let rest_of_word = longest[start.len()..].find([' ', '\t', '$', '!']);
+    rest_of_word.map_or(longest, |length| &longest[..start.len() + length])
 }
 
 /// Reads the fields that `lines` start with, if any, and moves on to what follows them.

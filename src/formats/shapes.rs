@@ -60,6 +60,15 @@ pub(super) fn is_run_symbol(symbol: char) -> bool {
     matches!(symbol, '0'..='9' | 'b' | 'o' | '.' | 'A'..='F' | 'O' | '$' | '!')
 }
 
+/// Nothing but runs, of any of the 256 states.
+pub(super) fn is_state_runs(text: &str) -> bool {
+    let runs = start_of(text, SAMPLE_BYTES).split('!').next().unwrap_or_default().as_bytes();
+    runs.iter().enumerate().all(|(index, symbol)| match symbol {
+        b'p'..=b'y' => runs.get(index + 1).is_none_or(u8::is_ascii_uppercase),
+        _ => matches!(symbol, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'b' | b'o' | b'$' | b'\\'),
+    })
+}
+
 /// Only what the middle of a two-state row is made of.
 pub(super) fn is_plain_runs(text: &str) -> bool {
     !text.is_empty() && visible(text).all(|symbol| matches!(symbol, '0'..='9' | 'b' | 'o'))
@@ -85,6 +94,12 @@ pub(super) fn is_prose(text: &str) -> bool {
     let is_symbol = |symbol: char| is_run_symbol(symbol) || matches!(symbol, 'G'..='X' | 'x' | 'y');
     let symbols = visible(text).filter(|&symbol| is_symbol(symbol)).count();
     symbols * 2 <= visible(text).count() && !start_of(text, SAMPLE_BYTES).split(' ').any(looks_like_runs)
+}
+
+/// The line with which a Lua or Python script gets hold of Golly.
+pub(super) fn starts_script(text: &str) -> bool {
+    let starts = ["import golly", "from golly import", "from glife import", "from glife."];
+    starts.iter().any(|start| text.starts_with(start)) || text.starts_with("local ") && text.contains("= golly()")
 }
 
 /// Whether a line below a list of rows, nodes or coordinates is no longer part of it.

@@ -5,7 +5,7 @@ use super::lines::{Line, Lines, position, start_of};
 use super::markup::{WRAPPERS, bare_word, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
-use super::shapes::{could_be_row, is_alive, is_plain_runs, is_row, looks_like_row, looks_like_runs};
+use super::shapes::{could_be_row, is_alive, is_plain_runs, is_row, looks_like_row, looks_like_runs, starts_script};
 use super::{MAX_PROSE_LINES, apgcode, detect, rle_header};
 use crate::life::Rule;
 
@@ -19,8 +19,10 @@ const MAX_LISTED_LINES: usize = 5;
 pub(super) fn read_rule_line(above: &Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     for line in above.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {
         let text = without_emphasis(line.text);
-        if let Some((rule, "")) = rle_header::rule_field(text) {
-            draft.set_rule(&rule.to_string(), line)?;
+        if let Some((rule, "")) = rle_header::rule_field(text)
+            && let Some(field) = rle_header::field(text)
+        {
+            draft.set_rule(&rle_header::tidy_rule(field.value), line)?;
             draft.claim_rule(rule, line);
         }
     }
@@ -38,6 +40,12 @@ pub(super) fn review<'a>(above: &Lines<'a>, first: Line<'a>, below: &Lines<'a>, 
     let mut words_left = MAX_RULE_WORDS;
     let mut has_star_above = false;
     for line in above.clone().filter(is_skipped) {
+        if starts_script(line.text) {
+            let number = line.number;
+            draft.note(format!(
+                "the Golly script at line {number} was not run; only the first cells below it were read"
+            ));
+        }
         has_star_above |= line.text.contains('*');
         draft.lose("the text around the pattern");
         let is_rule_line = matches!(rle_header::rule_field(without_emphasis(line.text)), Some((_, "")));
@@ -63,15 +71,9 @@ pub(super) fn review<'a>(above: &Lines<'a>, first: Line<'a>, below: &Lines<'a>, 
     let end = second.as_ref().map_or(usize::MAX, |second| second.line.number);
     let mut rest = below.clone().take_while(|line| line.number < end).filter(|line| !line.text.is_empty());
     let mut words_left = MAX_RULE_WORDS;
-    let mut has_rule_table = false;
     for line in rest.by_ref().take(MAX_PROSE_LINES) {
         if !is_kept {
             draft.lose("the text around the pattern");
-        }
-        // Golly keeps a rule table here, whose lines are no cells.
-        has_rule_table = line.text.starts_with("@RULE");
-        if has_rule_table {
-            break;
         }
         if !line.text.starts_with('#') || looks_like_row(line.text) && kind == Kind::Plaintext {
             if is_suspect(line.text, kind) {
@@ -81,9 +83,6 @@ pub(super) fn review<'a>(above: &Lines<'a>, first: Line<'a>, below: &Lines<'a>, 
         }
     }
     note_suspects(&suspects, draft);
-    if has_rule_table {
-        return;
-    }
     if let Some(line) = rest.find(|line| !line.text.starts_with(['#', '!'])) {
         draft.note(format!("the text from line {} on is past the limit, and was not searched", line.number));
     } else if second.is_some() {

@@ -8,8 +8,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::decode::inflation_limit;
+use super::embedded::{self, COMMENT_PREFIX, EmbeddedRule};
+use super::marks::live_cells;
 use super::{MAX_TEXT_BYTES, life_1x, life_105, macrocell, plaintext, remedy, rle, write_atomically};
-use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule};
+use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule, Transition, built_in_rule_file};
 
 /// Below what the readers accept, so that whatever is written can be read again.
 const MAX_FLAT_LEAVES: u128 = 3_000_000;
@@ -73,12 +75,23 @@ impl Format {
         }
     }
 
+    /// Whether it can hold any state, and a rule file.
+    fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
     /// The parts of the work that this format cannot hold. Where a picture lies on the plane is not one.
     pub(crate) fn lost_work(self, pattern: &Pattern, trailer: &str) -> Vec<String> {
         let has_text = pattern.about != About::default() || !trailer.is_empty();
         let mut lost = Vec::new();
         if matches!(self, Self::Plaintext | Self::Life106) && pattern.rule != Rule::default() {
             lost.push(format!("the rule {}", pattern.rule));
+        }
+        if !self.holds_states() && pattern.cells.highest_state() > 1 {
+            lost.push("the states above 1".into());
+        }
+        if self == Self::Life105 && needs_its_file(&pattern.rule) {
+            lost.push("the rule file".into());
         }
         if !matches!(self, Self::Rle | Self::Macrocell) && pattern.generation != 0 {
             lost.push("the generation".into());
@@ -89,10 +102,11 @@ impl Format {
         lost
     }
 
-    /// A note on all that the format leaves out of this pattern.
+    /// A note on all that the format leaves out of this pattern, or on a reader that it would fail.
     fn losses(self, pattern: &Pattern) -> Option<String> {
         let name = match self {
-            Self::Rle | Self::Macrocell => return None,
+            Self::Rle => return None,
+            Self::Macrocell => return golly_refusal(&pattern.rule),
             Self::Plaintext => "plaintext",
             Self::Life105 => "Life 1.05",
             Self::Life106 => "Life 1.06",
@@ -103,6 +117,16 @@ impl Format {
         }
         (!lost.is_empty()).then(|| format!("{name} cannot hold {}; .rle and .mc keep everything", lost.join(" or ")))
     }
+}
+
+/// Only Golly's hashing algorithms read macrocell, and none of those runs these rules.
+fn golly_refusal(rule: &Rule) -> Option<String> {
+    let kind = match rule.transition() {
+        Transition::Range(_) => "Larger than Life",
+        _ if rule.strobes() => "a B0 rule that strobes",
+        _ => return None,
+    };
+    Some(format!("Golly cannot open a macrocell under {kind}; it can open .rle"))
 }
 
 /// Writes a pattern, and gives notes on anything that the format cannot hold.
@@ -126,9 +150,17 @@ pub(crate) fn write_with_trailer(
     if !format.can_hold(pattern) {
         return Err(WriteError::TooLarge);
     }
+    let (trailer, other_rules) =
+        if format.holds_states() { embedded::take_out(trailer) } else { (trailer.into(), Vec::new()) };
+    let has_trailer = !trailer.trim().is_empty();
     let mut pattern = Cow::Borrowed(pattern);
-    if format != Format::Rle && !trailer.is_empty() {
+    if format != Format::Rle && has_trailer {
         pattern.to_mut().about.comments.extend(trailer.trim().lines().map(String::from));
+    }
+    let losses = format.losses(&pattern);
+    if !format.holds_states() && pattern.rule.without_marks().is_some() {
+        // A dead cell's mark must not bring it to life.
+        pattern.to_mut().cells = live_cells(&pattern.cells);
     }
     let mut out = BufWriter::with_capacity(1 << 16, Bounded::new(out));
     let write_format = match format {
@@ -139,11 +171,32 @@ pub(crate) fn write_with_trailer(
         Format::Macrocell => macrocell::write,
     };
     write_format(&mut out, &pattern, progress).map_err(WriteError::Io)?;
-    if format == Format::Rle && !trailer.is_empty() {
-        writeln!(out, "{}", trailer.strip_prefix('\n').unwrap_or(trailer).trim_end()).map_err(WriteError::Io)?;
+    if format == Format::Rle && has_trailer {
+        writeln!(out, "{}", trailer.strip_prefix('\n').unwrap_or(&trailer).trim_end()).map_err(WriteError::Io)?;
+    }
+    if format.holds_states() {
+        write_rule_files(&mut out, &pattern.rule, &other_rules, format).map_err(WriteError::Io)?;
     }
     out.flush().map_err(WriteError::Io)?;
-    Ok(format.losses(&pattern).into_iter().collect())
+    Ok(losses.into_iter().collect())
+}
+
+/// Whether the rule comes from a file that is not part of the program.
+fn needs_its_file(rule: &Rule) -> bool {
+    rule.file().is_some_and(|file| built_in_rule_file(&file.name) != Some(&file.text))
+}
+
+/// Ends a pattern with its rule's file, so that it opens anywhere, and with any others that it came with.
+fn write_rule_files(out: &mut dyn Write, rule: &Rule, others: &[EmbeddedRule], format: Format) -> io::Result<()> {
+    let prefix = if format == Format::Macrocell { format!("{COMMENT_PREFIX} ") } else { String::new() };
+    let own = if needs_its_file(rule) || !others.is_empty() { rule.file() } else { None };
+    let others = others.iter().filter(|other| own.is_none_or(|own| own.name != other.name));
+    let texts = own.map(|own| (&own.name, &own.text)).into_iter().chain(others.map(|other| (&other.name, &other.text)));
+    for (name, text) in texts {
+        writeln!(out)?;
+        embedded::write(out, name, text, &prefix)?;
+    }
+    Ok(())
 }
 
 /// Writes a pattern in the format that the file's extension names. An earlier file of that name

@@ -1,10 +1,21 @@
-//! The built-in classics. Each file in `assets/library` holds one group: RLE patterns with a blank
-//! line between them, each with a `Claim:` comment that the tests check by running it.
+//! The built-in patterns. Each file in `assets/library` holds one group: RLE patterns with a blank
+//! line between them. Besides its cells, an entry has:
+//!
+//! - `#N`: the name as it stands within a sentence, so with a capital only if it is a proper name;
+//! - `#O`: the discoverer, where known;
+//! - `#C`: one line of description;
+//! - `#C Also:`, if it has other names in common use, with commas between them;
+//! - `#C Claim:`, which the tests check by running it.
+
+mod claim;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::formats::{ReadOptions, read};
 use crate::life::{Pattern, Rule};
+pub(crate) use claim::Claim;
 
 macro_rules! groups {
     ($($title:literal => $file:literal),+ $(,)?) => {
@@ -15,21 +26,21 @@ macro_rules! groups {
 const GROUPS: &[(&str, &str)] = groups![
     "Spaceships" => "spaceships",
     "Guns" => "guns",
+    "Reflectors" => "reflectors",
     "Methuselahs" => "methuselahs",
     "Oscillators" => "oscillators",
     "Still lifes" => "still-lifes",
     "Puffers" => "puffers",
     "Rakes" => "rakes",
     "Eaters" => "eaters",
+    "Herschel conduits" => "conduits",
+    "Glider syntheses" => "syntheses",
     "Other rules" => "other-rules",
-];
-
-/// Short names in common use, for the command line.
-const NICKNAMES: [(&str, &str); 4] = [
-    ("lwss", "lightweight spaceship"),
-    ("mwss", "middleweight spaceship"),
-    ("hwss", "heavyweight spaceship"),
-    ("fishhook", "eater 1"),
+    "History" => "history",
+    "Generations" => "generations",
+    "Larger than Life" => "larger-than-life",
+    "WireWorld" => "wireworld",
+    "Langton's ant" => "langtons-ant",
 ];
 
 /// One pattern of the library.
@@ -40,65 +51,8 @@ pub struct Entry {
     /// The cells, with the name, the discoverer where known, and a line of description.
     pub pattern: Pattern,
     pub(crate) claim: Claim,
-}
-
-/// What running an entry shows.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Claim {
-    /// `speed` is set for a spaceship.
-    Repeats {
-        period: u64,
-        apgcode: String,
-        speed: Option<String>,
-    },
-    Settles {
-        generation: u64,
-        population: u64,
-    },
-    /// In the long run it gains the same number of cells in every period.
-    Grows {
-        period: u64,
-    },
-    /// In the long run, twice the time gives four times the cells.
-    Breeds,
-    Replicates {
-        generation: u64,
-        copies: u64,
-    },
-}
-
-impl Claim {
-    fn parse(text: &str) -> Option<Self> {
-        let words: Vec<&str> = text.splitn(4, ' ').collect();
-        let number = |index: usize| words.get(index)?.parse().ok();
-        Some(match words[0] {
-            "repeats" => Self::Repeats {
-                period: number(1)?,
-                apgcode: words.get(2)?.to_string(),
-                speed: words.get(3).map(ToString::to_string),
-            },
-            "settles" => Self::Settles { generation: number(1)?, population: number(2)? },
-            "grows" => Self::Grows { period: number(1)? },
-            "breeds" => Self::Breeds,
-            "copies" => Self::Replicates { generation: number(1)?, copies: number(2)? },
-            _ => return None,
-        })
-    }
-
-    /// The claim in a few words.
-    pub(crate) fn describe(&self) -> String {
-        match self {
-            Self::Repeats { period, speed: Some(speed), .. } => format!("{speed}, period {period}"),
-            Self::Repeats { period: 1, .. } => "still life".into(),
-            Self::Repeats { period, .. } | Self::Grows { period } => format!("period {period}"),
-            Self::Settles { generation, population: 0 } => format!("dies at generation {generation}"),
-            Self::Settles { generation, population } => {
-                format!("settles at generation {generation}, with {population} cells")
-            }
-            Self::Breeds => "quadratic growth".into(),
-            Self::Replicates { generation, copies } => format!("{copies} copies at generation {generation}"),
-        }
-    }
+    name_in_sentence: String,
+    other_names: Vec<String>,
 }
 
 impl Entry {
@@ -106,37 +60,79 @@ impl Entry {
     pub fn name(&self) -> &str {
         self.pattern.about.name.as_deref().unwrap_or_default()
     }
+
+    fn parse(group: &'static str, text: &str) -> Option<Self> {
+        let options = ReadOptions { keep_marks: true, ..ReadOptions::default() };
+        // Life is the default, and parsing its name for each entry would take longer than reading the cells.
+        let text = text.replace(", rule = B3/S23\n", "\n");
+        let mut pattern = read(text.as_bytes(), &options).ok()?.pattern;
+        let about = &mut pattern.about;
+        let claim = Claim::parse(about.comments.pop()?.strip_prefix("Claim: ")?)?;
+        let also = about.comments.pop_if(|comment| comment.starts_with("Also: "));
+        let other_names = also.iter().flat_map(|line| line["Also: ".len()..].split(", ")).map(String::from).collect();
+        let name = about.name.as_mut()?;
+        let name_in_sentence = name.clone();
+        name.get_mut(..1)?.make_ascii_uppercase();
+        Some(Self { group, pattern, claim, name_in_sentence, other_names })
+    }
+}
+
+/// The entries, and their places by name and by apgcode.
+#[derive(Default)]
+struct Library {
+    entries: Vec<Entry>,
+    by_name: FxHashMap<String, usize>,
+    by_apgcode: FxHashMap<String, Vec<usize>>,
+}
+
+impl Library {
+    fn get() -> &'static Self {
+        static LIBRARY: OnceLock<Library> = OnceLock::new();
+        LIBRARY.get_or_init(|| {
+            let mut library = Self::default();
+            for (group, text) in GROUPS {
+                for entry in text.replace('\r', "").split("\n\n").filter_map(|text| Entry::parse(group, text)) {
+                    library.add(entry);
+                }
+            }
+            library
+        })
+    }
+
+    fn add(&mut self, entry: Entry) {
+        let place = self.entries.len();
+        for name in entry.other_names.iter().chain([&entry.name_in_sentence]) {
+            self.by_name.insert(plain(name), place);
+        }
+        if let Claim::Repeats { apgcode: Some(apgcode), .. } = &entry.claim {
+            self.by_apgcode.entry(apgcode.clone()).or_default().push(place);
+        }
+        self.entries.push(entry);
+    }
+}
+
+fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
 }
 
 /// Every entry, group by group.
 pub fn entries() -> &'static [Entry] {
-    static ENTRIES: OnceLock<Vec<Entry>> = OnceLock::new();
-    let parse = |group: &'static str, text: &str| {
-        let mut pattern = read(text.as_bytes(), &ReadOptions::default()).ok()?.pattern;
-        let claim = Claim::parse(pattern.about.comments.pop()?.strip_prefix("Claim: ")?)?;
-        Some(Entry { group, pattern, claim })
-    };
-    let parse_group = move |&(group, text): &(&'static str, &str)| -> Vec<Entry> {
-        text.replace('\r', "").split("\n\n").filter_map(|text| parse(group, text)).collect()
-    };
-    ENTRIES.get_or_init(|| GROUPS.iter().flat_map(parse_group).collect())
+    &Library::get().entries
 }
 
 /// The entry of this name, whatever its case and punctuation: `gosper-glider-gun` finds the gun.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    let plain = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
-    let wanted = plain(name);
-    let wanted = NICKNAMES.iter().find(|(short, _)| *short == wanted).map_or(wanted, |(_, name)| plain(name));
-    entries().iter().find(|entry| plain(entry.name()) == wanted)
+    Library::get().by_name.get(&plain(name)).map(|&place| &entries()[place])
 }
 
 /// The common name of the object with this apgcode, in lower case but for proper names.
 pub fn name_of(apgcode: &str, rule: &Rule) -> Option<String> {
-    let is_it = |entry: &&Entry| matches!(&entry.claim, Claim::Repeats { apgcode: known, .. } if known == apgcode);
+    let alike = Library::get().by_apgcode.get(apgcode)?.iter().map(|&place| &entries()[place]);
     // The same shape with the same period keeps its name in another rule, unless it has its own there.
-    let name = entries().iter().filter(is_it).min_by_key(|entry| entry.pattern.rule.table() != rule.table())?.name();
-    let is_proper = ["Kok", "Canada", "Schick", "Coe"].iter().any(|proper| name.starts_with(proper));
-    Some(if is_proper { name.into() } else { name[..1].to_lowercase() + &name[1..] })
+    let unmarked = rule.without_marks();
+    let transition = unmarked.as_ref().unwrap_or(rule).transition();
+    let entry = alike.min_by_key(|entry| entry.pattern.rule.transition() != transition)?;
+    Some(entry.name_in_sentence.clone())
 }
 
 #[cfg(test)]

@@ -92,13 +92,16 @@ impl Rect {
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
-        let (right, bottom) = (self.right.min(other.right), self.bottom.min(other.bottom));
+        let left = self.left.max(other.left);
+        let top = self.top.max(other.top);
+        let right = self.right.min(other.right);
+        let bottom = self.bottom.min(other.bottom);
         (left <= right && top <= bottom).then_some(Self::new(left, top, right, bottom))
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        let left = self.left.min(other.left);
+        let top = self.top.min(other.top);
         Self::new(left, top, self.right.max(other.right), self.bottom.max(other.bottom))
     }
 

@@ -2,21 +2,26 @@
 
 mod board;
 mod cells;
+mod count;
 mod geometry;
 mod pattern;
 mod progress;
 mod rule;
 mod seams;
 mod soup;
+mod symmetry;
 
 pub use board::{Board, Topology};
 pub use cells::{Blend, Cells};
-pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, Tree, identity};
+pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tree, identity};
+pub use count::MAX_GENERATION;
+pub(crate) use count::parse_count;
 pub use geometry::{Orientation, Point, Rect, View};
-pub(crate) use pattern::parse_count;
-pub use pattern::{About, MAX_GENERATION, Pattern, Seed, Start};
+pub use pattern::{About, Pattern, Seed, Start};
 pub use progress::{Cancelled, Progress};
-pub(crate) use rule::{NAMED_RULES, Table};
+pub(crate) use rule::{DecisionTree, Marks, NAMED_RULES, RangeRule, Table, Transition};
+pub(crate) use rule::{MAX_RULE_FILE_BYTES, built_in_rule_file};
 pub use rule::{Rule, RuleError};
 pub(crate) use seams::Piece;
 pub use soup::Soup;
+pub(crate) use symmetry::Symmetry;

@@ -2,9 +2,6 @@
 
 use super::{Cells, Rule, Soup};
 
-/// The last generation that can be reached.
-pub const MAX_GENERATION: u64 = 1 << 62;
-
 /// Cells, with the rule that they run under and what their author said about them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pattern {
@@ -72,34 +69,8 @@ impl Start {
     pub(crate) fn cells(&self) -> Cells {
         let board = self.rule.board().area();
         match &self.seed {
-            Seed::Cells(cells) => cells.clipped(board),
+            Seed::Cells(cells) => self.rule.admitted(cells),
             Seed::Soup(soup) => soup.within(board).map(|soup| soup.cells()).unwrap_or_default(),
         }
     }
-}
-
-/// Reads a number of generations written as `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
-pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
-    let written = text.trim();
-    let malformed = || format!("`{written}` is not a whole number such as 1000, 1e9 or 2^40");
-    let digits = |part: &str| -> Result<u128, String> {
-        let mut groups = part.split([',', '_']);
-        let grouped = groups.next().is_some_and(|first| !first.is_empty()) && groups.all(|group| group.len() == 3);
-        let plain = part.replace([',', '_'], "");
-        let valid = grouped && plain.bytes().all(|byte| byte.is_ascii_digit());
-        valid.then(|| plain.parse().unwrap_or(u128::MAX)).ok_or_else(malformed)
-    };
-    let power = |base: u128, exponent: u128| base.saturating_pow(exponent.min(200) as u32);
-    let count = if let Some((base, exponent)) = written.split_once('^') {
-        power(digits(base)?, digits(exponent)?)
-    } else if let Some((mantissa, exponent)) = written.split_once(['e', 'E']) {
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let fraction = fraction.trim_end_matches('0');
-        let zeros = digits(exponent)?.checked_sub(fraction.len() as u128).ok_or_else(malformed)?;
-        digits(&format!("{whole}{fraction}"))?.saturating_mul(power(10, zeros))
-    } else {
-        digits(written)?
-    };
-    let allowed = u64::try_from(count).ok().filter(|&count| count <= MAX_GENERATION);
-    allowed.ok_or_else(|| format!("`{written}` is past the limit of 2^62"))
 }

@@ -77,7 +77,9 @@ impl Board {
         while let Some(piece) = pending.pop() {
             pieces.extend(piece.within(self.area()));
             for (&(side, outside), crossing) in beyond.iter().zip(crossings.into_iter().flatten()) {
-                if let Some(part) = piece.source.intersection(outside).filter(|_| side != 0) {
+                if side != 0
+                    && let Some(part) = piece.source.intersection(outside)
+                {
                     let source_from_image = piece.source_from_image.then(crossing);
                     pending.push(Piece { source: crossing.apply_to(part), source_from_image });
                 }
@@ -89,7 +91,8 @@ impl Board {
     /// The motions that bring a cell back from above, below, the left and the right.
     fn crossings(self) -> Option<[Motion; 4]> {
         let Rect { left, top, right, bottom } = self.area();
-        let (width, height) = (self.size().0 as i64, self.size().1 as i64);
+        let width = self.size().0 as i64;
+        let height = self.size().1 as i64;
         let opposite_edges = |columns: [[i64; 3]; 2], rows: [[i64; 3]; 2]| {
             [
                 Motion { x: columns[0], y: [0, 1, height] },

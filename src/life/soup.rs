@@ -67,7 +67,7 @@ impl Soup {
     }
 
     /// The cells, if they are all dead or all alive. Those take no time, however many they are.
-    fn uniform_cells(&self) -> Option<Cells> {
+    pub(super) fn uniform_cells(&self) -> Option<Cells> {
         match self.threshold() {
             0 => Some(Cells::default()),
             threshold if threshold >> Self::DENSITY_BITS != 0 => Some(Cells::filled(self.area)),
@@ -76,8 +76,9 @@ impl Soup {
     }
 
     /// The leaf that holds `part`, with nothing alive outside `part`.
-    fn leaf(&self, part: Rect) -> Leaf {
-        let (threshold, key) = (self.threshold(), self.key());
+    pub(super) fn leaf(&self, part: Rect) -> Leaf {
+        let threshold = self.threshold();
+        let key = self.key();
         let first_column = (part.left >> LEAF_LEVEL << 1) as u32;
         let inside = u64::MAX >> (64 - part.width()) << (part.left & 63);
         let mut rows = [0; 64];

@@ -41,11 +41,14 @@ struct BoardParams {
     coarse_weight: f32,
     line_width: f32,
     wants_linear: f32,
+    middle_row: f32,
+    major_strength: f32,
 }
 
 /// Draws frames. It remembers the last one, for the views that fade.
 pub(crate) struct BoardRenderer {
     pub(super) gpu: Gpu,
+    pub(super) has_major_lines: bool,
     passes: Passes,
     /// The tones of the frame in `shown`, of the one before it, and of its blocks merged two by two.
     fine: wgpu::Texture,
@@ -79,7 +82,7 @@ impl BoardRenderer {
     /// A renderer for frames whose counts are on `gpu`.
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let [fine, memory, coarse] = [(); 3].map(|()| create_target(&gpu.device, [1, 1]));
-        Self { gpu: gpu.clone(), passes: Passes::new(gpu), fine, memory, coarse, shown: None }
+        Self { gpu: gpu.clone(), has_major_lines: true, passes: Passes::new(gpu), fine, memory, coarse, shown: None }
     }
 
     /// Records the work that drawing `frame` needs, for a viewport at `corner` of `target`.
@@ -98,14 +101,14 @@ impl BoardRenderer {
         let coarse_weight = (2.0 * blocks_a_pixel.log2()).clamp(0.0, 1.0) as f32;
         self.update_tones(encoder, frame, look.view, coarse_weight > 0.0)?;
 
-        let theme = &look.theme;
+        let theme = &look.theme.under(&frame.rule);
         let closeness = ((camera.zoom() as f32 - look.line_width.log2() - 2.2) / 1.5).clamp(0.0, 1.0);
         let (sparse, live, accent, beneath) = match look.view {
             ViewMode::Plain | ViewMode::Changes => (theme.sparse, theme.live, theme.birth, rgba(theme.death, 0.8)),
             ViewMode::Trails => (theme.sparse, theme.live, theme.birth, rgba(theme.trail, 0.8)),
             ViewMode::Activity => (theme.sparse, theme.sparse, theme.active, rgba(theme.active, 0.22)),
         };
-        let is_endless = frame.board.is_unbounded();
+        let board = frame.rule.board();
         let params = BoardParams {
             colours: [
                 rgba(theme.background, 1.0),
@@ -117,7 +120,7 @@ impl BoardRenderer {
                 rgba(sparse, 1.0),
                 rgba(live, 1.0),
             ],
-            board: camera.screen_from_area(if is_endless { Rect::WORLD } else { frame.board.area() }),
+            board: camera.screen_from_area(if board.is_unbounded() { Rect::WORLD } else { board.area() }),
             corner: corner.map(|pixels| pixels as f32),
             first_block: camera.corner_in(view).map(|block| block.clamp(-1e7, 1e7) as f32),
             first_cell: camera
@@ -128,9 +131,19 @@ impl BoardRenderer {
             coarse_weight,
             line_width: look.line_width,
             wants_linear: target.format().is_srgb().into(),
+            middle_row: camera.middle()[1] as f32,
+            major_strength: if self.has_major_lines { 1.0 } else { 0.5 },
         };
-        let variant = Variant::Board { format: target.format(), blends_levels: coarse_weight > 0.0 };
-        let draw = self.passes.bind(variant, bytemuck::bytes_of(&params), &[&self.fine, &self.coarse]);
+        // The activity view has colours of its own.
+        let colours = if look.view == ViewMode::Activity { None } else { frame.counts.colours() };
+        let variant = Variant::Board {
+            format: target.format(),
+            blends_levels: coarse_weight > 0.0,
+            has_colours: colours.is_some(),
+            is_hexagonal: camera.is_hexagonal(),
+        };
+        let textures = [&self.fine, &self.coarse, colours.unwrap_or(&self.fine)];
+        let draw = self.passes.bind(variant, bytemuck::bytes_of(&params), &textures);
         let limit = [target.width(), target.height()];
         let corner = [0, 1].map(|axis| corner[axis].min(limit[axis]));
         Ok(PreparedBoard { draw, corner, size: [0, 1].map(|axis| camera.size()[axis].min(limit[axis] - corner[axis])) })
@@ -184,8 +197,8 @@ impl BoardRenderer {
         // Trails belong to one run: going back, or loading something else, ends them.
         if let Some(last) = last.filter(|last| last.frame.run == frame.run && last.frame.generation <= frame.generation)
         {
-            let (before, texels) =
-                (last.frame.counts.view(), [self.memory.width(), self.memory.height()].map(f64::from));
+            let before = last.frame.counts.view();
+            let texels = [self.memory.width(), self.memory.height()].map(f64::from);
             let growth = (f64::from(view.scale) - f64::from(before.scale)).exp2();
             params.memory_offset = [0, 1].map(|axis| (origin_in(view, before)[axis] / texels[axis]) as f32);
             params.memory_scale = texels.map(|texels| (growth / texels) as f32);

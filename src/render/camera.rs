@@ -15,6 +15,8 @@ pub struct Camera {
     /// The binary logarithm of the pixels in a cell's side.
     zoom: f64,
     size: [u32; 2],
+    /// Whether each row is drawn half a cell left of the one above, as hexagons are.
+    is_hexagonal: bool,
 }
 
 impl Camera {
@@ -23,7 +25,7 @@ impl Camera {
 
     /// A viewport of this size in pixels, with the top-left corner of cell `centre` in its middle.
     pub fn new(size: [u32; 2], centre: Point, pixels_a_cell: f64) -> Self {
-        let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2] };
+        let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2], is_hexagonal: false };
         camera.resize(size);
         camera.zoom_about(camera.middle(), pixels_a_cell.log2());
         camera
@@ -31,13 +33,52 @@ impl Camera {
 
     /// The closest view that shows all of `area`, with a little room round it.
     pub fn fitting(size: [u32; 2], area: Rect) -> Self {
-        let room = |pixels: u32, cells: u64| 0.92 * f64::from(pixels) / (cells as f64 + 2.0);
-        let closest = room(size[0], area.width()).min(room(size[1], area.height())).min(32.0);
+        Self::new(size, Point::default(), 1.0).fitted_to(area)
+    }
+
+    /// The same viewport, with the top-left corner of cell `centre` in its middle.
+    pub(crate) fn centred_on(&self, centre: Point, pixels_a_cell: f64) -> Self {
+        Self { is_hexagonal: self.is_hexagonal, ..Self::new(self.size, centre, pixels_a_cell) }
+    }
+
+    /// [`Self::fitting`], in the same viewport.
+    pub(crate) fn fitted_to(&self, area: Rect) -> Self {
+        let room = |pixels: u32, cells: f64| 0.92 * f64::from(pixels) / (cells + 2.0);
+        let [width, height] = self.extent_of(area);
+        let closest = room(self.size[0], width).min(room(self.size[1], height)).min(32.0);
         // Whole pixels keep close cells all the same size.
         let pixels_a_cell = if closest >= 3.0 { closest.floor() } else { closest };
-        let mut camera = Self::new(size, area.centre(), pixels_a_cell);
+        let mut camera = self.centred_on(area.centre(), pixels_a_cell);
         camera.move_by([area.width(), area.height()].map(|cells| (cells % 2) as f64 / 2.0));
         camera.snapped()
+    }
+
+    /// The width and height in cells of an upright rectangle round `area`, as it is drawn.
+    pub(super) fn extent_of(&self, area: Rect) -> [f64; 2] {
+        let height = area.height() as f64;
+        [area.width() as f64 + self.slant() * height, height]
+    }
+
+    /// A viewport that holds `area` and no more.
+    pub(super) fn cut_to(&self, area: Rect, pixels_a_cell: f64) -> Self {
+        let mut camera = self.centred_on(area.corner(), pixels_a_cell);
+        camera.resize(self.extent_of(area).map(|cells| (cells * pixels_a_cell).ceil() as u32));
+        let [right, down] = camera.middle().map(|pixels| pixels / camera.pixels_a_cell());
+        camera.move_by([right - self.slant() * down, down]);
+        camera
+    }
+
+    /// The same cells in a viewport of another size.
+    pub(super) fn scaled_to(mut self, pixels_a_cell: f64) -> Self {
+        let growth = pixels_a_cell / self.pixels_a_cell();
+        self.zoom_about(self.middle(), growth.log2());
+        self.resize(self.size.map(|pixels| (f64::from(pixels) * growth).round() as u32));
+        self.snapped()
+    }
+
+    /// The cells under the middles of the pixels.
+    pub(super) fn pictured(&self) -> Rect {
+        Rect::spanning(self.cell_at([0.5; 2]), self.cell_at(self.size.map(|pixels| f64::from(pixels) - 0.5)))
     }
 
     /// The width and height in pixels.
@@ -52,13 +93,51 @@ impl Camera {
 
     /// The cell under a pixel position.
     pub(crate) fn cell_at(&self, pixel: [f64; 2]) -> Point {
-        let [x, y] =
-            self.locate(pixel).map(|(cell, _)| cell.clamp(Rect::WORLD.left.into(), Rect::WORLD.right.into()) as i64);
+        let mut place = self.locate(self.straightened(pixel));
+        if self.is_hexagonal {
+            // Two corners of each slanted square belong to neighbours; `hexagon_at` in board.wgsl agrees.
+            let [u, v] = place.map(|(_, fraction)| fraction - 0.5);
+            let towards = [u - v / 2.0, v - u / 2.0];
+            let axis = usize::from(towards[1].abs() > towards[0].abs());
+            place[axis].0 += towards[axis].round() as i128;
+        }
+        let [x, y] = place.map(|(cell, _)| cell.clamp(Rect::WORLD.left.into(), Rect::WORLD.right.into()) as i64);
         Point::new(x, y)
     }
 
     /// The pixel position of a cell's top-left corner.
     pub fn screen_from_cell(&self, cell: Point) -> [f64; 2] {
+        self.slanted(self.straight_from_cell(cell))
+    }
+
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.is_hexagonal
+    }
+
+    pub(crate) fn set_hexagonal(&mut self, is_hexagonal: bool) {
+        self.is_hexagonal = is_hexagonal;
+    }
+
+    /// How far left a row is drawn of the one above, in cells.
+    fn slant(&self) -> f64 {
+        if self.is_hexagonal { 0.5 } else { 0.0 }
+    }
+
+    /// Where a pixel would be if the rows were not slanted.
+    fn straightened(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x + self.slant() * (y - self.middle()[1]), y]
+    }
+
+    pub(crate) fn slanted(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x - self.slant() * (y - self.middle()[1]), y]
+    }
+
+    /// The top left and the bottom right of all that is in view, with the rows not slanted.
+    fn straight_corners(&self) -> [[f64; 2]; 2] {
+        [[0.0; 2], self.size.map(f64::from)].map(|pixel| self.straightened(pixel))
+    }
+
+    fn straight_from_cell(&self, cell: Point) -> [f64; 2] {
         let cells = [(cell.x, self.centre.x), (cell.y, self.centre.y)]
             .map(|(at, centre)| (i128::from(at) - i128::from(centre)) as f64);
         [0, 1].map(|axis| (cells[axis] - self.fraction[axis]) * self.pixels_a_cell() + self.middle()[axis])
@@ -69,6 +148,7 @@ impl Camera {
         if !doublings.is_finite() {
             return;
         }
+        let pixel = self.straightened(pixel);
         let before = self.pixels_a_cell();
         self.zoom = (self.zoom + doublings).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
         let shrinkage = 1.0 / before - 1.0 / self.pixels_a_cell();
@@ -78,8 +158,8 @@ impl Camera {
     /// The blocks to count for this viewport. Each is between 0.7 and 1.4 pixels wide, or one cell.
     pub(crate) fn view(&self) -> View {
         let at_scale = |scale: u32| {
-            let [first, last] = [[0.0; 2], self.size.map(f64::from)]
-                .map(|pixel| self.locate(pixel).map(|(cell, _)| (cell >> scale) as i64));
+            let [first, last] =
+                self.straight_corners().map(|pixel| self.locate(pixel).map(|(cell, _)| (cell >> scale) as i64));
             // Even, so that blocks merge in the same pairs wherever the view begins.
             let origin = first.map(|block| (block - MARGIN_BLOCKS) & !1);
             let [width, height] = [0, 1].map(|axis| ((last[axis] + MARGIN_BLOCKS - origin[axis] + 2) & !1) as u32);
@@ -111,10 +191,10 @@ impl Camera {
     }
 
     /// The pixel positions of an area's left, top, right and bottom edges, kept near the viewport
-    /// so that they stay exact as `f32`.
+    /// so that they stay exact as `f32`. The rows are not slanted.
     pub(crate) fn screen_from_area(&self, area: Rect) -> [f32; 4] {
-        let [left, top] = self.screen_from_cell(area.corner());
-        let [right, bottom] = self.screen_from_cell(Point::new(area.right, area.bottom).offset(1, 1));
+        let [left, top] = self.straight_from_cell(area.corner());
+        let [right, bottom] = self.straight_from_cell(Point::new(area.right, area.bottom).offset(1, 1));
         [left, top, right, bottom].map(|edge| edge.clamp(-32768.0, 65536.0) as f32)
     }
 
@@ -128,7 +208,8 @@ impl Camera {
 
     /// Where the viewport's corner is in `view`, in blocks.
     pub(crate) fn corner_in(&self, view: View) -> [f64; 2] {
-        let (corner, origin) = (self.locate([0.0; 2]), [view.origin.x, view.origin.y]);
+        let corner = self.locate([0.0; 2]);
+        let origin = [view.origin.x, view.origin.y];
         [0, 1].map(|axis| {
             ((corner[axis].0 - (i128::from(origin[axis]) << view.scale)) as f64 + corner[axis].1)
                 / f64::from(view.scale).exp2()
@@ -152,7 +233,8 @@ impl Camera {
 
     /// Drags the board by a distance in pixels.
     pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
-        self.move_by(pixels.map(|pixels| -pixels / self.pixels_a_cell()));
+        let straight = [pixels[0] + self.slant() * pixels[1], pixels[1]];
+        self.move_by(straight.map(|pixels| -pixels / self.pixels_a_cell()));
     }
 
     /// Moved by under a pixel, so that cells a pixel wide or more start on whole pixels.
@@ -173,11 +255,12 @@ impl Camera {
         let [dx, dy] = offset(self);
         let distance = dx.hypot(dy);
         if distance * goal.pixels_a_cell() < 0.5 && (goal.zoom - self.zoom).abs() < 0.01 {
-            *self = Self { size: self.size, ..*goal };
+            *self = Self { size: self.size, is_hexagonal: self.is_hexagonal, ..*goal };
             return true;
         }
         let overlooking = (f64::from(self.size[0].min(self.size[1])) / distance.max(1e-9)).log2();
-        let (before, wanted) = (self.zoom, goal.zoom.min(overlooking).max(*Self::ZOOMS.start()));
+        let before = self.zoom;
+        let wanted = goal.zoom.min(overlooking).max(*Self::ZOOMS.start());
         self.zoom += (wanted - self.zoom) * share;
         // Descending, close in at least as fast as the picture grows, or the goal would slide away.
         let left = (1.0 - share)

@@ -3,12 +3,16 @@
 mod board;
 mod camera;
 mod export;
+mod film;
 mod passes;
+mod picture;
 mod theme;
 
 pub(crate) use board::{BoardRenderer, PreparedBoard};
 pub use camera::Camera;
-pub use export::{Film, Picture};
+pub(crate) use export::{ExportError, FRAME_RATES, LONGEST_SIDE, MOST_FRAMES, Plan, Shots, Subject, Timing};
+pub use film::Film;
 pub(crate) use passes::begin_pass;
 pub use passes::shader_variants;
+pub use picture::Picture;
 pub use theme::{Look, Theme, ViewMode};

@@ -14,7 +14,7 @@ pub(super) const MAJOR_LINES: u8 = 10;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Variant {
     Tone { view: ViewMode, merged: bool, far_out: bool },
-    Board { format: wgpu::TextureFormat, blends_levels: bool },
+    Board { format: wgpu::TextureFormat, blends_levels: bool, has_colours: bool, is_hexagonal: bool },
 }
 
 impl Variant {
@@ -31,10 +31,12 @@ impl Variant {
                 );
                 (views + &own, include_str!("../../shaders/tone.wgsl"))
             }
-            Self::Board { blends_levels, .. } => (
-                format!("const MAJOR_LINES = {MAJOR_LINES}.0;\nconst BLENDS_LEVELS = {blends_levels};\n"),
-                include_str!("../../shaders/board.wgsl"),
-            ),
+            Self::Board { blends_levels, has_colours, is_hexagonal, .. } => {
+                let switches =
+                    [("BLENDS_LEVELS", blends_levels), ("HAS_COLOURS", has_colours), ("HEXAGONS", is_hexagonal)];
+                let switches = switches.map(|(name, is_on)| format!("const {name} = {is_on};\n")).concat();
+                (format!("const MAJOR_LINES = {MAJOR_LINES}.0;\n{switches}"), include_str!("../../shaders/board.wgsl"))
+            }
         };
         constants + include_str!("../../shaders/fullscreen.wgsl") + body
     }
@@ -45,7 +47,12 @@ pub fn shader_variants() -> Vec<String> {
     let tones = ViewMode::ALL
         .into_iter()
         .flat_map(|view| (0..4).map(move |n| Variant::Tone { view, merged: n & 1 != 0, far_out: n & 2 != 0 }));
-    let boards = [false, true].map(|blends_levels| Variant::Board { format: TONE_FORMAT, blends_levels });
+    let boards = (0..8).map(|n| Variant::Board {
+        format: TONE_FORMAT,
+        blends_levels: n & 1 != 0,
+        has_colours: n & 2 != 0,
+        is_hexagonal: n & 4 != 0,
+    });
     tones.chain(boards).map(Variant::source).collect()
 }
 

@@ -3,6 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::life::Rule;
+
+const DARK_GROUND: Colour = [0x1c, 0x1e, 0x24];
+
 /// Red, green and blue in sRGB.
 pub(crate) type Colour = [u8; 3];
 
@@ -24,7 +28,7 @@ pub struct Theme {
     pub(crate) birth: Colour,
     pub(crate) death: Colour,
     pub(crate) trail: Colour,
-    /// Chaos in the activity view, and the ghost of a floating pattern's future.
+    /// Chaos in the activity view.
     pub(crate) active: Colour,
 }
 
@@ -57,6 +61,22 @@ impl Theme {
             [0x000000, 0x1c1c1c, 0x333333, 0x56b4e9, 0x8c9aa5, 0xffffff, 0xe69f00, 0x0072b2, 0x0072b2, 0xe69f00],
         ),
     ];
+
+    /// The theme as a board under `rule` has it. The colours of many states were chosen for a dark
+    /// background, or for the rule's own.
+    pub(crate) fn under(self, rule: &Rule) -> Self {
+        if rule.states() <= 2 {
+            return self;
+        }
+        let background = match rule.palette().background {
+            Some(own) => own,
+            None if self.is_light => DARK_GROUND,
+            None => return self,
+        };
+        let is_light = background.iter().map(|&part| u32::from(part)).sum::<u32>() > 3 * 128;
+        let grid = background.map(|part| if is_light { part.saturating_sub(44) } else { part.saturating_add(34) });
+        Self { background, grid, ..self }
+    }
 
     const fn new(name: &'static str, is_light: bool, colours: [u32; 10]) -> Self {
         let [background, outside, grid, accent, sparse, live, birth, death, trail, active] = colours;
@@ -136,6 +156,11 @@ impl ViewMode {
     /// The generations before a first picture that it needs to have seen.
     pub(crate) fn lead(self) -> u64 {
         self.lag() + self.memory_frames()
+    }
+
+    /// The frames after which nothing shows of what came before. Tones have 8 bits, so marks fade a little late.
+    pub(super) fn frames_to_forget(self) -> u64 {
+        self.lead() + self.memory_frames() / 4
     }
 
     /// The frames that a mark takes to fade; 0 if none lasts.

@@ -1,6 +1,21 @@
 //! Numbers as people read and type them.
 
-use crate::life::parse_count;
+use std::time::SystemTime;
+
+use crate::life::{Rule, parse_count};
+
+/// `2 electron tail`, or `State 2` if it has no name.
+pub(super) fn state_label(rule: &Rule, state: u8) -> String {
+    match rule.state_name(state) {
+        Some(name) => format!("{state} {:.40}", name.replace(char::is_control, " ")),
+        None => format!("State {state}"),
+    }
+}
+
+/// A seed that differs each time, and is short enough to type again.
+pub(super) fn fresh_seed() -> u64 {
+    (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() % 1_000_000_000) as u64
+}
 
 /// `5000` or `1e12`, or counted from `now`: `+100`, `-10`.
 pub(super) fn parse_generation(text: &str, now: u64) -> Result<u64, String> {

@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::editor::{Event, Ghost, MAX_BRUSH, set_aside};
+use super::scrolling::Scrolling;
+use crate::editor::{Event, MAX_BRUSH, Preview, SoupRecipe, set_aside};
 use crate::formats::{remedy, write_atomically};
+use crate::life::{Board, Rect, Rule, Symmetry, Topology};
 use crate::render::{Theme, ViewMode};
 
 const VERSION: u32 = 1;
+pub(super) const LARGEST_SOUP_SIDE: u64 = 1 << 20;
 const MOST_RECENT_FILES: usize = 12;
 /// A change is written this much later, so that a drag is written once.
 const DELAY: Duration = Duration::from_secs(1);
@@ -28,16 +31,33 @@ pub(crate) struct Settings {
     #[serde(with = "by_name")]
     pub(super) view: ViewMode,
     pub(super) grid: bool,
+    /// Whether a hexagonal rule's cells are drawn as hexagons.
+    pub(super) hexagons: bool,
+    pub(super) labels: bool,
     pub(super) minimap: bool,
     pub(super) show_strobing: bool,
+    pub(super) scrolling: Scrolling,
     pub(super) brush: u32,
-    /// How many generations ahead the ghost is.
-    pub(super) foresight: u64,
+    /// How many generations ahead the placement preview is.
+    #[serde(rename = "foresight")]
+    pub(super) preview_generations: u64,
+    pub(super) side_panel: bool,
+    /// In points.
+    pub(super) panel_width: u32,
     pub(super) soup_size: [u64; 2],
+    pub(super) soup_symmetry: Symmetry,
     pub(super) density: f64,
+    /// The name under which the user is an author.
+    pub(super) user: Option<String>,
     pub(super) recent_files: Vec<PathBuf>,
     /// The user's own collections in the library.
     pub(super) folders: Vec<PathBuf>,
+    /// Where selections are saved as patterns; `None` for a user with no home.
+    #[serde(skip)]
+    pub(crate) own_library: Option<PathBuf>,
+    /// Counts the files that have been added there.
+    #[serde(skip)]
+    pub(super) own_library_changes: u64,
 }
 
 impl Default for Settings {
@@ -49,22 +69,47 @@ impl Default for Settings {
             theme: Theme::default(),
             view: ViewMode::default(),
             grid: true,
+            hexagons: true,
+            labels: true,
             minimap: true,
             show_strobing: false,
+            scrolling: Scrolling::default(),
             brush: 1,
-            foresight: Ghost::USUAL,
+            preview_generations: Preview::USUAL,
+            side_panel: false,
+            panel_width: 320,
             soup_size: [1024, 1024],
+            soup_symmetry: Symmetry::default(),
             density: 0.5,
+            user: None,
             recent_files: Vec::new(),
             folders: Vec::new(),
+            own_library: None,
+            own_library_changes: 0,
         }
     }
 }
 
 impl Settings {
-    pub(super) fn note_file(&mut self, path: Option<&Path>) {
+    /// A soup of the kind that was last chosen, on the rule's board if it fits, or on a torus if it `wraps`.
+    pub(super) fn soup(&self, seed: u64, wraps: bool, rule: &Rule) -> SoupRecipe {
+        let [width, height] = self.soup_size;
+        let board = if wraps {
+            Board::new(Topology::Torus { shift_x: 0, shift_y: 0 }, width, height).unwrap_or_default()
+        } else if rule.board().area().encloses(Rect::centred(width, height)) {
+            rule.board()
+        } else {
+            Board::default()
+        };
+        let rule = rule.on_if_possible(board);
+        SoupRecipe { size: [width, height], density: self.density, seed, symmetry: self.soup_symmetry, rule }
+    }
+
+    pub(super) fn note_file(&mut self, path: &Path) {
         // JSON cannot hold a path that is not Unicode.
-        let Some(path) = path.filter(|path| path.to_str().is_some()) else { return };
+        if path.to_str().is_none() {
+            return;
+        }
         self.recent_files.retain(|other| other != path);
         self.recent_files.insert(0, path.into());
         self.recent_files.truncate(MOST_RECENT_FILES);
@@ -79,6 +124,8 @@ impl Settings {
             )));
         }
         settings.window_size = settings.window_size.map(|side| side.clamp(320, 8192));
+        settings.soup_size = settings.soup_size.map(|side| side.clamp(1, LARGEST_SOUP_SIDE));
+        settings.density = settings.density.clamp(0.0, 1.0);
         settings.brush = settings.brush.clamp(1, MAX_BRUSH);
         Ok(settings)
     }
@@ -122,17 +169,23 @@ impl SettingsFile {
 
     /// When to call [`Self::write`], if anything has changed.
     pub(crate) fn due(&mut self, settings: &Settings) -> Option<Instant> {
+        self.written.own_library.clone_from(&settings.own_library);
+        self.written.own_library_changes = settings.own_library_changes;
         self.due = (*settings != self.written).then(|| self.due.unwrap_or(Instant::now() + DELAY));
         self.due
     }
 
     /// Gives a message the first time that it fails.
     pub(crate) fn write(&mut self, settings: &Settings) -> Option<Event> {
-        (self.written, self.due) = (settings.clone(), None);
+        self.written = settings.clone();
+        self.due = None;
         let written = self.path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| {
             write_atomically(&self.path, |file| writeln!(file, "{}", serde_json::to_string_pretty(settings)?))?
         });
-        let error = written.err().filter(|_| !std::mem::replace(&mut self.has_failed, true))?;
+        let error = written.err()?;
+        if std::mem::replace(&mut self.has_failed, true) {
+            return None;
+        }
         Some(Event::Error(format!("{} was not written: {}.", self.path.display(), remedy(&error))))
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use egui::ViewportId;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -13,19 +13,19 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::graphics::{Drawing, Graphics};
+use super::launch::Launch;
+use super::losses::Losses;
 use super::pacing::Pacing;
-use super::{Launch, demonstration, icon};
-use crate::editor::{Action, Document, Editor, Event, Folders, Recovery, Worker};
+use super::{demonstration, icon};
+use crate::editor::{Event, Folders, Workspace};
 use crate::engine::{EngineError, EngineSetup, catch_quietly};
-use crate::render::ViewMode;
 use crate::ui::{Overlay, Request, Settings, SettingsFile};
 
-/// A device that is lost this often within the time is given up on.
-const MOST_LOSSES: usize = 5;
-const LOSS_MEMORY: Duration = Duration::from_secs(60);
 /// The points of a screen's height that are left to a title bar and a panel.
 const DESKTOP_FURNITURE: u32 = 64;
 const RETRY: Duration = Duration::from_millis(250);
+/// How often it looks whether the other threads have let go of a lost device.
+const RELEASE_POLL: Duration = Duration::from_millis(20);
 
 pub(super) enum Wake {
     Draw(Duration),
@@ -55,8 +55,7 @@ struct Open {
     pacing: Pacing,
     title: String,
     is_hidden: bool,
-    losses: Vec<Instant>,
-    gives_up_unsaved: bool,
+    losses: Losses,
 }
 
 impl App {
@@ -82,7 +81,7 @@ impl App {
         if !self.is_interrupted {
             open.window.set_visible(false);
         }
-        let mut events = open.overlay.worker.close(open.gives_up_unsaved);
+        let mut events = open.overlay.finish();
         let settings = &open.overlay.settings;
         events
             .extend(open.settings_file.as_mut().and_then(|file| file.due(settings).and_then(|_| file.write(settings))));
@@ -117,7 +116,10 @@ impl ApplicationHandler<Wake> for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let Some(open) = &mut self.open else { return };
+        if event_loop.exiting() {
+            return;
+        }
         let outcome = open.handle(event_loop, &event);
         self.check(event_loop, outcome);
     }
@@ -143,14 +145,23 @@ impl ApplicationHandler<Wake> for App {
     }
 }
 
-fn create_window(event_loop: &ActiveEventLoop, settings: &Settings, title: &str) -> Result<Arc<Window>> {
-    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let room =
-        screen.map(|screen| screen.size().to_logical::<u32>(screen.scale_factor())).filter(|room| room.height > 0);
+/// In points, where that can be known before the window opens.
+fn room_on_screen(event_loop: &ActiveEventLoop) -> Option<[u32; 2]> {
+    // Wayland rounds a monitor's scale of 125% up to 200%, and fits the window to the screen by itself.
+    #[cfg(target_os = "linux")]
+    if winit::platform::wayland::ActiveEventLoopExtWayland::is_wayland(event_loop) {
+        return None;
+    }
+    let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())?;
+    let room = screen.size().to_logical::<u32>(screen.scale_factor());
+    (room.height > 0).then(|| [room.width, room.height.saturating_sub(DESKTOP_FURNITURE)])
+}
 
-    let room = room.map_or([u32::MAX; 2], |room| [room.width, room.height.saturating_sub(DESKTOP_FURNITURE)]);
+/// It stays hidden until its tabs, and so its title, are known.
+fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Arc<Window>> {
+    let room = room_on_screen(event_loop).unwrap_or([u32::MAX; 2]);
     let attributes = Window::default_attributes()
-        .with_title(title)
+        .with_visible(false)
         .with_inner_size(LogicalSize::<u32>::from([0, 1].map(|axis| settings.window_size[axis].min(room[axis]))))
         .with_min_inner_size(LogicalSize::new(320, 240))
         .with_maximized(settings.maximized)
@@ -164,7 +175,8 @@ fn create_window(event_loop: &ActiveEventLoop, settings: &Settings, title: &str)
 
 /// A fresh egui, whose textures are all still to be sent to the device.
 fn connect_egui(window: &Window, graphics: &Graphics, proxy: &EventLoopProxy<Wake>) -> egui_winit::State {
-    let (ctx, proxy) = (egui::Context::default(), proxy.clone());
+    let ctx = egui::Context::default();
+    let proxy = proxy.clone();
     ctx.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake::Draw(request.delay))));
     let longest_side = graphics.gpu.device.limits().max_texture_dimension_2d as usize;
     let scale = Some(window.scale_factor() as f32);
@@ -176,37 +188,27 @@ fn connect_egui(window: &Window, graphics: &Graphics, proxy: &EventLoopProxy<Wak
 
 impl Open {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: &EventLoopProxy<Wake>) -> Result<Self> {
-        let (folders, mut messages) = (Folders::usual(), Vec::new());
+        let folders = Folders::usual();
+        let mut messages = Vec::new();
         let (settings_file, settings) =
             folders.as_ref().map(|it| SettingsFile::open(&it.settings, &mut messages)).unzip();
-        let (settings, mut recovery) = (settings.unwrap_or_default(), folders.map(|it| Recovery::new(&it.recovery)));
-        let asked_for = launch.document.or(launch.rule.map(Document::empty));
-        if asked_for.is_some() && recovery.as_ref().is_some_and(Recovery::has_orphans) {
-            messages.push(Event::Notice(
-                "There is unsaved work from a crash. Start Lifescope with no file to see it.".into(),
-            ));
-        }
-        let document =
-            asked_for.or_else(|| recovery.as_mut()?.resume(&mut messages)).unwrap_or_else(demonstration::document);
+        let mut settings = settings.unwrap_or_default();
+        settings.own_library = folders.as_ref().map(|it| it.library.clone());
 
-        let title = document.label.title();
-        let window = create_window(event_loop, &settings, &title)?;
+        let window = create_window(event_loop, &settings)?;
         let graphics = Graphics::new(&window, &event_loop.owned_display_handle(), launch.setup.adapter.as_deref())?;
         let setup = launch.setup.with_gpu(graphics.gpu.clone());
         let waker = proxy.clone();
         let wake = move || drop(waker.send_event(Wake::Draw(Duration::ZERO)));
-        let mut overlay = Overlay::new(Worker::spawn(Editor::new(&setup, launch.engine, recovery)?, wake)?, settings);
-        overlay.uses_system_dialogs = true;
+        let recovery = folders.as_ref().map(|it| it.recovery.as_path());
+        let workspace = Workspace::new(&setup, launch.engine, recovery, wake).with_rule_folders(launch.rule_folders);
+        let mut overlay =
+            Overlay::new(workspace, launch.tabs, demonstration::document, settings).map_err(anyhow::Error::msg)?;
+        overlay.use_system_dialogs();
         messages.into_iter().for_each(|message| overlay.tell(message));
-        let is_demonstration = document.is_demonstration;
-        overlay.worker.act(Action::Load(Box::new(document)));
-        if is_demonstration {
-            overlay.opening_view = Some(ViewMode::Trails);
-            overlay.worker.act(Action::Run);
-        }
-        let mut pacing = Pacing::new(launch.prints_stats);
-        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        pacing.interval = Duration::from_secs(950) / millihertz.unwrap_or(0).max(60_000);
+        let title = overlay.title();
+        window.set_title(&title);
+        window.set_visible(true);
         Ok(Self {
             overlay,
             input: connect_egui(&window, &graphics, proxy),
@@ -216,11 +218,10 @@ impl Open {
             setup,
             settings_file,
             viewport: Default::default(),
-            pacing,
+            pacing: Pacing::new(launch.prints_stats),
             title,
             is_hidden: false,
-            losses: Vec::new(),
-            gives_up_unsaved: false,
+            losses: Losses::default(),
         })
     }
 
@@ -258,15 +259,17 @@ impl Open {
         if due <= Instant::now() {
             file.write(&self.overlay.settings).into_iter().for_each(|failure| self.overlay.tell(failure));
         }
-        Some(due).filter(|&due| due > Instant::now())
+        (due > Instant::now()).then_some(due)
     }
 
     fn redraw(&mut self) -> Result<()> {
-        if self.overlay.worker.has_stopped() {
+        if self.overlay.has_stopped_editor() {
             bail!("the editor stopped unexpectedly; any unsaved work comes back at the next start");
         }
         let Some(mut graphics) = self.graphics.take() else { return Ok(()) };
         self.pacing.begin_frame();
+        let monitor_rate = || Some(self.window.current_monitor()?.refresh_rate_millihertz().unwrap_or(0));
+        self.pacing.follow_monitor(Instant::now(), monitor_rate);
 
         let drawing = self.run_overlay();
         let drawn = graphics.draw(drawing);
@@ -274,14 +277,7 @@ impl Open {
             Ok(true) => self.pacing.end_frame(),
             Ok(false) if self.is_hidden || self.window.is_minimized() == Some(true) => {}
             Ok(false) => self.pacing.want_frame(RETRY),
-            Err(EngineError::DeviceLost(cause)) => {
-                self.overlay.forget_device();
-                // The remains of a lost device may panic as they go, and there is nothing to do about that.
-                catch_quietly(|| drop(graphics)).ok();
-                self.count_loss(&cause)?;
-                self.pacing.want_frame(Duration::ZERO);
-                return Ok(());
-            }
+            Err(EngineError::DeviceLost(cause)) => return self.lose_device(graphics, &cause),
             Err(error) => self.overlay.tell(Event::Error(format!("The board cannot be drawn: {error}"))),
         }
         self.graphics = Some(graphics);
@@ -305,12 +301,13 @@ impl Open {
                 &mut Vec::new(),
             );
         }
-        if let Some(title) = self.overlay.title().filter(|title| *title != self.title) {
+        let title = self.overlay.title();
+        if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
         Drawing {
-            scenes: [self.overlay.board_scene(), self.overlay.minimap_scene()],
+            scenes: [self.overlay.board_scene(), self.overlay.minimap_scene(), self.overlay.other_scene()],
             background: self.overlay.settings.theme.background,
             meshes: ctx.tessellate(output.shapes, output.pixels_per_point),
             textures: output.textures_delta,
@@ -322,7 +319,7 @@ impl Open {
         for request in self.overlay.take_requests() {
             self.pacing.want_frame(Duration::ZERO);
             match request {
-                Request::ReadClipboard => self.overlay.paste(self.input.clipboard_text()),
+                Request::ReadClipboard => self.overlay.take_clipboard(self.input.clipboard_text()),
                 Request::TakePicture(path) => match self
                     .overlay
                     .board_scene()
@@ -333,46 +330,66 @@ impl Open {
                     Some(Err(error)) => self.overlay.tell(Event::Error(format!("No picture was taken: {error}"))),
                     None => self.overlay.tell(Event::Error("There is no board to take a picture of yet.".into())),
                 },
-                Request::Quit { gives_up_unsaved } => {
-                    self.gives_up_unsaved = gives_up_unsaved;
-                    event_loop.exit();
+                #[cfg(target_os = "macos")]
+                Request::Hide => winit::platform::macos::ActiveEventLoopExtMacOS::hide_application(event_loop),
+                #[cfg(target_os = "macos")]
+                Request::HideOthers => {
+                    winit::platform::macos::ActiveEventLoopExtMacOS::hide_other_applications(event_loop)
                 }
+                #[cfg(not(target_os = "macos"))]
+                Request::Hide | Request::HideOthers => {}
+                Request::Quit => event_loop.exit(),
             }
         }
     }
 
     /// Fails once the device has been lost too often.
-    fn count_loss(&mut self, cause: &str) -> Result<()> {
-        // A fault of ours, such as a validation error, also counts as a loss, and must not go unseen.
-        writeln!(std::io::stderr(), "note: the graphics device was lost ({})", cause.replace(char::is_control, " "))
-            .ok();
-        self.losses.retain(|when| when.elapsed() < LOSS_MEMORY);
-        self.losses.push(Instant::now());
-        if self.losses.len() < MOST_LOSSES {
-            return Ok(());
-        }
-        Err(anyhow!(
-            "the graphics device keeps failing; update its driver or try another --adapter. Any unsaved work comes back at the next start"
-        ))
+    fn lose_device(&mut self, graphics: Graphics, cause: &str) -> Result<()> {
+        report_loss(cause);
+        let outcome = self.losses.note_loss(&graphics.gpu);
+        // The remains of a lost device may panic as they go, and there is nothing to do about that.
+        catch_quietly(|| {
+            self.overlay.forget_device();
+            self.setup = self.setup.without_gpu();
+            drop(graphics);
+        })
+        .ok();
+        self.pacing.want_frame(Duration::ZERO);
+        outcome
     }
 
     fn rebuild(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        match Graphics::new(&self.window, &event_loop.owned_display_handle(), self.setup.adapter.as_deref()) {
-            Ok(graphics) => {
-                self.setup = self.setup.with_gpu(graphics.gpu.clone());
-                self.overlay.worker.move_to_device(self.setup.clone());
-                let unread = self.input.egui_input_mut().take();
-                self.input = connect_egui(&self.window, &graphics, &self.proxy);
-                self.input.egui_input_mut().events = unread.events;
-                self.graphics = Some(graphics);
-                self.pacing.want_frame(Duration::ZERO);
-            }
+        if self.losses.is_device_still_held() {
+            self.pacing.want_frame(RELEASE_POLL);
+            return Ok(());
+        }
+        let wait = match Graphics::new(&self.window, &event_loop.owned_display_handle(), self.setup.adapter.as_deref())
+        {
+            Ok(graphics) => self.losses.wait_for_card(graphics.gpu.is_software()).unwrap_or_else(|| {
+                self.move_to(graphics);
+                Duration::ZERO
+            }),
             // After a reset or a suspend, the driver can take seconds to come back.
             Err(error) => {
-                self.count_loss(&error.to_string())?;
-                self.pacing.want_frame(RETRY * (1 << self.losses.len()));
+                report_loss(&error.to_string());
+                self.losses.note_failure()?
             }
-        }
+        };
+        self.pacing.want_frame(wait);
         Ok(())
     }
+
+    fn move_to(&mut self, graphics: Graphics) {
+        self.setup = self.setup.with_gpu(graphics.gpu.clone());
+        self.overlay.move_to_device(self.setup.clone());
+        let unread = self.input.egui_input_mut().take();
+        self.input = connect_egui(&self.window, &graphics, &self.proxy);
+        self.input.egui_input_mut().events = unread.events;
+        self.graphics = Some(graphics);
+    }
+}
+
+/// A fault of ours, such as a validation error, also counts as a loss, and must not go unseen.
+fn report_loss(cause: &str) {
+    writeln!(std::io::stderr(), "note: the graphics device was lost ({})", cause.replace(char::is_control, " ")).ok();
 }

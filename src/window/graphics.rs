@@ -3,35 +3,26 @@
 use std::sync::Arc;
 
 use egui_wgpu::ScreenDescriptor;
-use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use super::surface::Surface;
 use crate::engine::{EngineError, Gpu};
 use crate::render::{BoardRenderer, Picture, PreparedBoard, begin_pass};
 use crate::ui::Scene;
 
-/// Tries at getting a texture from the surface within one frame.
-const ATTEMPTS: usize = 3;
-/// For tests: the device is destroyed in the middle of a frame whenever a file of this name appears.
-const FAULT_FILE: &str = "LIFESCOPE_LOSE_DEVICE_FILE";
-
 pub(super) struct Graphics {
-    pub(super) gpu: Gpu,
-    window: Arc<Window>,
-    instance: wgpu::Instance,
-    surface: Option<wgpu::Surface<'static>>,
-    format: wgpu::TextureFormat,
-    /// The size that the surface is configured for; `None` if it needs configuring.
-    configured: Option<[u32; 2]>,
-    /// For the board and for the minimap.
-    boards: [BoardRenderer; 2],
+    surface: Surface,
+    /// For the board, the minimap, and the board that is beside it.
+    boards: [BoardRenderer; 3],
     overlay: egui_wgpu::Renderer,
+    /// Last, so that nothing here outlives it.
+    pub(super) gpu: Gpu,
 }
 
 /// One frame's worth of drawing.
 pub(super) struct Drawing {
-    pub(super) scenes: [Option<Scene>; 2],
+    pub(super) scenes: [Option<Scene>; 3],
     pub(super) background: [u8; 3],
     pub(super) meshes: Vec<egui::ClippedPrimitive>,
     pub(super) textures: egui::TexturesDelta,
@@ -58,19 +49,13 @@ impl Graphics {
         adapter: Option<&str>,
     ) -> Result<Self, EngineError> {
         let descriptor = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
-        let (gpu, instance) = Gpu::open_for(window.clone(), descriptor, adapter)?;
-        let surface = instance.create_surface(window.clone()).map_err(|error| gpu.lose(error))?;
-        let format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats);
-        let format = format.map_err(|_| EngineError::no_adapter())?;
+        let (gpu, surface) =
+            Gpu::open_for_window(descriptor, adapter, |instance, gpu| Surface::new(window, instance, gpu))?;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
-            window: window.clone(),
-            instance,
-            surface: Some(surface),
-            format,
-            configured: None,
-            boards: [(); 2].map(|()| BoardRenderer::new(&gpu)),
-            overlay: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            boards: [(); 3].map(|()| BoardRenderer::new(&gpu)),
+            overlay: egui_wgpu::Renderer::new(&gpu.device, surface.format, options),
+            surface,
             gpu,
         })
     }
@@ -90,7 +75,7 @@ impl Graphics {
             {
                 self.overlay.update_texture(&gpu.device, &gpu.queue, id, change);
             }
-            let shown = match self.acquire()? {
+            let shown = match self.surface.acquire(&gpu)? {
                 Some(target) => self.present(target, &mut drawing).map(|()| true),
                 None => gpu.flush().map(|()| false),
             };
@@ -99,59 +84,10 @@ impl Graphics {
         })?
     }
 
-    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, EngineError> {
-        let (gpu, size) = (&self.gpu, <[u32; 2]>::from(self.window.inner_size()));
-        let [width, height] = size.map(|pixels| pixels.min(gpu.device.limits().max_texture_dimension_2d));
-        if width == 0 || height == 0 {
-            return Ok(None);
-        }
-        for _ in 0..ATTEMPTS {
-            let surface = match &mut self.surface {
-                Some(surface) => surface,
-                lost => {
-                    lost.insert(self.instance.create_surface(self.window.clone()).map_err(|error| gpu.lose(error))?)
-                }
-            };
-            if self.configured != Some(size) {
-                let usual = surface
-                    .get_default_config(&gpu.adapter, width, height)
-                    .ok_or_else(|| gpu.lose("it cannot draw here any more"))?;
-                let config = wgpu::SurfaceConfiguration {
-                    format: self.format,
-                    present_mode: wgpu::PresentMode::AutoVsync,
-                    ..usual
-                };
-                // A window that is resized again meanwhile can make this fail, which is no fault of the device.
-                let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-                gpu.without_submissions(|| surface.configure(&gpu.device, &config));
-                if pollster::block_on(scope.pop()).is_some() {
-                    self.surface = None;
-                    continue;
-                }
-                self.configured = Some(size);
-            }
-            match surface.get_current_texture() {
-                Acquired::Success(target) => return Ok(Some(target)),
-                Acquired::Suboptimal(target) => {
-                    self.configured = None;
-                    return Ok(Some(target));
-                }
-                Acquired::Timeout | Acquired::Occluded => break,
-                Acquired::Outdated => self.configured = None,
-                Acquired::Lost | Acquired::Validation => (self.surface, self.configured) = (None, None),
-            }
-        }
-        gpu.check().map(|()| None)
-    }
-
     fn present(&mut self, target: wgpu::SurfaceTexture, drawing: &mut Drawing) -> Result<(), EngineError> {
-        if std::env::var_os(FAULT_FILE).is_some_and(|path| std::fs::remove_file(path).is_ok()) {
-            self.gpu.destroy();
-        }
         // A lost device cannot take the texture back, and the surface panics if it is dropped still holding it.
         self.draw_into(&target.texture, drawing).inspect_err(|_| target.texture.destroy())?;
-        self.window.pre_present_notify();
-        self.gpu.queue.present(target);
+        self.surface.present(&self.gpu, target);
         self.gpu.check()
     }
 
@@ -162,7 +98,9 @@ impl Graphics {
             let Scene { frame, camera, look, corner } = drawing.scenes[index].as_ref()?;
             Some(self.boards[index].prepare(&mut encoder, frame, camera, look, texture, *corner))
         };
-        let (board, mut minimap) = (prepare(0).transpose()?, prepare(1).transpose()?);
+        let board = prepare(0).transpose()?;
+        let mut minimap = prepare(1).transpose()?;
+        let other = prepare(2).transpose()?;
         // The overlay marks the minimap's place among its own layers with an empty callback.
         drawing.meshes.retain_mut(|mesh| {
             let egui::epaint::Primitive::Callback(place) = &mut mesh.primitive else { return true };
@@ -174,7 +112,7 @@ impl Graphics {
         };
         self.overlay.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &drawing.meshes, &screen);
         let mut pass = begin_pass(&mut encoder, texture, drawing.background);
-        board.inspect(|board| board.record(&mut pass));
+        board.iter().chain(&other).for_each(|board| board.record(&mut pass));
         self.overlay.render(&mut pass, &drawing.meshes, &screen);
         drop(pass);
 

@@ -4,33 +4,25 @@ mod app;
 mod demonstration;
 mod graphics;
 mod icon;
+mod launch;
+mod losses;
 mod pacing;
+mod surface;
 
 use anyhow::{Result, anyhow};
 use winit::event_loop::EventLoop;
 
-use crate::editor::Document;
-use crate::engine::{EngineKind, EngineSetup, catch_quietly};
-use crate::life::Rule;
+use crate::engine::catch_quietly;
+pub(crate) use launch::Launch;
 
 const LIBRARY_ADVICE: &str =
     "install the desktop's libraries (on Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6)";
-
-/// What the command line asks of the window.
-pub(crate) struct Launch {
-    /// `None` for the last work, or a demonstration.
-    pub(crate) document: Option<Document>,
-    /// With no document, the rule for an empty board.
-    pub(crate) rule: Option<Rule>,
-    pub(crate) setup: EngineSetup,
-    pub(crate) engine: EngineKind,
-    pub(crate) prints_stats: bool,
-}
 
 /// Runs the window until it closes. Gives what is left to tell the user.
 pub(crate) fn run(launch: Launch) -> Result<Vec<String>> {
     let mut builder = EventLoop::with_user_event();
     // The default menu would take Cmd+Q, and end the program without asking about unsaved work.
+    // The binding table has its other keys.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // winit panics where a library that it loads is missing.

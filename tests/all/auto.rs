@@ -5,6 +5,7 @@ use std::time::Duration;
 use lifescope::engine::{AutoEngine, Engine, EngineKind, EngineSetup};
 use lifescope::life::{Blend, Progress, Rect, Start};
 
+use crate::families;
 use crate::support::{GLIDER, assert_same, json, lifescope, loaded, seed, setup, shape, soup, start};
 
 fn with_preset(mut setup: EngineSetup, preset: &str) -> EngineSetup {
@@ -90,4 +91,51 @@ fn run_reports_the_gpu_only_where_it_stepped() {
     assert!(gpu("-g 64").is_null());
     assert!(gpu("-g 0 --engine gpu").is_null());
     assert!(gpu("-g 64 --rule B3/S23:T256,256")["dispatches"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn larger_than_life_starts_on_the_cpu_unless_it_is_large_and_a_card_runs_it() {
+    let kind = |preset: &str, side: u64, rule: &str| {
+        let start = start(soup(Rect::centred(side, side), 0.5, 1), rule);
+        loaded(&with_preset(setup(), preset), EngineKind::Auto, &start).kind()
+    };
+    assert_eq!(kind("software", 1024, "Bosco"), EngineKind::Cpu);
+    assert_eq!(kind("software", 1024, "Bosco:T1024"), EngineKind::Cpu);
+    assert_eq!(kind("hardware", 100, "Bosco"), EngineKind::Cpu);
+    assert_eq!(kind("hardware", 1024, "Bosco"), EngineKind::Gpu);
+    assert_eq!(kind("hardware", 1024, "R500,C0,S9,B9,NC"), EngineKind::Cpu);
+}
+
+#[test]
+fn a_change_of_family_moves_the_pattern_to_an_engine_that_runs_it() {
+    let start = start(soup(Rect::centred(40, 40), 0.5, seed()), "345/2/4");
+    let mut engine = loaded(&setup(), EngineKind::Auto, &start);
+    let mut oracle = loaded(&setup(), EngineKind::Reference, &start);
+    for (text, kind) in [
+        ("LifeHistory", EngineKind::HashLife),
+        ("R2,C5,S3-9,B4-7", EngineKind::Cpu),
+        ("WireWorld", EngineKind::HashLife),
+        ("LifeSuper:K90*,70", EngineKind::Gpu),
+        ("R2,C0,S3-9,B4-7:T90,70", EngineKind::Cpu),
+        ("B3/S23:T90,70", EngineKind::Gpu),
+        ("B3/S23", EngineKind::HashLife),
+    ] {
+        engine.set_rule(&families::rule(text)).unwrap();
+        oracle.set_rule(&families::rule(text)).unwrap();
+        assert_eq!(engine.kind(), kind, "{text}");
+        engine.advance(3).unwrap();
+        oracle.advance(3).unwrap();
+        assert_same(engine.as_mut(), oracle.as_mut());
+    }
+}
+
+#[test]
+fn with_no_adapter_a_bounded_board_runs_on_the_cpu_engine() {
+    let mut setup = EngineSetup::default();
+    setup.adapter = Some("no adapter has this name".into());
+    let mut engine = AutoEngine::new(&setup);
+    for text in ["B3/S23:C40,30", "345/2/4:T40,30", "LifeSuper:S30", "WireWorld:P40,30"] {
+        families::assert_engine_matches_reference(&mut engine, &families::rule(text), seed());
+        assert_eq!(engine.kind(), EngineKind::Cpu);
+    }
 }

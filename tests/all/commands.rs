@@ -45,7 +45,38 @@ fn counts_past_64_bits_are_exact() {
     let output = run("run rileys-breeder --generations 2^44 --json");
     let text = String::from_utf8(output.stdout).unwrap();
     let population: u128 = text.split("\"population\":").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
-    assert!(population > 1 << 70);
+    // As bgolly counts it.
+    assert_eq!(population, 122_811_511_840_540_951_819_320);
+}
+
+#[test]
+fn a_macrocell_that_golly_cannot_open_is_written_with_a_note() {
+    let folder = tempfile::tempdir().unwrap();
+    for (rule, name) in [
+        ("B013/S23", "a.mc"),
+        ("B013/S23", "a.rle"),
+        ("B0123478/S01234678", "b.mc"),
+        ("Bosco", "a.mc"),
+        ("Bosco", "a.rle"),
+    ] {
+        let output = lifescope(folder.path(), &format!("run glider --rule {rule} -g 2 -o {name}")).output().unwrap();
+        let opens_under = |algorithm: &str| {
+            let mut bgolly = std::process::Command::new("bgolly");
+            let printed = bgolly.args(["-a", algorithm, "-m", "4", name]).current_dir(folder.path()).output().unwrap();
+            String::from_utf8_lossy(&printed.stdout).contains("4: ")
+        };
+        let has_note = String::from_utf8_lossy(&output.stderr).contains("Golly cannot open");
+        assert!(output.status.success() && has_note == (name == "a.mc"), "{name}");
+        assert_eq!(["HashLife", "QuickLife", "Larger than Life"].into_iter().any(opens_under), !has_note, "{name}");
+    }
+}
+
+#[test]
+fn a_library_name_may_hold_a_slash_but_a_path_is_no_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let identified = lifescope(folder.path(), "identify --json").arg("c/3 rake").output().unwrap();
+    assert_eq!(json(&identified)["growth"]["speed"], "c/3 orthogonal");
+    assert_refused(&run("identify ./glider"), &["no such file"]);
 }
 
 #[test]
@@ -106,12 +137,22 @@ fn render_writes_a_png_and_a_gif_that_moves() {
     json(&lifescope(folder.path(), "render pulsar -o a.png --size 120x90 --theme paper --json").output().unwrap());
     let open = |name: &str| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
     assert_eq!(png::Decoder::new(open("a.png")).read_info().unwrap().info().size(), (120, 90));
-    json(&lifescope(folder.path(), "render pulsar -o a.gif --size 120x90 --frames 4 --json").output().unwrap());
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames: Vec<_> =
-        options.read_info(open("a.gif")).unwrap().into_iter().map(|frame| frame.unwrap().buffer).collect();
+    let frames = crate::animation::animation("pulsar --size 120x90 --frames 4").screens;
     assert!(frames.len() == 4 && frames[0] != frames[1] && frames[0] == frames[3]);
+}
+
+#[test]
+fn a_soup_takes_a_symmetry_and_names_it() {
+    let soup = |options: &str| parse(run(&format!("run --soup 16x16 --seed 7 {options} -g 0 -o -")).stdout);
+    assert_eq!(soup("--symmetry C1"), soup(""));
+    let turned = soup("--symmetry c4");
+    assert_eq!(turned.cells.oriented(lifescope::life::Orientation::CLOCKWISE), turned.cells);
+    assert!(
+        turned.cells.population() > 64 && ["seed 7", "C4"].iter().all(|it| turned.about.comments.concat().contains(it))
+    );
+    assert_refused(&run("census --soup 16x8 --symmetry D8"), &["square"]);
+    assert_refused(&run("identify --soup 40000x2 --symmetry C2"), &["32768"]);
+    assert_eq!(run("run glider -g 1 --symmetry C2").status.code(), Some(2));
 }
 
 #[test]

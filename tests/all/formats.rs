@@ -149,7 +149,7 @@ fn untidy_files_read_as_the_clean_ones_do() {
 fn a_refusal_names_the_line_and_the_cause() {
     let cases = [
         ("#C one\nx = 3, y = 1, rule = B9/S23\n3o!", ["line 2", "B9"]),
-        ("x = 3, y = 1, rule = 345/2/4\n3o!", ["line 1", "Generations"]),
+        ("x = 3, y = 1, rule = 345/2/257\n3o!", ["line 1", "256 states"]),
         ("x = 3, y = 1\n\n99999999999999999999999o!", ["line 3", "limit"]),
         ("[M2]\n.*$\n4 0 0 0 7\n", ["line 3", "7"]),
         ("#Life 1.06\n0 0\n1 x\n", ["line 3", ""]),

@@ -10,7 +10,8 @@ use lifescope::life::{Blend, Cancelled, Cells, Pattern, Point, Progress, Rect, S
 
 use crate::support::*;
 
-const ENGINES: [EngineKind; 4] = [EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife, EngineKind::Reference];
+const ENGINES: [EngineKind; 5] =
+    [EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu, EngineKind::Reference];
 const MIB: u64 = 1 << 20;
 
 /// Runs the program, and gives the most memory that it held.
@@ -130,12 +131,18 @@ fn an_analysis_that_outgrows_the_limit_names_it() {
     for arguments in [
         "census --soup 1500x1500",
         "census --soup 500x500",
-        "census --soup 12x12 --rule B2/S",
         "census --soup 20000x1 --rule B3/S23:T20000,1 --engine reference",
         "identify --soup 5000x5000",
     ] {
         assert_refused(&within(folder.path(), arguments, 16, IDLE_CPU), &["memory limit of 16 MiB"]);
     }
+}
+
+#[test]
+fn a_census_of_what_explodes_gives_up_on_it_within_the_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = json(&within(folder.path(), "census --soup 12x12 --rule B2/S --json", 16, IDLE_CPU));
+    assert_eq!(report["unsettled_cells"], u64::try_from(soup(Rect::centred(12, 12), 0.5, 1).population()).unwrap());
 }
 
 fn limited(bytes: u64) -> EngineSetup {
@@ -186,7 +193,7 @@ fn a_refused_edit_leaves_the_cells_as_they_were() {
     for kind in ENGINES {
         // HashLife holds a filled rectangle of any size.
         let too_large =
-            if matches!(kind, EngineKind::Gpu | EngineKind::Reference) { vec![&noise, &vast] } else { vec![&noise] };
+            if matches!(kind, EngineKind::Auto | EngineKind::HashLife) { vec![&noise] } else { vec![&noise, &vast] };
         for (cells, blend) in too_large.into_iter().flat_map(|cells| [(cells, Blend::Or), (cells, Blend::Xor)]) {
             let error = assert_refusal_changes_nothing(&limited(MIB), kind, &start, |engine| engine.edit(cells, blend));
             assert_eq!(error, EngineError::MemoryLimit(MIB), "{kind}");

@@ -45,7 +45,8 @@ fn every_cell_lands_on_its_own_pixels_near_and_far_from_the_origin() {
         [(Point::new(0, 0), 8.0), (Point::new(-130, 257), 1.0), (Point::new(10i64.pow(15), -(1 << 61)), 5.0)]
     {
         let area = Rect::at(Point::new(centre.x - 9, centre.y - 7), 18, 14);
-        let (cells, camera) = (soup(area, 0.4, 1), Camera::new([161, 120], centre, pixels_a_cell));
+        let cells = soup(area, 0.4, 1);
+        let camera = Camera::new([161, 120], centre, pixels_a_cell);
         for kind in ENGINES {
             let picture = shoot(kind, &start(cells.clone(), "B3/S23"), 0, &camera, Look::default());
             for (x, y) in (area.left..=area.right).flat_map(|x| (area.top..=area.bottom).map(move |y| (x, y))) {
@@ -126,7 +127,7 @@ fn brightness_does_not_jump_during_a_zoom() {
 }
 
 #[test]
-fn a_bounded_board_shows_its_edge_and_no_ghost_cells() {
+fn a_bounded_board_shows_its_edge_and_no_border_cells() {
     let camera = Camera::new([200, 200], Point::default(), 4.0);
     let picture = shoot(
         EngineKind::Gpu,
@@ -159,7 +160,8 @@ fn grid_lines_appear_only_when_close() {
 #[test]
 fn each_view_marks_what_it_is_for_in_every_theme() {
     let cells = shape("3o!", -8, 0).blend(&shape(BLOCK, -8, 6), Blend::Or).blend(&shape(GLIDER, 0, -8), Blend::Or);
-    let (start, camera) = (start(cells, "B3/S23"), Camera::new([200, 200], Point::default(), 8.0));
+    let start = start(cells, "B3/S23");
+    let camera = Camera::new([200, 200], Point::default(), 8.0);
     for theme in Theme::ALL {
         let picture = |view| {
             let mut look = in_view(view);
@@ -168,8 +170,13 @@ fn each_view_marks_what_it_is_for_in_every_theme() {
         };
         let [plain, changes, trails, activity] = ViewMode::ALL.map(picture);
         let at = |picture: &Picture, (x, y)| colour_of(picture, &camera, x, y);
-        let (born, survivor, died, empty, block, wake, glider) =
-            ((-8, 0), (-7, 0), (-7, 1), (8, 8), (-8, 6), (1, -7), (5, -3));
+        let born = (-8, 0);
+        let survivor = (-7, 0);
+        let died = (-7, 1);
+        let empty = (8, 8);
+        let block = (-8, 6);
+        let wake = (1, -7);
+        let glider = (5, -3);
         assert_eq!((at(&plain, born), at(&plain, died)), (at(&plain, survivor), at(&plain, empty)));
         let mut distinct = [born, survivor, died, empty].map(|cell| at(&changes, cell)).to_vec();
         distinct.sort();
@@ -180,5 +187,24 @@ fn each_view_marks_what_it_is_for_in_every_theme() {
             at(&activity, born) == at(&activity, block) && at(&activity, glider) != at(&activity, block),
             "{theme}"
         );
+    }
+}
+
+#[test]
+fn states_have_their_rule_s_colours_close_up_and_a_blend_from_afar() {
+    // Star Wars runs from red to yellow. Far out, every block has as many of its first state as of its last.
+    let area = Rect::centred(1024, 512);
+    let stripes = (area.top..=area.bottom).filter(|y| y % 2 == 0).map(|y| Rect::new(area.left, y, area.right, y));
+    let cells = stripes.fold(Cells::filled(area), |all, row| all.blend(&Cells::filled(row).in_state(3), Blend::Or));
+    let start = start(cells, "345/2/4");
+    for kind in ENGINES {
+        let close = Camera::new([64, 64], Point::default(), 8.0);
+        let picture = shoot(kind, &start, 0, &close, Look::default());
+        assert_eq!([0, 1].map(|y| colour_of(&picture, &close, 1, y)), [[255, 255, 0], [255, 0, 0]], "{kind}");
+        for pixels_a_cell in [0.5, 0.1, 1.0 / 128.0] {
+            let far = Camera::new([64, 64], Point::default(), pixels_a_cell);
+            let [red, green, blue] = shoot(kind, &start, 0, &far, Look::default()).pixel(32, 32).unwrap();
+            assert!(red > 240 && (100..160).contains(&green) && blue < 10, "{kind} at {pixels_a_cell}: {red} {green}");
+        }
     }
 }

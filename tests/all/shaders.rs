@@ -3,6 +3,8 @@
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use crate::families::{self, Family};
+
 #[test]
 fn every_variant_translates_to_msl_and_hlsl() {
     let rules = [
@@ -14,8 +16,16 @@ fn every_variant_translates_to_msl_and_hlsl() {
         "B2/S013V:P9,0",
         "B3/S2-i34q:K8*,8",
         "W30",
+        "345/2/4:T90,70",
+        "2-k34q/2ek3-c/256:P90,70",
+        "/2/3",
+        "LifeHistory:S50",
     ];
-    let engine = rules.iter().flat_map(|rule| lifescope::engine::shader_variants(&rule.parse().unwrap()));
+    let families = [Family::Generations, Family::Marked, Family::LargerThanLife, Family::File];
+    let many_states = families.into_iter().flat_map(families::rules);
+    let on_boards = many_states.flat_map(|rule| [rule.on("T90,70".parse().unwrap()), rule]);
+    let rules = rules.into_iter().map(families::rule).chain(on_boards);
+    let engine = rules.flat_map(|rule| lifescope::engine::shader_variants(&rule));
     let sources: std::collections::BTreeSet<String> = engine.chain(lifescope::render::shader_variants()).collect();
     assert!(sources.len() > 50);
     let mut most_shared_bytes = 0;
@@ -33,7 +43,9 @@ fn every_variant_translates_to_msl_and_hlsl() {
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (_, translated) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
         assert!(translated.entry_point_names.iter().all(Result::is_ok));
-        let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+        let mut text = String::new();
+        let options = hlsl::Options::default();
+        let pipeline = Default::default();
         let reflection = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
         assert!(reflection.entry_point_names.iter().all(Result::is_ok));
     }

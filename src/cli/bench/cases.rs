@@ -1,11 +1,12 @@
 //! The work that is measured. The known populations agree with bgolly's.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{Bench, Row, interactive};
+use super::conditions::Bench;
+use super::interactive;
+use super::row::Row;
+use super::subject::Subject;
 use crate::engine::EngineKind::{self, Auto, Gpu, HashLife};
-use crate::library;
-use crate::life::{Blend, Cells, Point, Rect, Rule, Seed, Soup, Start};
 
 pub(super) struct Case {
     pub(super) name: &'static str,
@@ -44,41 +45,6 @@ pub(super) struct Stepping {
     pub(super) golly_algorithm: &'static str,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Subject {
-    Soup(u64),
-    Ash(u64),
-    Library(&'static str),
-}
-
-pub(super) fn soup(side: u64, rule: &Rule) -> Start {
-    let soup = Soup { area: Rect::centred(side, side), density: 0.5, seed: 1 };
-    Start { seed: Seed::Soup(soup), rule: rule.clone(), generation: 0 }
-}
-
-fn from_library(name: &str) -> Result<Start> {
-    Ok(library::find(name).with_context(|| format!("the library has no {name}"))?.pattern.start())
-}
-
-impl Subject {
-    pub(super) fn start(self) -> Result<Start> {
-        match self {
-            Self::Soup(side) => Ok(soup(side, &Rule::default())),
-            Self::Library(name) => from_library(name),
-            Self::Ash(side) => {
-                let object = |corner: Point| {
-                    let is_block = (corner.x + corner.y) % 16 == 0;
-                    if is_block { Rect::at(corner, 2, 2) } else { Rect::at(corner, 3, 1) }.squares(0)
-                };
-                let field: Cells = Rect::at(Point::default(), side, side).squares(3).flat_map(object).collect();
-                // Its period of 15 fits no pass, so the board never sleeps whole and skips to the end.
-                let restless = from_library("pentadecathlon")?.cells().placed_at(Point::new(-40, 0));
-                Ok(Start::new(field.blend(&restless.unwrap_or_default(), Blend::Or), &Rule::default(), 0))
-            }
-        }
-    }
-}
-
 const EVERY_ENGINE: &[EngineKind] = &[Gpu, HashLife, Auto];
 
 const fn step(
@@ -109,6 +75,8 @@ const fn plane(name: &'static str, side: u64) -> Case {
 pub(super) const CASES: &[Case] = &[
     step(("soup-1024", "a 1024² soup on the plane, 1,024 generations"), Subject::Soup(1024), [1024, 48_580], EVERY_ENGINE, "QuickLife"),
     step(("soup-4096", "a 4096² soup on the plane, 1,024 generations"), Subject::Soup(4096), [1024, 746_394], EVERY_ENGINE, "QuickLife"),
+    step(("star-wars", "a 1024² soup under Star Wars, 256 generations"), Subject::SoupUnder(1024, "345/2/4"), [256, 144_071], &[Auto], "Generations"),
+    step(("bosco", "a 1024² soup under Bosco's rule, 256 generations"), Subject::SoupUnder(1024, "R5,C0,M1,S34..58,B34..45,NM"), [256, 39_667], &[Auto], "Larger than Life"),
     torus("torus-1024", 1 << 10),
     torus("torus-4096", 1 << 12),
     torus("torus-16384", 1 << 14),

@@ -34,7 +34,8 @@ fn check_square(engine: &mut dyn Engine, start: &Start, corner: Point) -> Result
     let sample = Rect::at(corner, SAMPLE_SIDE, SAMPLE_SIDE);
     let mut cone = Cells::default();
     for piece in start.rule.board().fold(sample.grown(generations as i64)) {
-        let (image, source) = (piece.image(), piece.source);
+        let image = piece.image();
+        let source = piece.source;
         let cells = soup.within(source).map(|part| part.cells()).unwrap_or_default();
         cone =
             cone.blend(&cells.moved(image.left - source.left, image.top - source.top).unwrap_or_default(), Blend::Or);
@@ -55,7 +56,7 @@ mod tests {
 
     #[test]
     fn one_wrong_cell_at_a_seam_is_caught() {
-        let start = super::super::cases::soup(512, &"B3/S23:T512,512".parse().unwrap());
+        let start = super::super::subject::soup(512, &"B3/S23:T512,512".parse().unwrap());
         let mut engine = crate::engine::GpuEngine::new(&Default::default()).unwrap();
         engine.load(&start, &Progress::default()).unwrap();
         engine.advance(20).unwrap();

@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use super::cases::{Dense, soup};
+use super::cases::Dense;
 use super::checks::{check_corner, check_samples};
-use super::{Row, median};
+use super::row::{Row, median};
+use super::subject::soup;
 use crate::engine::{Engine, EngineKind, EngineSetup, Summary};
 use crate::life::{Progress, Rect, Start};
 

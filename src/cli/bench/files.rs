@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Bench, Row, golly};
+use super::conditions::Bench;
+use super::golly;
+use super::row::Row;
 use crate::cli::terminal::{note, printable};
 use crate::engine::{Engine, EngineKind, HashLife};
 use crate::formats::{self, Format, ReadOptions};
 use crate::life::{Pattern, Progress, parse_count};
 
-pub(super) const ENGINES: [EngineKind; 2] = [EngineKind::HashLife, EngineKind::Auto];
+const ENGINES: [EngineKind; 2] = [EngineKind::HashLife, EngineKind::Auto];
 
 /// A file, and how far to run it.
 pub(super) struct FileCase {

@@ -7,14 +7,16 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Bench, Row, median};
+use super::conditions::Bench;
+use super::row::{Row, median};
 
 pub(super) fn is_installed() -> bool {
     Command::new("bgolly").stdin(Stdio::null()).output().is_ok()
 }
 
 fn time(command: &mut Command) -> Result<(f64, Vec<u8>)> {
-    let (began, program) = (Instant::now(), command.get_program().to_string_lossy().into_owned());
+    let began = Instant::now();
+    let program = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output().with_context(|| format!("{program} cannot be run"))?;
     ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok((began.elapsed().as_secs_f64(), output.stdout))

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cases::soup;
 use super::checks::check_samples;
-use super::{Bench, Row, median};
+use super::conditions::Bench;
+use super::row::{Row, median};
+use super::subject::soup;
 use crate::analysis;
-use crate::editor::{Action, Document, Editor, Event, Gesture, Speed, Viewing, Worker};
+use crate::editor::{Action, Contents, Document, Event, Gesture, Speed, Viewing, Worker};
 use crate::engine::{EngineKind, snapshot};
 use crate::life::{Point, Progress, Rect, Rule};
 use crate::render::{BoardRenderer, Camera, Look};
@@ -22,9 +23,9 @@ fn check(events: Vec<Event>) -> Result<()> {
     events.into_iter().try_for_each(|event| if let Event::Error(message) = event { bail!(message) } else { Ok(()) })
 }
 
-fn editor_with_soup(bench: &Bench<'_>, side: u64) -> Result<Editor> {
-    let mut editor = Editor::new(&bench.setup, EngineKind::Gpu, None)?;
-    editor.apply(Action::Load(Box::new(Document::soup([side; 2], 0.5, 1, Rule::default()))));
+fn editor_with_soup(bench: &Bench<'_>, side: u64) -> Result<Document> {
+    let mut editor = Document::new(&bench.setup, EngineKind::Gpu, None)?;
+    editor.apply(Action::Load(Box::new(Contents::soup([side; 2], 0.5, 1, Rule::default()))));
     editor.settle();
     check(editor.take_events()).map(|()| editor)
 }
@@ -34,7 +35,8 @@ fn editor_with_soup(bench: &Bench<'_>, side: u64) -> Result<Editor> {
 pub(super) fn frames(bench: &Bench<'_>) -> Result<Vec<Row>> {
     const SIDE: u64 = 1 << 14;
     let mut worker = Worker::spawn(editor_with_soup(bench, SIDE)?, || {})?;
-    let (mut renderer, look) = (BoardRenderer::new(&bench.setup.gpu()?), Look::default());
+    let mut renderer = BoardRenderer::new(&bench.setup.gpu()?);
+    let look = Look::default();
     worker.act(Action::SetSpeed(FLAT_OUT));
     worker.act(Action::Run);
     let cameras = [
@@ -95,7 +97,9 @@ pub(super) fn frames(bench: &Bench<'_>) -> Result<Vec<Row>> {
 pub(super) fn history(bench: &Bench<'_>) -> Result<Vec<Row>> {
     const SIDE: u64 = 1 << 12;
     const GENERATION: u64 = 5000;
-    let (mut bare, mut kept, mut back) = (Vec::new(), Vec::new(), Vec::new());
+    let mut bare = Vec::new();
+    let mut kept = Vec::new();
+    let mut back = Vec::new();
     for _ in 0..bench.args.runs {
         let mut engine = bench.setup.engine(EngineKind::Gpu)?;
         engine.load(&soup(SIDE, &Rule::default()), &Progress::default())?;
@@ -127,13 +131,15 @@ pub(super) fn history(bench: &Bench<'_>) -> Result<Vec<Row>> {
 }
 
 pub(super) fn census(bench: &Bench<'_>) -> Result<Vec<Row>> {
-    let (start, mut engine) = (soup(2048, &Rule::default()), bench.setup.engine(EngineKind::Auto)?);
+    let start = soup(2048, &Rule::default());
+    let mut engine = bench.setup.engine(EngineKind::Auto)?;
     engine.load(&start, &Progress::default())?;
     engine.advance(64)?;
     check_samples(engine.as_mut(), &start)?;
     engine.advance((1 << 16) - 64)?;
     let ash = snapshot(engine.as_mut())?;
-    let (mut times, mut objects) = (Vec::new(), 0);
+    let mut times = Vec::new();
+    let mut objects = 0;
     for _ in 0..bench.args.runs {
         let began = Instant::now();
         let census = analysis::census(&ash, &Progress::default())?;

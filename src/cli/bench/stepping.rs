@@ -4,9 +4,11 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use super::cases::{Stepping, soup};
+use super::cases::Stepping;
+use super::conditions::Bench;
 use super::golly::Course;
-use super::{Bench, Row, median};
+use super::row::{Row, median};
+use super::subject::soup;
 use crate::engine::{Engine, EngineKind, EngineSetup};
 use crate::formats;
 use crate::life::{Pattern, Progress, Start};
@@ -60,7 +62,8 @@ impl Bench<'_> {
         if self.has_golly {
             let folder = tempfile::tempdir()?;
             let file = folder.path().join("case.rle");
-            formats::save(&file, &Pattern { cells: start.cells(), ..Pattern::default() }, &Progress::default())?;
+            let pattern = Pattern { cells: start.cells(), rule: start.rule.clone(), ..Pattern::default() };
+            formats::save(&file, &pattern, &Progress::default())?;
             let Stepping { generations, population, golly_algorithm, .. } = *work;
             self.race(&Course { file: &file, generations, algorithm: golly_algorithm, population }, &mut rows)?;
         }

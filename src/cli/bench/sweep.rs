@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow};
 
 use super::cases::Dense;
+use super::conditions::Bench;
 use super::dense::DenseTimer;
-use super::{Bench, Row};
+use super::row::Row;
 use crate::cli::terminal::note;
 
 /// The name in the table, the part that varies, its values, and other parts that go with them.

@@ -1,16 +1,26 @@
 //! The editor, driven by actions with no window.
 
+mod building;
+mod comparing;
+mod describing;
 mod editing;
+mod hiding;
 mod limits;
 mod model;
 mod released;
 mod safety;
 mod saving;
+mod states;
+mod tabs;
 mod time_travel;
 
+use super::document::work::Closing;
+use super::history::undo::Direction;
+use super::storage::recovery::Recovery;
+use super::storage::recovery_file;
 use super::*;
-use crate::engine::{Gpu, ReferenceEngine};
-use crate::life::{Blend, Pattern, Point, Progress, Rule, Start};
+use crate::engine::{Engine, EngineKind, EngineSetup, Gpu, ReferenceEngine};
+use crate::life::{Blend, Cells, Pattern, Point, Progress, Rect, Rule, Start};
 
 const ENGINES: [EngineKind; 2] = [EngineKind::Gpu, EngineKind::HashLife];
 
@@ -47,7 +57,10 @@ fn after(cells: &Cells, rule: &Rule, generations: u64) -> Cells {
 }
 
 pub(crate) fn load(cells: Cells, rule: &str) -> Action {
-    Action::Load(Box::new(Document::new(Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() }, None)))
+    Action::Load(Box::new(Contents::new(
+        Pattern { cells, rule: Rule::parse_keeping_marks(rule).unwrap(), ..Pattern::default() },
+        None,
+    )))
 }
 
 fn dot(x: i64, y: i64) -> Action {
@@ -58,7 +71,7 @@ fn go_to(generation: u64) -> Action {
     Action::GoTo(generation, Gesture::Begins)
 }
 
-impl Editor {
+impl Document {
     fn holding(kind: EngineKind, cells: Cells) -> Self {
         let mut editor = Self::new(&setup(), kind, None).unwrap();
         editor.act([load(cells, "B3/S23")]);
@@ -74,23 +87,23 @@ impl Editor {
     fn errors_from(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<String> {
         actions.into_iter().for_each(|action| self.apply(action));
         self.settle();
-        let errors = self.events.extract_if(.., |event| matches!(event, Event::Error(_)));
+        let errors = self.events().extract_if(.., |event| matches!(event, Event::Error(_)));
         errors.map(|event| format!("{event:?}")).collect()
     }
 
-    fn has_noticed(&self, words: &str) -> bool {
-        self.events.iter().any(|event| matches!(event, Event::Notice(text) if text.contains(words)))
+    fn has_noticed(&mut self, words: &str) -> bool {
+        self.events().iter().any(|event| matches!(event, Event::Notice(text) if text.contains(words)))
     }
 
     fn board(&mut self) -> Cells {
-        self.engine.cells(Rect::WORLD).unwrap()
+        self.engine().cells(Rect::WORLD).unwrap()
     }
 
     fn state(&mut self) -> (Cells, u64, Rule) {
-        (self.board(), self.engine.generation(), self.engine.rule().clone())
+        (self.board(), self.engine().generation(), self.engine().rule().clone())
     }
 
-    fn work_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+    fn work_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
         while !is_done(self) {
             std::thread::sleep(self.rest().expect("the editor has gone to rest"));
             self.work();

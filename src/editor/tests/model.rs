@@ -9,7 +9,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::document::Later;
+use super::files::contents::Later;
 use super::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ type Edits = BTreeSet<i64>;
 
 struct Session<'a> {
     folder: &'a Path,
-    editor: Editor,
+    editor: Document,
     edits_made: i64,
     files_named: u32,
     /// The edits that have not been undone, now and at each step of undo and redo.
@@ -68,10 +68,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn start(folder: &Path) -> Editor {
+    fn start(folder: &Path) -> Document {
         let mut recovery = Recovery::new(folder);
         let resumed = recovery.resume(&mut Vec::new()).map(|document| Action::Load(Box::new(document)));
-        let mut editor = Editor::new(&EngineSetup::default(), EngineKind::HashLife, Some(recovery)).unwrap();
+        let mut editor = Document::new(&EngineSetup::default(), EngineKind::HashLife, Some(recovery)).unwrap();
         editor.act([resumed.unwrap_or(Action::Open(folder.join("0.rle")))]);
         editor
     }
@@ -86,18 +86,18 @@ impl<'a> Session<'a> {
             paths.filter(|path| path.extension().is_some_and(|it| it == extension)).map(|path| match extension {
                 "rle" => crate::formats::open(&path, &Default::default()).unwrap().pattern.cells,
                 _ => match recovery_file::read(std::fs::File::open(path).unwrap()).unwrap() {
-                    Document { later: Some(Later::Edited(later) | Later::Evolved(later)), .. } => later.cells(),
-                    Document { start, .. } => start.cells(),
+                    Contents { later: Some(Later::Edited(later) | Later::Evolved(later)), .. } => later.cells(),
+                    Contents { start, .. } => start.cells(),
                 },
             });
         cells.flat_map(|cells| self.edits_in(&cells)).collect()
     }
 
     /// Does something that may open a step of undo.
-    fn undoable(&mut self, action: impl FnOnce(&mut Editor)) {
-        let steps = self.editor.history.undo.len();
+    fn undoable(&mut self, action: impl FnOnce(&mut Document)) {
+        let steps = self.editor.history().depth(Direction::Undo);
         action(&mut self.editor);
-        if self.editor.history.undo.len() > steps {
+        if self.editor.history().depth(Direction::Undo) > steps {
             self.undo.push(self.work.clone());
             self.redo.clear();
         }
@@ -106,13 +106,13 @@ impl<'a> Session<'a> {
     fn save(&mut self, action: Action) {
         self.editor.take_events();
         self.undoable(|editor| editor.act([action]));
-        if self.editor.events.iter().any(|event| matches!(event, Event::NeedsName | Event::SaveNeedsConsent(_))) {
+        if self.editor.events().iter().any(|event| matches!(event, Event::NeedsName | Event::SaveNeedsConsent(_))) {
             self.take(Step::SaveAs);
         }
     }
 
     fn restart(&mut self, promised: &Edits) {
-        self.editor = Editor::new(&EngineSetup::default(), EngineKind::HashLife, None).unwrap();
+        self.editor = Document::new(&EngineSetup::default(), EngineKind::HashLife, None).unwrap();
         let recoverable = self.edits_in_files("unsaved");
         let on_disk = &recoverable | &self.edits_in_files("rle");
         assert!((promised | &self.orphaned).is_subset(&on_disk), "{promised:?} {:?}, but {on_disk:?}", self.orphaned);
@@ -124,14 +124,15 @@ impl<'a> Session<'a> {
         self.orphaned = &recoverable - &self.work;
         self.rested = self.work.clone();
         // Undo may lead to where a recovered run started, but it undoes no edit.
-        self.undo = vec![self.work.clone(); self.editor.history.undo.len()];
+        self.undo = vec![self.work.clone(); self.editor.history().depth(Direction::Undo)];
         self.redo.clear();
     }
 
     fn take(&mut self, step: Step) {
         match step {
             Step::Edit => {
-                let (edit, at) = (self.edits_made, block(self.edits_made).corner());
+                let edit = self.edits_made;
+                let at = block(edit).corner();
                 self.undoable(|editor| {
                     editor.act([Action::Stroke { from: at, to: at, brush: 2, gesture: Gesture::Begins }])
                 });
@@ -159,7 +160,7 @@ impl<'a> Session<'a> {
             }
             Step::Kill => self.restart(&self.rested.clone()),
             Step::Logout => {
-                self.editor.close(false);
+                self.editor.close(Closing::Keep);
                 self.restart(&self.work.clone());
             }
             Step::Quit => {
@@ -170,7 +171,7 @@ impl<'a> Session<'a> {
                 }
                 assert!(!self.editor.status().is_unsaved, "the questions never end");
                 assert!(self.work.is_subset(&self.edits_in_files("rle")), "Quit asks nothing about {:?}", self.work);
-                self.editor.close(false);
+                self.editor.close(Closing::Keep);
                 self.restart(&self.work.clone());
             }
         }
@@ -210,4 +211,15 @@ proptest! {
         let mut session = Session::new(folder.path());
         steps.into_iter().chain([Step::Quit]).for_each(|step| session.take(step));
     }
+}
+
+#[test]
+fn a_save_over_the_only_copy_of_another_timeline_first_gives_that_a_recovery_file() {
+    use Step::*;
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::new(folder.path());
+    for step in [GoTo(3), Edit, Save, GoTo(0), Edit, Rest, GoTo(3), Save, Kill] {
+        session.take(step);
+    }
+    assert_eq!(session.work, Edits::from([0]));
 }

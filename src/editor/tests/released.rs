@@ -12,7 +12,7 @@ use crate::life::About;
 const RULE: &str = "B36/S23";
 
 /// An editor that starts with only this file in its recovery folder.
-fn resumed_from(name: &str) -> (Editor, TempDir) {
+fn resumed_from(name: &str) -> (Document, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/6bf060f").join(name);
     std::fs::copy(fixture, folder.path().join(name)).unwrap();
@@ -20,17 +20,17 @@ fn resumed_from(name: &str) -> (Editor, TempDir) {
     let mut messages = Vec::new();
     let document = recovery.resume(&mut messages).unwrap();
     assert!(!messages.iter().any(|message| matches!(message, Event::Error(_))), "{messages:?}");
-    let mut editor = Editor::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
+    let mut editor = Document::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
     editor.act([Action::Load(Box::new(document))]);
 
-    let label = editor.status().label;
+    let description = editor.status().description;
     let about = About {
         name: Some("Ship".into()),
         author: Some("Richard K. Guy".into()),
         comments: vec!["The smallest spaceship.".into(), "It moves at c/4.".into()],
     };
-    assert_eq!(label.about, about);
-    assert_eq!(label.file, Some(("/tmp/patterns/x.rle".into(), 10)));
+    assert_eq!(description.about, about);
+    assert_eq!(description.file, Some(("/tmp/patterns/x.rle".into(), 10)));
     (editor, folder)
 }
 
@@ -50,7 +50,7 @@ fn a_run_with_edits_on_the_way_opens_with_both_states() {
     let (mut editor, _folder) = resumed_from("edited-run.unsaved");
     let present = (with_blinker(&glider(1, 1)), 14, RULE.parse().unwrap());
     assert_eq!(editor.state(), present);
-    assert!(editor.status().is_unsaved);
+    assert!(editor.status().is_unsaved && editor.has_noticed("Undo leads to"));
     editor.act([Action::Undo]);
     assert_eq!(editor.state(), (glider(0, 0), 10, RULE.parse().unwrap()));
     editor.act([Action::Redo]);

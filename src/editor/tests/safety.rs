@@ -5,23 +5,24 @@ use std::path::Path;
 use super::*;
 use crate::life::Soup;
 
-fn keeping_in(folder: &Path) -> Editor {
-    let mut editor = Editor::new(&setup(), EngineKind::Auto, Some(Recovery::new(folder))).unwrap();
+fn keeping_in(folder: &Path) -> Document {
+    let mut editor = Document::new(&setup(), EngineKind::Auto, Some(Recovery::new(folder))).unwrap();
     editor.act([load(glider(0, 0), "B3/S23")]);
     editor
 }
 
-pub(super) fn resume(folder: &Path) -> (Option<Editor>, Vec<Event>) {
-    let (mut recovery, mut messages) = (Recovery::new(folder), Vec::new());
+pub(super) fn resume(folder: &Path) -> (Option<Document>, Vec<Event>) {
+    let mut recovery = Recovery::new(folder);
+    let mut messages = Vec::new();
     let editor = recovery.resume(&mut messages).map(|document| {
-        let mut editor = Editor::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
+        let mut editor = Document::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
         editor.act([Action::Load(Box::new(document))]);
         editor
     });
     (editor, messages)
 }
 
-fn work_until_kept(editor: &mut Editor) {
+fn work_until_kept(editor: &mut Document) {
     editor.work_until(|editor| editor.rest().is_none());
 }
 
@@ -29,9 +30,9 @@ fn work_until_kept(editor: &mut Editor) {
 fn a_failed_load_leaves_the_board_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n\n3o?!").unwrap();
-    let vast = Action::Load(Box::new(Document::soup([1 << 20; 2], 0.5, 1, Rule::default())));
+    let vast = Action::Load(Box::new(Contents::soup([1 << 20; 2], 0.5, 1, Rule::default())));
     for kind in ENGINES {
-        let mut editor = Editor::holding(kind, glider(0, 0));
+        let mut editor = Document::holding(kind, glider(0, 0));
         editor.act([go_to(4)]);
         for (action, cause) in [
             (Action::Open(folder.path().join("bad.rle")), "line 3"),
@@ -39,7 +40,7 @@ fn a_failed_load_leaves_the_board_as_it_was() {
             (Action::Paste("hello".into()), "clipboard"),
         ] {
             assert!(editor.errors_from([action])[0].contains(cause));
-            assert_eq!((editor.board(), editor.history.undo.len()), (glider(1, 1), 1));
+            assert_eq!((editor.board(), editor.history().depth(Direction::Undo)), (glider(1, 1), 1));
         }
     }
 }
@@ -47,7 +48,7 @@ fn a_failed_load_leaves_the_board_as_it_was() {
 #[test]
 fn only_edits_make_work_unsaved() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = Editor::holding(EngineKind::Auto, glider(0, 0));
+    let mut editor = Document::holding(EngineKind::Auto, glider(0, 0));
     let save = Action::Save(folder.path().join("a.rle"));
     let script = [
         (go_to(9), false),
@@ -83,7 +84,7 @@ fn a_crash_keeps_the_present_and_the_edited_start() {
     editor.act([Action::Undo]);
     assert_eq!(editor.board(), both(&glider(0, 0), &shape("3o!", 20, 0)));
     editor.act([Action::Redo]);
-    editor.close(true);
+    editor.close(Closing::Forget);
     assert!(!Recovery::new(folder.path()).has_orphans() && folder.path().read_dir().unwrap().next().is_none());
 }
 
@@ -91,7 +92,7 @@ fn a_crash_keeps_the_present_and_the_edited_start() {
 fn a_damaged_recovery_file_is_set_aside_whatever_the_damage() {
     let mut bytes = Vec::new();
     let cells = Soup { area: Rect::centred(70, 9), density: 0.5, seed: 1 }.cells();
-    let document = Document::new(Pattern { cells, ..Pattern::default() }, None);
+    let document = Contents::new(Pattern { cells, ..Pattern::default() }, None);
     recovery_file::write(&mut bytes, &document).unwrap();
     assert_eq!(recovery_file::read(&bytes[..]).unwrap(), document);
     // Past gzip's own header, which says nothing of the content.
@@ -124,7 +125,7 @@ fn version_1_of_the_recovery_file_opens_whole() {
     assert_eq!(document.start, Start::new(shape("3o!", 0, 0), &"B36/S23".parse().unwrap(), 7));
     let about = crate::life::About { name: Some("N".into()), author: Some("A".into()), comments: vec!["C".into()] };
     assert_eq!(
-        (document.label.about, document.label.file, document.is_unsaved),
+        (document.description.about, document.description.file, document.is_unsaved),
         (about, Some(("f.rle".into(), 7)), true)
     );
 }
@@ -144,7 +145,7 @@ fn a_recovery_file_that_cannot_be_written_is_reported_once() {
 fn a_lost_device_restores_the_latest_checkpoint_with_every_edit_and_says_which() {
     for kind in ENGINES {
         let gpu = Gpu::open(None).unwrap();
-        let mut editor = Editor::new(&setup().with_gpu(gpu.clone()), kind, None).unwrap();
+        let mut editor = Document::new(&setup().with_gpu(gpu.clone()), kind, None).unwrap();
         let block = shape("2o$2o!", -9, 0);
         editor.act([
             load(glider(0, 0), "B3/S23"),
@@ -157,10 +158,10 @@ fn a_lost_device_restores_the_latest_checkpoint_with_every_edit_and_says_which()
         editor.act([go_to(48)]);
         gpu.destroy();
         editor.act([go_to(64)]);
-        assert_eq!(editor.has_lost_device, kind == EngineKind::Gpu);
+        assert_eq!(editor.has_lost_device(), kind == EngineKind::Gpu);
         editor.move_to_device(&setup());
         let message = editor.errors_from([]).concat();
-        let generation = editor.engine.generation();
+        let generation = editor.engine().generation();
         assert!(
             generation >= if kind == EngineKind::Gpu { 32 } else { 64 }
                 && message.contains(&format!("generation {generation}.")),
@@ -177,7 +178,7 @@ fn a_run_from_an_edited_start_is_recovered_with_its_timeline() {
     let mut editor = keeping_in(folder.path());
     editor.act([dot(20, 0), dot(21, 0), dot(22, 0), go_to(40)]);
     for generation in [40, 60] {
-        editor.close(false);
+        editor.close(Closing::Keep);
         drop(editor);
         editor = resume(folder.path()).0.unwrap();
         assert_eq!(editor.status().timeline(), 0..=generation);
@@ -202,14 +203,14 @@ fn recovered_work_that_cannot_be_opened_stays_on_the_disk() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = keeping_in(folder.path());
     editor.act([Action::SetRule("B3/S23:T50,50".parse().unwrap())]);
-    editor.close(false);
+    editor.close(Closing::Keep);
     drop(editor);
     let mut recovery = Recovery::new(folder.path());
     let document = recovery.resume(&mut Vec::new()).unwrap();
-    let mut editor = Editor::new(&setup(), EngineKind::HashLife, Some(recovery)).unwrap();
+    let mut editor = Document::new(&setup(), EngineKind::HashLife, Some(recovery)).unwrap();
     assert!(editor.errors_from([Action::Load(Box::new(document))])[0].contains("unbounded"));
     editor.act([dot(0, 0)]);
-    editor.close(true);
+    editor.close(Closing::Forget);
     drop(editor);
     assert_eq!(resume(folder.path()).0.unwrap().board(), glider(0, 0));
 }
@@ -219,20 +220,20 @@ fn saving_in_place_never_writes_another_generation_or_document_over_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["a.rle", "b.rle"].map(|name| folder.path().join(name));
     [&first, &second].iter().for_each(|path| std::fs::write(path, "x = 3, y = 1\n3o!").unwrap());
-    let mut editor = Editor::holding(EngineKind::Auto, Cells::default());
-    editor.act([Action::Open(first.clone()), Action::PauseOrStep, Action::SaveInPlace]);
-    assert!(editor.events.iter().any(|event| matches!(event, Event::NeedsName)));
+    let mut editor = Document::holding(EngineKind::Auto, Cells::default());
+    editor.act([Action::Open(first.clone()), Action::PauseOrNextGeneration, Action::SaveInPlace]);
+    assert!(editor.events().iter().any(|event| matches!(event, Event::NeedsName)));
     editor.act([Action::Open(second.clone()), dot(3, 0), Action::SaveInPlace]);
     assert_eq!([first, second].map(|path| std::fs::read_to_string(path).unwrap().contains("4o!")), [false, true]);
 }
 
 #[test]
-fn closing_ends_an_endless_journey_and_still_saves() {
+fn closing_ends_an_endless_replay_and_still_saves() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = Editor::holding(EngineKind::Gpu, glider(0, 0));
+    let mut editor = Document::holding(EngineKind::Gpu, glider(0, 0));
     editor.apply(go_to(1 << 50));
     editor.apply(Action::Save(folder.path().join("a.rle")));
-    editor.close(false);
+    editor.close(Closing::Keep);
     let saved = crate::formats::open(&folder.path().join("a.rle"), &Default::default()).unwrap().pattern;
     assert_eq!(saved.cells, after(&glider(0, 0), &Rule::default(), saved.generation));
 }
@@ -245,7 +246,7 @@ fn undo_to_the_start_of_a_recovered_run_keeps_the_recovered_work() {
     let mut present = editor.board();
     // Twice, since the second recovery file is written from the first.
     for x in [-7, -5] {
-        editor.close(false);
+        editor.close(Closing::Keep);
         drop(editor);
         editor = resume(folder.path()).0.unwrap();
         assert_eq!(editor.board(), present);
@@ -253,7 +254,7 @@ fn undo_to_the_start_of_a_recovered_run_keeps_the_recovered_work() {
         editor.write_recovery_files();
         assert_eq!(editor.board(), both(&glider(0, 0), &shape("3o!", 20, 0)));
         assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(40)));
-        editor.close(false);
+        editor.close(Closing::Keep);
         drop(editor);
         editor = resume(folder.path()).0.unwrap();
         assert_eq!(editor.board(), present);
@@ -269,7 +270,31 @@ fn edits_that_a_new_run_leaves_out_are_still_unsaved_and_come_back() {
     editor.act([go_to(40), dot(-9, -9), Action::Reset, Action::Run]);
     editor.act([Action::Pause]);
     assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(40)));
-    editor.close(false);
+    editor.close(Closing::Keep);
     drop(editor);
     assert_eq!(resume(folder.path()).0.unwrap().board(), both(&glider(10, 10), &shape("o!", -9, -9)));
+}
+
+#[test]
+fn work_is_safe_only_once_a_recovery_file_holds_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = keeping_in(folder.path());
+    assert_eq!(editor.status().keeping, Keeping::Safe);
+    editor.apply(dot(9, 9));
+    assert_eq!(editor.status().keeping, Keeping::Pending);
+    let edited = editor.board();
+    editor.act([Action::Run, Action::KeepNow]);
+    editor.work_until(|editor| editor.status().keeping == Keeping::Safe);
+    assert!(!editor.status().is_running);
+    let generation = editor.engine().generation();
+    drop(editor);
+    assert_eq!(resume(folder.path()).0.unwrap().board(), after(&edited, &Rule::default(), generation));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for mut editor in [keeping_in(&file.path().join("no")), Document::holding(EngineKind::Auto, glider(0, 0))] {
+        editor.errors_from([dot(9, 9), Action::KeepNow]);
+        assert_eq!(editor.status().keeping, Keeping::Failed);
+        editor.errors_from([Action::Undo]);
+        assert_eq!(editor.status().keeping, Keeping::Safe);
+    }
 }

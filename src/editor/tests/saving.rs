@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use super::*;
 use crate::formats;
 
-fn opened(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> (Editor, PathBuf) {
+fn opened(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> (Document, PathBuf) {
     let path = folder.join(name);
     std::fs::write(&path, bytes).unwrap();
-    let mut editor = Editor::new(&setup(), EngineKind::Auto, Some(Recovery::new(&folder.join("recovery")))).unwrap();
+    let mut editor = Document::new(&setup(), EngineKind::Auto, Some(Recovery::new(&folder.join("recovery")))).unwrap();
     editor.act([Action::Open(path.clone())]);
     (editor, path)
 }
 
-fn question(editor: &mut Editor) -> Option<SaveQuestion> {
+fn question(editor: &mut Document) -> Option<SaveQuestion> {
     editor.take_events().into_iter().find_map(|event| match event {
         Event::SaveNeedsConsent(question) => Some(question),
         _ => None,
@@ -41,7 +41,7 @@ fn a_file_keeps_the_format_that_was_read_with_its_rule() {
         let saved = formats::open(&path, &Default::default()).unwrap().pattern;
         assert!(text(&path).starts_with(start), "{}", text(&path));
         assert_eq!((saved.cells, saved.generation, saved.rule), editor.state());
-        assert_eq!(saved.about, editor.status().label.about);
+        assert_eq!(saved.about, editor.status().description.about);
     }
 }
 
@@ -56,6 +56,40 @@ fn a_gzip_stays_one_whatever_it_is_called() {
     assert_eq!(formats::open(&path, &Default::default()).unwrap().pattern.cells, shape("4o!", 0, 0));
 }
 
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(text.as_bytes()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_format_that_is_only_read_needs_another_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in [("a.rle", zip(&[("a.rle", "3o!")])), ("b.rle", b"#MCell 4.20\n#L 3A\n".to_vec())] {
+        let (mut editor, path) = opened(folder.path(), name, &content);
+        editor.act([dot(9, 9), Action::SaveInPlace]);
+        assert!(editor.take_events().iter().any(|event| matches!(event, Event::NeedsName)), "{name}");
+        editor.act([Action::Save(path.clone())]);
+        assert!(!question(&mut editor).expect(name).risks.overwritten.is_empty());
+        assert_eq!(std::fs::read(&path).unwrap(), content);
+    }
+}
+
+#[test]
+fn each_sound_pattern_of_a_zip_opens_with_no_file_to_save_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let bundle = zip(&[("a.rle", "3o!"), ("bad.rle", "x = 1, y = 1\no?!"), ("more/b.rle", "4o!")]);
+    let (mut editor, _) = opened(folder.path(), "a.zip", bundle);
+    assert_eq!(editor.board(), shape("3o!", 0, 0));
+    let events = editor.take_events();
+    let [Event::Notice(note), Event::MorePatterns(more), Event::Opened(_)] = &events[..] else { panic!("{events:?}") };
+    assert!(note.contains("bad.rle"), "{note}");
+    assert_eq!((more.len(), more[0].description.name(), &more[0].description.file), (1, "b.rle".into(), &None));
+}
+
 #[test]
 fn the_text_after_the_cells_survives_saves_and_a_crash() {
     let folder = tempfile::tempdir().unwrap();
@@ -63,7 +97,7 @@ fn the_text_after_the_cells_survives_saves_and_a_crash() {
     let (mut editor, path) = opened(folder.path(), "a.rle", format!("x = 3, y = 1\n3o!\n{words}"));
     editor.act([dot(3, 0), Action::SaveInPlace, dot(4, 0)]);
     assert!(text(&path).ends_with(&format!("4o!\n{words}")), "{}", text(&path));
-    editor.close(false);
+    editor.close(Closing::Keep);
     drop(editor);
     let mut editor = super::safety::resume(&folder.path().join("recovery")).0.unwrap();
     editor.act([Action::SaveInPlace, Action::Save(folder.path().join("b.mc"))]);
@@ -76,7 +110,6 @@ fn what_cannot_be_written_back_is_asked_about_first() {
     let folder = tempfile::tempdir().unwrap();
     let highlife = Action::SetRule("HighLife".parse().unwrap());
     for (name, content, edit, loss) in [
-        ("a.rle", "x = 3, y = 1, rule = LifeHistory\nADC!", dot(9, 9), "marks"),
         ("b.rle", "x = 5, y = 1, rule = B3/S23:P3,3\n5o!", dot(0, 1), "outside"),
         ("c.cells", "!\n***\n", highlife, "B36/S23"),
         ("d.lif", "#Life 1.06\n#D Words\n0 0\n", dot(9, 9), "comments"),
@@ -93,10 +126,18 @@ fn what_cannot_be_written_back_is_asked_about_first() {
 }
 
 #[test]
+fn a_save_in_place_keeps_the_marks() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut editor, path) = opened(folder.path(), "a.rle", "#CXRLE Pos=0,0\nx = 3, y = 1, rule = LifeHistory\nADC!");
+    editor.act([dot(3, 0), Action::SaveInPlace]);
+    assert!(text(&path).contains("rule = LifeHistory\nADCA!"), "{}", text(&path));
+}
+
+#[test]
 fn a_file_that_another_program_changed_is_asked_about_and_offered_for_reloading() {
     let folder = tempfile::tempdir().unwrap();
     let (mut editor, path) = opened(folder.path(), "a.rle", "x = 3, y = 1\n3o!");
-    let offers = |editor: &mut Editor| {
+    let offers = |editor: &mut Document| {
         editor.act([Action::CheckFile]);
         editor.take_events().iter().filter(|event| matches!(event, Event::FileChanged(_))).count()
     };
@@ -127,7 +168,7 @@ fn saving_the_start_does_not_save_the_edits_after_it() {
     assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(100)));
 
     editor.act([Action::SaveWork]);
-    assert!(editor.events.iter().any(|event| matches!(event, Event::NeedsName)));
+    assert!(editor.events().iter().any(|event| matches!(event, Event::NeedsName)));
     assert_eq!(editor.board(), both(&glider(25, 25), &shape("o!", -9, -9)));
     editor.act([Action::Save(folder.path().join("b.rle"))]);
     assert!(!editor.status().is_unsaved);

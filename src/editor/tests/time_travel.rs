@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::document::scene::Motion;
 use super::*;
 use crate::life::{Orientation, Soup};
 
@@ -48,7 +49,7 @@ fn anything() -> impl Strategy<Value = Vec<Action>> {
     prop_oneof![
         6 => edit(),
         3 => (0..150u64).prop_map(|generation| vec![go_to(generation)]),
-        3 => select(vec![Action::PauseOrStep, Action::StepBack, Action::Reset, Action::Undo, Action::Redo]).prop_map(|it| vec![it]),
+        3 => select(vec![Action::PauseOrNextGeneration, Action::StepBack, Action::Reset, Action::Undo, Action::Redo]).prop_map(|it| vec![it]),
         1 => point().prop_map(|at| vec![load(glider(at.x, at.y), "B3/S23")]),
     ]
 }
@@ -62,26 +63,27 @@ proptest! {
         budget in select(vec![6 << 10, 1 << 30]),
     ) {
         for kind in ENGINES {
-            let mut editor = Editor::holding(kind, first_cells());
+            let mut editor = Document::holding(kind, first_cells());
             // The state at each depth of undo.
             let mut states = vec![editor.state()];
             for (actions, checkpoints) in script.clone() {
                 let is_retracing = matches!(actions[0], Action::Undo | Action::Redo);
                 editor.act(actions);
-                let depth = editor.history.undo.len();
+                let depth = editor.history().depth(Direction::Undo);
                 if is_retracing {
                     prop_assert_eq!(&editor.state(), &states[depth]);
                 } else {
-                    states.resize(depth + 1 + editor.history.redo.len(), editor.state());
+                    states.resize(depth + 1 + editor.history().depth(Direction::Redo), editor.state());
                     states[depth] = editor.state();
                 }
                 if checkpoints {
-                    let usual = std::mem::replace(&mut editor.history.budget, budget);
+                    let usual = editor.history().budget();
+                    editor.history().set_budget(budget);
                     editor.checkpoint().unwrap();
-                    editor.history.budget = usual;
+                    editor.history().set_budget(usual);
                 }
             }
-            for depth in (0..editor.history.undo.len()).rev() {
+            for depth in (0..editor.history().depth(Direction::Undo)).rev() {
                 editor.act([Action::Undo]);
                 prop_assert_eq!(&editor.state(), &states[depth]);
             }
@@ -97,7 +99,7 @@ proptest! {
         visits in proptest::collection::vec(any::<prop::sample::Index>(), 8),
     ) {
         for kind in ENGINES {
-            let mut editor = Editor::holding(kind, first_cells());
+            let mut editor = Document::holding(kind, first_cells());
             let mut seen = BTreeMap::new();
             for (actions, generations, checkpoints) in script.clone() {
                 editor.act(actions);
@@ -122,9 +124,9 @@ proptest! {
 #[test]
 fn a_run_is_one_step_of_undo_and_an_edit_in_the_past_starts_a_new_future() {
     for kind in ENGINES {
-        let mut editor = Editor::holding(kind, glider(0, 0));
+        let mut editor = Document::holding(kind, glider(0, 0));
         editor.act([Action::SetSpeed(Speed { steps_a_second: 512, ..Speed::default() }), Action::Run]);
-        editor.work_until(|editor| editor.engine.generation() >= 40);
+        editor.work_until(|editor| editor.engine().generation() >= 40);
         editor.act([Action::Undo]);
         assert_eq!((editor.board(), editor.status().is_running), (glider(0, 0), false));
         editor.act([Action::Redo, go_to(8), dot(50, 0), dot(51, 0), dot(52, 0)]);
@@ -139,15 +141,15 @@ fn a_run_is_one_step_of_undo_and_an_edit_in_the_past_starts_a_new_future() {
 #[test]
 fn checkpoints_keep_to_their_budget_and_a_board_too_large_for_any_says_so() {
     let soup = Soup { area: Rect::centred(500, 500), density: 0.4, seed: 1 }.cells();
-    let mut editor = Editor::holding(EngineKind::Gpu, soup.clone());
-    editor.history.budget = 400 << 10;
+    let mut editor = Document::holding(EngineKind::Gpu, soup.clone());
+    editor.history().set_budget(400 << 10);
     for lap in 1..20 {
         editor.act([go_to(16 * lap)]);
         editor.checkpoint().unwrap();
     }
     let (count, bytes) = editor.status().checkpoints.unwrap();
     assert!((3..10).contains(&count) && bytes <= 400 << 10, "{count} in {bytes}");
-    editor.history.budget = 1 << 10;
+    editor.history().set_budget(1 << 10);
     editor.act([go_to(3)]);
     assert!(editor.has_noticed("too large for checkpoints") && editor.status().checkpoints.is_none());
     assert_eq!(editor.board(), after(&soup, &Rule::default(), 3));
@@ -155,24 +157,24 @@ fn checkpoints_keep_to_their_budget_and_a_board_too_large_for_any_says_so() {
 
 #[test]
 fn edits_past_the_budget_forget_the_oldest_history_and_keep_the_cells() {
-    let mut editor = Editor::holding(EngineKind::HashLife, Cells::default());
-    editor.history.budget = 20 << 10;
+    let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
+    editor.history().set_budget(20 << 10);
     editor.act((0..100).map(|x| dot(x, 0)));
     assert!(editor.has_noticed("forgotten") && editor.status().is_unsaved);
     assert_eq!(editor.board(), shape("100o!", 0, 0));
-    let kept = editor.history.undo.len();
+    let kept = editor.history().depth(Direction::Undo);
     editor.act(vec![Action::Undo; 100]);
     assert_eq!(editor.board().population(), 100 - kept as u128);
 }
 
 #[test]
-fn a_long_journey_can_be_cancelled_at_a_whole_generation() {
-    let mut editor = Editor::holding(EngineKind::Gpu, glider(0, 0));
+fn a_long_replay_can_be_cancelled_at_a_whole_generation() {
+    let mut editor = Document::holding(EngineKind::Gpu, glider(0, 0));
     editor.apply(go_to(1 << 50));
-    editor.work_until(|editor| editor.engine.generation() > 100);
+    editor.work_until(|editor| editor.engine().generation() > 100);
     editor.status().busy[0].progress.cancel();
     editor.act([]);
-    let generation = editor.engine.generation();
+    let generation = editor.engine().generation();
     assert_eq!((editor.status().timeline(), editor.status().generation), (0..=generation, generation));
     assert_eq!(editor.board(), after(&glider(0, 0), &Rule::default(), generation));
 }
@@ -180,13 +182,16 @@ fn a_long_journey_can_be_cancelled_at_a_whole_generation() {
 #[test]
 fn a_run_moves_by_whole_steps_at_any_speed() {
     for (steps_a_second, flat_out) in [(50, false), (1000, false), (1, true)] {
-        let mut editor = Editor::holding(EngineKind::HashLife, glider(0, 0));
+        let mut editor = Document::holding(EngineKind::HashLife, glider(0, 0));
         editor.act([Action::SetSpeed(Speed { step: 30, steps_a_second, flat_out }), Action::Run]);
         let mut goals = Vec::new();
         for _ in 0..5 {
-            let before = editor.engine.generation();
-            editor.work_until(|editor| editor.engine.generation() > before && editor.playback.goal().is_none());
-            goals.push(editor.engine.generation());
+            let before = editor.engine().generation();
+            editor.work_until(|editor| {
+                editor.engine().generation() > before
+                    && editor.scene(0).unwrap().motion == Motion::Running { goal: None }
+            });
+            goals.push(editor.engine().generation());
         }
         assert!(goals.iter().all(|goal| goal % 30 == 0), "{goals:?}");
     }
@@ -194,9 +199,9 @@ fn a_run_moves_by_whole_steps_at_any_speed() {
 
 #[test]
 fn a_running_strobing_rule_shows_only_even_generations() {
-    let mut editor = Editor::holding(EngineKind::HashLife, Cells::default());
-    editor.act([load(glider(0, 0), "B026/S1"), Action::PauseOrStep, Action::Run]);
-    editor.work_until(|editor| editor.readings.latest.is_some_and(|(moment, _)| moment.generation >= 10));
+    let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
+    editor.act([load(glider(0, 0), "B026/S1"), Action::PauseOrNextGeneration, Action::Run]);
+    editor.work_until(|editor| editor.status().generation >= 10);
     let shown: Vec<u64> =
         editor.status().samples.iter().map(|(generation, _)| *generation).filter(|&it| it > 1).collect();
     assert_eq!(shown, [2, 4, 6, 8, 10]);
@@ -204,7 +209,7 @@ fn a_running_strobing_rule_shows_only_even_generations() {
 
 #[test]
 fn a_step_back_at_the_start_and_a_failed_undo_both_leave_history_whole() {
-    let mut editor = Editor::holding(EngineKind::Auto, Cells::default());
+    let mut editor = Document::holding(EngineKind::Auto, Cells::default());
     editor.act([
         load(glider(0, 0), "B3/S23:T40,40"),
         dot(9, 9),
@@ -216,14 +221,31 @@ fn a_step_back_at_the_start_and_a_failed_undo_both_leave_history_whole() {
     editor.act([Action::SetRule(Rule::default()), Action::SetEngine(EngineKind::HashLife)]);
     assert!(editor.errors_from([Action::Undo])[0].contains("unbounded"));
     editor.act([Action::SetEngine(EngineKind::Auto), Action::Undo]);
-    assert_eq!((editor.board().population(), editor.engine.rule().board().size()), (6, (40, 40)));
+    assert_eq!((editor.board().population(), editor.engine().rule().board().size()), (6, (40, 40)));
 }
 
 #[test]
 fn steps_retrace_later_edits_and_a_run_says_that_it_leaves_them_out() {
-    let mut editor = Editor::holding(EngineKind::HashLife, glider(0, 0));
-    editor.act([go_to(4), dot(20, 0), Action::StepBack, Action::PauseOrStep]);
+    let mut editor = Document::holding(EngineKind::HashLife, glider(0, 0));
+    editor.act([go_to(4), dot(20, 0), Action::StepBack, Action::PauseOrNextGeneration]);
     assert_eq!(editor.board(), both(&glider(1, 1), &shape("o!", 20, 0)));
     editor.act([Action::Reset, Action::Run]);
     assert!(editor.has_noticed("leaves out the edits"));
+}
+
+#[test]
+fn the_known_future_stays_after_going_back_until_an_edit_changes_it() {
+    let sampled = |editor: &Document| Vec::from_iter(editor.status().samples.iter().copied());
+    let mut editor = Document::holding(EngineKind::HashLife, glider(0, 0));
+    for action in [go_to(10), dot(50, 50), go_to(20), go_to(5)] {
+        editor.act([action]);
+    }
+    assert_eq!(sampled(&editor), [(0, 5), (5, 5), (10, 6), (20, 5)]);
+    assert_eq!(*editor.status().edits, [10]);
+    editor.act([dot(60, 60), dot(70, 70)]);
+    assert_eq!(sampled(&editor), [(0, 5), (5, 7)]);
+    assert_eq!(*editor.status().edits, [5]);
+    editor.act([Action::Undo, Action::Undo]);
+    assert_eq!(sampled(&editor), [(0, 5), (5, 5)]);
+    assert_eq!(*editor.status().edits, [10]);
 }

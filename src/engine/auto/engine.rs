@@ -1,16 +1,20 @@
 //! The engine that holds the pattern in one of the others, and moves it as the policy says.
 
+use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
+use super::host::Host;
 use super::opener::Opener;
-use super::policy::{Adapter, Job, LEAST_PATIENCE, Policy, Verdict, looks_chaotic};
+use super::policy::{
+    Adapter, Job, LEAST_PATIENCE, Policy, Verdict, gpu_effort, has_long_range, looks_chaotic, suits_hashlife,
+};
 use super::trial::Trial;
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under, snapshot};
 use crate::engine::counts::Counts;
+use crate::engine::cpu::CpuEngine;
 use crate::engine::error::EngineError;
-use crate::engine::gpu::{GpuEngine, SLOT_BYTES, TILE_LEVEL};
-use crate::engine::hashlife::HashLife;
-use crate::engine::reference::ReferenceEngine;
+use crate::engine::gpu::{SLOT_BYTES, TILE_LEVEL};
+use crate::engine::gpu_engine::GpuEngine;
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 
@@ -33,44 +37,8 @@ pub struct AutoEngine {
     came_as_chaos: bool,
     /// Set when the other engine has run out of memory, until the next load.
     settled: bool,
-}
-
-enum Host {
-    /// After a trial, its limit is what the GPU had left to it.
-    HashLife {
-        engine: Box<HashLife>,
-        memory_limit: u64,
-    },
-    Gpu(Box<GpuEngine>),
-    /// For a bounded board on a machine with no adapter.
-    Reference(ReferenceEngine),
-}
-
-impl Host {
-    fn empty_hashlife(setup: &EngineSetup) -> Self {
-        let memory_limit = setup.main_memory_limit();
-        Self::HashLife { engine: Box::new(HashLife::with_threads(memory_limit, setup.threads)), memory_limit }
-    }
-
-    fn engine(&self) -> &dyn Engine {
-        match self {
-            Self::HashLife { engine, .. } => engine.as_ref(),
-            Self::Gpu(engine) => engine.as_ref(),
-            Self::Reference(engine) => engine,
-        }
-    }
-
-    fn engine_mut(&mut self) -> &mut dyn Engine {
-        match self {
-            Self::HashLife { engine, .. } => engine.as_mut(),
-            Self::Gpu(engine) => engine.as_mut(),
-            Self::Reference(engine) => engine,
-        }
-    }
-
-    fn hashlife_limit(&self) -> Option<u64> {
-        if let Self::HashLife { memory_limit, .. } = self { Some(*memory_limit) } else { None }
-    }
+    /// Whether the GPU has been found not to run the present rule.
+    is_refused_by_gpu: bool,
 }
 
 impl AutoEngine {
@@ -85,16 +53,18 @@ impl AutoEngine {
             traffic: GpuTraffic::default(),
             came_as_chaos: false,
             settled: false,
+            is_refused_by_gpu: false,
         }
     }
 
-    /// Moves the pattern to the other engine now. After a failure it is where it was.
+    /// Moves the pattern onto the GPU, or off it, now. After a failure it is where it was.
     pub fn switch(&mut self) -> Result<(), EngineError> {
         self.cancel_trial();
         let start = snapshot(self)?;
         match self.host {
-            Host::HashLife { .. } => self.load_on_gpu(&start, &Progress::default())?,
-            _ => self.load_in_hashlife(&start, &Progress::default())?,
+            Host::HashLife { .. } | Host::Cpu(_) => self.load_on_gpu(&start, &Progress::default())?,
+            Host::Gpu(_) if has_long_range(&start.rule) => self.load_on_cpu(&start, &Progress::default())?,
+            Host::Gpu(_) => self.load_in_hashlife(&start, &Progress::default())?,
         }
         self.policy.begin_stint();
         Ok(())
@@ -137,36 +107,53 @@ impl AutoEngine {
             engine.load(start, progress)?;
             self.replace_host(Host::Gpu(engine));
         }
-        self.came_as_chaos = looks_chaotic(&start.seed);
+        self.came_as_chaos = looks_chaotic(start);
         Ok(())
     }
 
-    fn load_where_best(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        if !start.rule.board().is_unbounded() {
-            return match self.load_on_gpu(start, progress) {
-                Err(EngineError::NoAdapter(_)) => {
-                    let mut engine = ReferenceEngine::new(self.setup.main_memory_limit());
-                    engine.load(start, progress)?;
-                    self.replace_host(Host::Reference(engine));
-                    Ok(())
-                }
-                outcome => outcome,
-            };
+    fn load_on_cpu(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
+        if let Host::Cpu(engine) = &mut self.host {
+            return engine.load(start, progress);
         }
-        if !self.adapter().is_better_for(&start.seed) {
-            return self.load_in_hashlife(start, progress);
+        let mut engine = Box::new(CpuEngine::new(&self.setup));
+        engine.load(start, progress)?;
+        self.replace_host(Host::Cpu(engine));
+        Ok(())
+    }
+
+    fn load_in_main_memory(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
+        if suits_hashlife(&start.rule) {
+            self.load_in_hashlife(start, progress)
+        } else {
+            self.load_on_cpu(start, progress)
+        }
+    }
+
+    fn load_where_best(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
+        // Starting the driver takes memory too.
+        if self.setup.memory_limit.is_none() && self.adapter().should_open_for(start) {
+            drop(self.setup.gpu());
+        }
+        if !self.adapter().is_better_for(start) {
+            return self.load_in_main_memory(start, progress);
         }
         match self.load_on_gpu(start, progress) {
-            Err(EngineError::NoAdapter(_)) => self.load_in_hashlife(start, progress),
-            Err(error) if error.is_lack_of_memory() => self
-                .load_in_hashlife(start, progress)
-                .map_err(|second| if second.is_lack_of_memory() { error } else { second }),
+            Err(EngineError::NoAdapter(_) | EngineError::Unsupported(_)) => {
+                self.is_refused_by_gpu = true;
+                self.load_in_main_memory(start, progress)
+            }
+            // A bounded board of any other rule takes less on the GPU than anywhere else.
+            Err(error) if error.is_lack_of_memory() && (suits_hashlife(&start.rule) || has_long_range(&start.rule)) => {
+                self.load_in_main_memory(start, progress)
+                    .map_err(|second| if second.is_lack_of_memory() { error } else { second })
+            }
             outcome => outcome,
         }
     }
 
     fn adapter(&self) -> Adapter {
         match self.setup.opened_gpu() {
+            _ if self.is_refused_by_gpu => Adapter::Missing,
             None => Adapter::Unopened,
             Some(Ok(gpu)) if gpu.check().is_err() => Adapter::Missing,
             Some(Ok(gpu)) if self.setup.kernel.is_software_on(gpu) => Adapter::Software,
@@ -177,8 +164,37 @@ impl AutoEngine {
 
     /// Counting HashLife's tiles takes time, so they are left out.
     fn job(&self, target: u64) -> Job {
-        let tiles = if let Host::Gpu(engine) = &self.host { engine.live_tile_count() as u64 } else { 0 };
-        Job { adapter: self.adapter(), tiles, generations_left: target - self.generation() }
+        let tiles = match &self.host {
+            Host::HashLife { .. } => 0,
+            Host::Gpu(engine) => engine.live_tile_count() as u64,
+            Host::Cpu(engine) => engine.occupied_area() >> (2 * TILE_LEVEL),
+        };
+        let generations_left = target - self.generation();
+        Job { adapter: self.adapter(), tiles, generations_left, effort: gpu_effort(self.rule()) }
+    }
+
+    /// Where the GPU does not take the pattern, it stays where it is.
+    fn move_to_gpu(&mut self) -> Result<(), EngineError> {
+        match self.switch() {
+            Err(error) if error.is_lack_of_memory() => self.settled = true,
+            Err(EngineError::Unsupported(_)) => self.is_refused_by_gpu = true,
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    /// Moves the pattern from the CPU engine to a card if it deserves one, or has the GPU opened to find out.
+    fn review_cpu(&mut self, target: u64) -> Result<(), EngineError> {
+        let job = self.job(target);
+        if !matches!(self.host, Host::Cpu(_)) || !self.policy.should_leave_cpu(job) {
+            Ok(())
+        } else if job.adapter == Adapter::Unopened {
+            self.opener.get_or_insert_with(|| Opener::begin(&self.setup));
+            Ok(())
+        } else {
+            log::debug!("leaving the CPU engine for {job:?}");
+            self.move_to_gpu()
+        }
     }
 
     /// Moves the pattern to the GPU if that deserves it, or has the GPU opened to find out.
@@ -199,10 +215,7 @@ impl AutoEngine {
         } else {
             log::debug!("leaving HashLife, at {speed:.0} generations a second, for {job:?}");
             self.policy.note_leaving_hashlife();
-            match self.switch() {
-                Err(error) if error.is_lack_of_memory() => self.settled = true,
-                outcome => outcome?,
-            }
+            self.move_to_gpu()?;
         }
         Ok(())
     }
@@ -216,7 +229,7 @@ impl AutoEngine {
         // The rest is for the GPU to grow in.
         let room = free - free / 4;
         let needed = if is_boiling { job.tiles * BYTES_A_TILE_OF_CHAOS } else { 2 * engine.copy_bytes() };
-        let is_possible = engine.rule().board().is_unbounded() && needed < room;
+        let is_possible = suits_hashlife(engine.rule()) && needed < room;
         is_possible.then(|| (self.policy.until_trial(job, is_boiling), room))
     }
 
@@ -296,6 +309,7 @@ impl AutoEngine {
                 ..=0.0 => REVIEW_INTERVAL,
                 seconds => at_least(LEAST_PATIENCE, seconds).min(REVIEW_INTERVAL),
             },
+            Host::Cpu(_) => REVIEW_INTERVAL,
             _ if self.settled => Duration::MAX,
             _ => self
                 .next_trial(target)
@@ -327,7 +341,11 @@ impl AutoEngine {
             self.give_hashlife_all_memory()?;
             return self.with_room(work);
         }
-        if self.settled || !self.rule().board().is_unbounded() {
+        let has_another_engine = match has_long_range(self.rule()) {
+            true => self.adapter() == Adapter::Card,
+            false => suits_hashlife(self.rule()),
+        };
+        if self.settled || !has_another_engine {
             return Err(error);
         }
         self.settled = true;
@@ -360,6 +378,7 @@ impl Engine for AutoEngine {
         self.trial = None;
         self.policy = Policy::default();
         self.settled = false;
+        self.is_refused_by_gpu = false;
         self.load_where_best(start, progress)?;
         self.traffic = GpuTraffic::default();
         Ok(())
@@ -376,6 +395,7 @@ impl Engine for AutoEngine {
         let mut verdict = Verdict::GoOn;
         if !self.settled {
             self.review_hashlife(target)?;
+            self.review_cpu(target)?;
             verdict = self.review_trial(target)?;
         }
         let budget = budget.min(self.longest_stretch(target));
@@ -420,11 +440,15 @@ impl Engine for AutoEngine {
 
     fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
         self.cancel_trial();
-        if rule.board() != self.rule().board() {
+        let is_same_family = discriminant(rule.transition()) == discriminant(self.rule().transition());
+        if rule.board() != self.rule().board() || !is_same_family || self.is_refused_by_gpu {
             return reload_under(self, rule);
         }
         self.policy = Policy::default();
-        self.host.engine_mut().set_rule(rule)
+        match self.host.engine_mut().set_rule(rule) {
+            Err(EngineError::Unsupported(_)) => reload_under(self, rule),
+            outcome => outcome,
+        }
     }
 
     fn draw(&mut self, view: View, counts: &mut Counts) -> Result<(), EngineError> {
@@ -435,6 +459,7 @@ impl Engine for AutoEngine {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::reference::ReferenceEngine;
     use crate::life::{Point, Soup};
 
     /// A trial is forced and let run ahead, so that a stale one would win.

@@ -4,9 +4,12 @@
 //! than that. HashLife's speed cannot be predicted, so beside the GPU it gets a trial now and then.
 //! Each failure doubles both the next trial and the wait before it, so their number grows only with
 //! the logarithm of the time.
+//!
+//! Larger than Life has no HashLife. It is for the CPU engine, which is faster than a software adapter,
+//! until it is large enough for a card.
 
 use crate::engine::gpu::TILE_LEVEL;
-use crate::life::Seed;
+use crate::life::{Marks, Rule, Seed, Start, Transition};
 
 /// What HashLife finishes sooner never starts a driver.
 const PATIENCE: f64 = 0.22;
@@ -24,6 +27,10 @@ const SECONDS_TO_MOVE_A_TILE: f64 = 8e-6;
 const WORK_A_MOVE: f64 = 10.0;
 /// Unshared tiles past this many are worth starting a driver for, if they are dense.
 const CHAOTIC_TILES: u128 = 256;
+/// Larger than Life on this many tiles is worth starting a driver for at once, in case it is a card's.
+const TILES_OF_A_VAST_RANGE_PATTERN: u128 = 1 << 14;
+/// The work that the CPU engine must have left for a driver to be started beside it.
+const SECONDS_TO_REPAY_A_DRIVER: f64 = 1.0;
 /// Unshared tiles past this many start on a card that is open.
 const TILES_FOR_AN_OPEN_CARD: u128 = 32;
 
@@ -75,9 +82,47 @@ impl Adapter {
         if self == Self::Software { Terms::SOFTWARE } else { Terms::CARD }
     }
 
-    /// Whether a pattern on the plane should start on the GPU.
-    pub(super) fn is_better_for(self, seed: &Seed) -> bool {
-        looks_chaotic(seed) || (self == Self::Card && is_unshared(seed, TILES_FOR_AN_OPEN_CARD))
+    /// Whether a pattern should start on the GPU.
+    pub(super) fn is_better_for(self, start: &Start) -> bool {
+        if has_long_range(&start.rule) {
+            return self == Self::Card && count_tiles(start) >= TILES_FOR_AN_OPEN_CARD;
+        }
+        let suits_a_card = || self == Self::Card && is_unshared(&start.seed, TILES_FOR_AN_OPEN_CARD);
+        !suits_hashlife(&start.rule) || looks_chaotic(start) || suits_a_card()
+    }
+
+    /// Whether the choice for a pattern is worth waiting for a driver.
+    pub(super) fn should_open_for(self, start: &Start) -> bool {
+        self == Self::Unopened && has_long_range(&start.rule) && count_tiles(start) >= TILES_OF_A_VAST_RANGE_PATTERN
+    }
+}
+
+/// Whether it is written as Larger than Life.
+pub(super) fn has_long_range(rule: &Rule) -> bool {
+    matches!(rule.transition(), Transition::Range(_))
+}
+
+pub(super) fn suits_hashlife(rule: &Rule) -> bool {
+    rule.board().is_unbounded() && !has_long_range(rule)
+}
+
+/// Roughly how many times as long as under Life the GPU takes for a tile.
+pub(super) fn gpu_effort(rule: &Rule) -> f64 {
+    match rule.transition() {
+        Transition::Binary(_) => 1.0,
+        // A plane for each bit of the state.
+        Transition::Generations { .. } | Transition::Marked { marks: Marks::History, .. } => {
+            f64::from(rule.states().next_power_of_two().ilog2())
+        }
+        // A byte for each cell.
+        Transition::Marked { .. } | Transition::Range(_) | Transition::File(_) => 64.0,
+    }
+}
+
+fn count_tiles(start: &Start) -> u128 {
+    match &start.seed {
+        Seed::Soup(soup) => soup.within(start.rule.board().area()).map_or(0, |soup| soup.count_squares(TILE_LEVEL)),
+        Seed::Cells(cells) => cells.count_squares(TILE_LEVEL),
     }
 }
 
@@ -96,12 +141,12 @@ fn is_unshared(seed: &Seed, least_tiles: u128) -> bool {
     }
 }
 
-pub(super) fn looks_chaotic(seed: &Seed) -> bool {
-    let is_dense = match seed {
+pub(super) fn looks_chaotic(start: &Start) -> bool {
+    let is_dense = match &start.seed {
         Seed::Soup(_) => true,
         Seed::Cells(cells) => cells.population() / cells.count_squares(TILE_LEVEL).max(1) > 1 << (2 * TILE_LEVEL - 4),
     };
-    is_dense && is_unshared(seed, CHAOTIC_TILES)
+    is_dense && is_unshared(&start.seed, CHAOTIC_TILES)
 }
 
 /// The pattern, and the work that is asked for.
@@ -110,6 +155,8 @@ pub(super) struct Job {
     pub(super) adapter: Adapter,
     pub(super) tiles: u64,
     pub(super) generations_left: u64,
+    /// See [`gpu_effort`].
+    pub(super) effort: f64,
 }
 
 impl Job {
@@ -197,7 +244,8 @@ impl Policy {
     fn seconds_on_gpu(&self, job: Job) -> f64 {
         let terms = job.adapter.terms();
         let tiles = job.tiles as f64;
-        let guess = terms.a_generation + tiles * terms.a_generation_of_a_tile;
+        // A pass of a single generation costs what one of 16 does.
+        let guess = job.effort.min(16.0) * terms.a_generation + job.effort * tiles * terms.a_generation_of_a_tile;
         let a_generation = self.gpu_cost.map_or(guess, |cost| (tiles * cost).max(terms.a_generation));
         terms.a_call + job.generations_left as f64 * a_generation
     }
@@ -226,6 +274,18 @@ impl Policy {
         // A caller that asks for a little at a time never shows a saving as large as the move.
         let repays_the_move = saved.max(self.stint_seconds / 2.0) >= job.seconds_to_move();
         job.adapter != Adapter::Missing && self.until_review(job) <= 0.0 && saved > 0.0 && repays_the_move
+    }
+
+    /// Whether a card deserves a pattern that the CPU engine holds; or if none is open, is worth looking for.
+    pub(super) fn should_leave_cpu(&self, job: Job) -> bool {
+        let (patience, cost) = match job.adapter {
+            Adapter::Missing | Adapter::Software => return false,
+            Adapter::Unopened => (PATIENCE, SECONDS_TO_REPAY_A_DRIVER),
+            Adapter::Card => (LEAST_PATIENCE, WORK_A_MOVE * job.seconds_to_move()),
+        };
+        let seconds_left = job.generations_left as f64 * self.stint_seconds / self.stint_generations.max(1) as f64;
+        let is_large = u128::from(job.tiles) >= TILES_FOR_AN_OPEN_CARD;
+        is_large && self.stint_seconds >= patience && seconds_left.max(self.stint_seconds / 2.0) >= cost
     }
 
     pub(super) fn trial_length(&self, job: Job) -> f64 {
@@ -264,24 +324,5 @@ impl Policy {
         let lead = trial.generation.map_or(f64::INFINITY, |reached| (generation - reached) as f64);
         let is_clearly_sooner = times_faster > 2.0 && 2.0 * lead / times_faster < (target - generation) as f64;
         if is_clearly_sooner { Verdict::Wait } else { Verdict::GoOn }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slow_hashlife_is_left_soon_for_a_card_and_late_for_a_software_adapter() {
-        let leaves = |adapter, seconds, generations_a_second| {
-            let mut policy = Policy::default();
-            policy.note_work(seconds, 0);
-            policy.should_leave_hashlife(Job { adapter, tiles: 1000, generations_left: 10_000 }, generations_a_second)
-        };
-        assert!(leaves(Adapter::Card, 0.05, 100.0));
-        assert!(!leaves(Adapter::Software, 4.0, 100.0));
-        assert!(leaves(Adapter::Software, 6.0, 100.0));
-        assert!(!leaves(Adapter::Software, 6.0, 1000.0));
-        assert!(!leaves(Adapter::Missing, 6.0, 100.0));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::policy::Adapter::{self, Card, Missing, Software, Unopened};
 use super::policy::{Job, Policy, Standing, Verdict};
-use crate::life::{Cells, Rect, Seed, Soup};
+use crate::life::{Cells, Rect, Seed, Soup, Start};
 
 fn after(seconds: f64, generations: u64) -> Policy {
     let mut policy = Policy::default();
@@ -11,13 +11,41 @@ fn after(seconds: f64, generations: u64) -> Policy {
 }
 
 fn job(adapter: Adapter, tiles: u64, generations_left: u64) -> Job {
-    Job { adapter, tiles, generations_left }
+    Job { adapter, tiles, generations_left, effort: 1.0 }
+}
+
+fn takers(seed: Seed, rule: &str) -> [bool; 3] {
+    let start = Start { seed, rule: rule.parse().unwrap(), generation: 0 };
+    [Unopened, Software, Card].map(|adapter| adapter.is_better_for(&start))
+}
+
+#[test]
+fn each_family_has_its_own_place_to_start() {
+    let soup = |side| Seed::Soup(Soup { area: Rect::centred(side, side), density: 0.5, seed: 1 });
+    assert_eq!(takers(soup(1024), "Star Wars"), takers(soup(1024), "Life"));
+    assert_eq!(takers(soup(4096), "Star Wars"), [true; 3]);
+    assert_eq!(takers(soup(64), "Star Wars"), [false; 3]);
+    assert_eq!(takers(soup(64), "Star Wars:T64"), [true; 3]);
+    assert_eq!(takers(soup(1024), "WireWorld"), [false, false, true]);
+    assert_eq!(takers(soup(4096), "Bosco"), [false, false, true]);
+    assert_eq!(takers(soup(4096), "Bosco:T64"), [false; 3]);
+}
+
+#[test]
+fn the_cpu_engine_is_left_only_for_a_card_and_with_much_work_left() {
+    let takers = |tiles, generations_left| {
+        [Unopened, Missing, Software, Card]
+            .map(|adapter| after(0.3, 300).should_leave_cpu(job(adapter, tiles, generations_left)))
+    };
+    assert_eq!(takers(64, 10_000), [true, false, false, true]);
+    assert_eq!(takers(64, 100), [false, false, false, true]);
+    assert_eq!(takers(4, 10_000), [false; 4]);
 }
 
 #[test]
 fn only_an_open_card_takes_modest_patterns_at_once() {
     let soup = |side, density| Soup { area: Rect::centred(side, side), density, seed: 1 };
-    let takers = |seed| [Unopened, Software, Card].map(|adapter| adapter.is_better_for(&seed));
+    let takers = |seed| takers(seed, "B3/S23");
     assert_eq!(takers(Seed::Soup(soup(4096, 0.5))), [true, true, true]);
     assert_eq!(takers(Seed::Soup(soup(1024, 0.5))), [false, false, true]);
     assert_eq!(takers(Seed::Cells(soup(4096, 0.01).cells())), [false, false, true]);
@@ -35,6 +63,18 @@ fn hashlife_is_left_early_only_for_an_open_card_that_would_soon_be_done() {
     assert!(leaves(0.05, job(Card, 50_000, 2700)));
     assert!(!leaves(0.05, job(Card, 50_000, 10)), "the move costs more than it saves");
     assert!(!leaves(0.05, job(Card, 64, 1 << 40)));
+}
+
+#[test]
+fn a_slow_hashlife_is_left_soon_for_a_card_and_late_for_a_software_adapter() {
+    let leaves = |adapter, seconds, generations_a_second| {
+        after(seconds, 0).should_leave_hashlife(job(adapter, 1000, 10_000), generations_a_second)
+    };
+    assert!(leaves(Card, 0.05, 100.0));
+    assert!(!leaves(Software, 4.0, 100.0));
+    assert!(leaves(Software, 6.0, 100.0));
+    assert!(!leaves(Software, 6.0, 1000.0));
+    assert!(!leaves(Missing, 6.0, 100.0));
 }
 
 #[test]

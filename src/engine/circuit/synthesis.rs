@@ -98,7 +98,8 @@ impl Pool {
             Inputs::Cells => [pool.add_three(0, 2, 1), pool.add_two(3, 5), pool.add_three(6, 8, 7)],
         };
         let (ones, carry) = pool.add_three(above.0, below.0, sides.0);
-        let (outer, inner) = (pool.add_two(above.1, below.1), pool.add_two(sides.1, carry));
+        let outer = pool.add_two(above.1, below.1);
+        let inner = pool.add_two(sides.1, carry);
         let (twos, spill) = pool.add_two(outer.0, inner.0);
         let paired = pool.gate(Op::Or, outer.1, inner.1);
         let _four_or_more = pool.gate(Op::Or, paired, spill);
@@ -163,21 +164,26 @@ impl Pool {
                 self.or(when, rest.inverted_if(!value)).inverted_if(!value)
             }
             Move::Differ(base) => {
-                let (differs, care) = (on ^ self.table(base), on | off);
+                let differs = on ^ self.table(base);
+                let care = on | off;
                 let rest = self.solve(differs & care, !differs & care);
                 Literal::of(self.gate(Op::Xor, base.signal, rest.signal)).inverted_if(rest.inverted != base.inverted)
             }
             Move::Split(side) => {
                 let table = self.table(side);
-                let (inside, outside) = (self.solve(on & table, off & table), self.solve(on & !table, off & !table));
-                let (inside, outside) = (self.and(side, inside), self.and(!side, outside));
+                let inside = self.solve(on & table, off & table);
+                let outside = self.solve(on & !table, off & !table);
+                let inside = self.and(side, inside);
+                let outside = self.and(!side, outside);
                 self.or(inside, outside)
             }
         }
     }
 
     fn best_move(&mut self, literals: &[(Literal, Table)], on: Table, off: Table) -> Move {
-        let (care, ons, offs) = (on | off, on.count(), off.count());
+        let care = on | off;
+        let ons = on.count();
+        let offs = off.count();
         let mut best = (f32::MIN, Move::Split(literals[0].0));
         let mut consider = |candidate: Move, uncertainty_left: f32, gates: f32| {
             self.jitter = self.jitter.wrapping_mul(0x2c92_77b5);
@@ -188,7 +194,8 @@ impl Pool {
         };
         let mut mixed = Vec::new();
         for &(literal, table) in literals {
-            let (ons_in, offs_in) = ((table & on).count(), (table & off).count());
+            let ons_in = (table & on).count();
+            let offs_in = (table & off).count();
             let outside = uncertainty(ons - ons_in, offs - offs_in);
             if (ons_in == 0) != (offs_in == 0) {
                 consider(Move::Settle { when: [literal; 2], value: offs_in == 0 }, outside, 1.0);
@@ -226,7 +233,8 @@ impl Pool {
         used[output] = true;
         for (index, gate) in self.gates.iter().enumerate().rev() {
             if used[inputs + index] {
-                (used[gate.a], used[gate.b]) = (true, true);
+                used[gate.a] = true;
+                used[gate.b] = true;
             }
         }
         let mut numbers: Vec<usize> = (0..inputs).collect();

@@ -7,11 +7,11 @@ mod panics;
 
 use std::any::Any;
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 pub(super) use adapters::STORAGE_BUFFERS;
-use adapters::{DRIVER_ADVICE, choose_adapter, instance};
+use adapters::open_best;
 pub(crate) use adapters::{describe_adapter, list_adapters};
 pub(crate) use panics::{catch_quietly, silence_caught_panics};
 
@@ -35,15 +35,24 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     /// What the engines on this device have in common: their compiled kernels.
-    shared: Arc<OnceLock<Arc<dyn Any + Send + Sync>>>,
+    shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
     /// Whether a window presents frames from it.
     has_window: bool,
     #[cfg(test)]
     pub(super) faults: Arc<faults::Faults>,
-    /// Held while work is handed to the queue.
+    /// Held while work is handed to the queue. It is dropped after the device, which [`GpuWatch`] relies on.
     submitting: Arc<Mutex<()>>,
     /// The first fault. After one, nothing on the device can be trusted.
     fault: Arc<OnceLock<String>>,
+}
+
+/// Tells whether a device is still in use, without keeping it so.
+pub(crate) struct GpuWatch(Weak<Mutex<()>>);
+
+impl GpuWatch {
+    pub(crate) fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
+    }
 }
 
 impl Gpu {
@@ -58,34 +67,27 @@ impl Gpu {
     }
 
     fn open_headless(name: Option<&str>, limits: fn(&wgpu::Adapter) -> wgpu::Limits) -> Result<Self, EngineError> {
-        let adapter = Self::search(|backends| {
-            choose_adapter(&instance(backends, wgpu::InstanceDescriptor::new_without_display_handle()), name, None)
-        })?;
-        Self::on(&adapter, limits(&adapter))
+        open_best(wgpu::InstanceDescriptor::new_without_display_handle, name, |_, adapter| {
+            Self::on(adapter, limits(adapter))
+        })
     }
 
-    /// Opens the best adapter that can draw in `window`, and gives the instance that it belongs to.
-    pub(crate) fn open_for(
-        window: impl wgpu::DisplayAndWindowHandle + Clone + 'static,
+    /// Opens the best adapter that `connect` can put to work in a window. That fails with the cause.
+    pub(crate) fn open_for_window<T>(
         descriptor: impl Fn() -> wgpu::InstanceDescriptor,
         name: Option<&str>,
-    ) -> Result<(Self, wgpu::Instance), EngineError> {
-        let (adapter, instance) = Self::search(|backends| {
-            let instance = instance(backends, descriptor());
-            let surface = instance.create_surface(window.clone()).ok();
-            let surface = surface
-                .ok_or_else(|| EngineError::NoAdapter(format!("no graphics adapter can draw here; {DRIVER_ADVICE}")))?;
-            Ok((choose_adapter(&instance, name, Some(&surface))?, instance))
-        })?;
-        Ok((Self { has_window: true, ..Self::on(&adapter, adapter.limits())? }, instance))
-    }
-
-    /// OpenGL is slow to start, so it is tried only when the modern backends have nothing.
-    fn search<T>(find: impl Fn(wgpu::Backends) -> Result<T, EngineError>) -> Result<T, EngineError> {
-        match wgpu::Backends::from_env() {
-            Some(backends) => find(backends),
-            None => find(wgpu::Backends::PRIMARY).or_else(|_| find(wgpu::Backends::all())),
-        }
+        mut connect: impl FnMut(&wgpu::Instance, &Self) -> Result<T, String>,
+    ) -> Result<(Self, T), EngineError> {
+        open_best(descriptor, name, |instance, adapter| {
+            let gpu = Self { has_window: true, ..Self::on(adapter, adapter.limits())? };
+            let connected = connect(instance, &gpu).map_err(|cause| {
+                EngineError::NoAdapter(format!(
+                    "{} cannot draw in the window ({cause}); update its driver or try another --adapter",
+                    gpu.name()
+                ))
+            })?;
+            Ok((gpu, connected))
+        })
     }
 
     fn on(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self, EngineError> {
@@ -104,7 +106,8 @@ impl Gpu {
             ))
         })?;
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             log::error!("{error}");
             on_error.set(error.to_string()).ok();
@@ -125,9 +128,14 @@ impl Gpu {
         })
     }
 
-    /// The one `T` that this device keeps for its users. Any other type gets a fresh value.
+    /// The one `T` that this device keeps for its users.
     pub(super) fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
-        self.shared.get_or_init(|| Arc::<T>::default()).clone().downcast().unwrap_or_default()
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.iter().find_map(|kept| kept.clone().downcast().ok()).unwrap_or_else(|| {
+            let fresh = Arc::<T>::default();
+            shared.push(fresh.clone());
+            fresh
+        })
     }
 
     pub(super) fn limits(&self) -> wgpu::Limits {
@@ -146,6 +154,16 @@ impl Gpu {
     pub fn destroy(&self) {
         self.device.destroy();
         self.lose("destroyed");
+    }
+
+    pub(crate) fn watch(&self) -> GpuWatch {
+        GpuWatch(Arc::downgrade(&self.submitting))
+    }
+
+    /// Makes the `nth` submission from now come back empty, which loses the device.
+    #[cfg(test)]
+    pub(crate) fn lose_at_submission(&self, nth: i64) {
+        self.faults.dropped_submission.set(nth);
     }
 
     /// Whether the shaders run on the CPU.

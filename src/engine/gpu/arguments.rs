@@ -10,6 +10,10 @@ pub(super) const MAX_PASSES: u32 = 64;
 pub(super) const MARKS_BYTES: u64 = 12;
 /// The size of `Summary` in common.wgsl.
 pub(super) const SUMMARY_BYTES: u64 = 144;
+/// The size of `TileColours` in colour_sums.wgsl.
+pub(super) const COLOUR_BYTES: u64 = 544;
+/// The size of `palette` in colour_sums.wgsl.
+pub(super) const PALETTE_BYTES: u64 = 2048;
 
 macro_rules! shared_with_wgsl {
     ($($(#[$doc:meta])* struct $name:ident { $($field:ident: $type:ty),+ $(,)? })+) => {$(
@@ -98,6 +102,29 @@ shared_with_wgsl! {
     }
 
     struct CountArguments { size: [u32; 2], skipped: [u32; 2], row_length: u32, grid_width: u32, scale: u32 }
+
+    struct ColourSurveyArguments { first_slot: u32, slot_count: u32, last_pass_number: u32 }
+
+    struct ColourNearArguments {
+        x: [u32; 2],
+        y: [u32; 2],
+        size: [u32; 2],
+        skipped: [u32; 2],
+        row_length: u32,
+        slot_count: u32,
+        scale: u32,
+        shift: u32,
+    }
+
+    struct ColourFarArguments {
+        x: [u32; 2],
+        y: [u32; 2],
+        size: [u32; 2],
+        row_length: u32,
+        slot_count: u32,
+        shift: u32,
+        turn: u32,
+    }
 }
 
 impl Status {

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::arguments::{AtlasLayout, MARKS_BYTES, MAX_PASSES, ReportEntry, SUMMARY_BYTES, Status, TileRecord};
-use super::layout::{Layout, Room, SLOT_BYTES};
+use super::layout::{Layout, Room};
 use super::pipelines::Pipelines;
 use super::shape::Shape;
 use crate::engine::contract::GpuTraffic;
@@ -81,8 +81,8 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub(super) fn new(gpu: &Gpu, shape: Shape, memory_limit: u64) -> Result<Self, EngineError> {
-        let room = Room { limits: gpu.limits(), memory_limit, columns: shape.host.columns };
+    pub(super) fn new(gpu: &Gpu, shape: Shape, memory_limit: u64, planes: u32) -> Result<Self, EngineError> {
+        let room = Room { limits: gpu.limits(), memory_limit, columns: shape.host.columns, planes };
         let storage = Storage::new(gpu, room.holding(1))?;
         let atlas = gpu.allocate(|device| Self {
             gpu: gpu.clone(),
@@ -117,7 +117,7 @@ impl Atlas {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        u64::from(self.capacity()) * SLOT_BYTES
+        self.storage.layout.bytes()
     }
 
     /// All that has been asked of the device through this atlas.
@@ -132,7 +132,9 @@ impl Atlas {
     /// Notes that the device has finished so many more passes.
     pub(super) fn finish_passes(&mut self, passes: u32) {
         self.next_pass += passes;
-        if let Some(spare) = self.storage.spare.as_mut().filter(|_| passes % 2 == 1) {
+        if passes % 2 == 1
+            && let Some(spare) = &mut self.storage.spare
+        {
             std::mem::swap(&mut self.storage.current, spare);
         }
     }

@@ -84,10 +84,11 @@ fn sentinel_of(submission: u64) -> u32 {
 }
 
 pub(super) fn compiled(atlas: &Atlas, kernel: Kernel) -> Result<Arc<Compiled>, EngineError> {
-    let variant = kernel.variant(&atlas.shape, atlas.storage.layout.is_split);
+    let variant = kernel.variant(&atlas.shape, atlas.storage.layout.is_split, atlas.room.planes);
     atlas.pipelines.get(&atlas.gpu, variant).or_else(|cause| {
         atlas.gpu.check()?;
-        let (adapter, kernel) = (atlas.gpu.name(), kernel.name());
+        let adapter = atlas.gpu.name();
+        let kernel = kernel.name();
         Err(EngineError::NoAdapter(format!(
             "the driver of {adapter} cannot compile the kernel {kernel} ({cause}); update it, or try --adapter or --engine hashlife"
         )))
@@ -113,7 +114,7 @@ impl<'a> Batch<'a> {
     }
 
     pub(super) fn dispatch(&mut self, job: Job<'_>, invocations: u32) -> Result<(), EngineError> {
-        let groups = invocations.div_ceil(job.kernel.variant(&self.atlas.shape, false).workgroup);
+        let groups = invocations.div_ceil(job.kernel.workgroup(&self.atlas.shape));
         self.bind(job)?.dispatch_workgroups(groups.min(GROUPS_A_ROW), groups.div_ceil(GROUPS_A_ROW), 1);
         Ok(())
     }
@@ -165,7 +166,8 @@ impl<'a> Batch<'a> {
         let dispatches = self.arguments.len() as u64 / ARGUMENT_BYTES;
         traffic.dispatches += dispatches;
 
-        let (status_bytes, fetched_bytes) = (size_of::<Status>() as u64, fetched.map_or(0, |(_, bytes)| bytes));
+        let status_bytes = size_of::<Status>() as u64;
+        let fetched_bytes = fetched.map_or(0, |(_, bytes)| bytes);
         let readback = atlas.gpu.readback_buffer(fetched_bytes + status_bytes)?;
         if let Some((buffer, bytes)) = fetched {
             self.encoder().copy_buffer_to_buffer(buffer, 0, &readback, 0, bytes);

@@ -5,7 +5,7 @@ use super::atlas::Atlas;
 use super::batch::{Batch, Job, Target};
 use super::kernels::Kernel;
 use super::table::TileTable;
-use super::tile::{TILE, TILE_BYTES, Tile};
+use super::tile::{TILE, Tile};
 use crate::engine::error::EngineError;
 use crate::life::{Piece, Point};
 
@@ -23,7 +23,7 @@ impl Border {
         let board = table.surface().board;
         let bordered = board.area().grown(depth.into());
         let tiles = table.number_border_tiles();
-        let row_bytes = tiles.len() as u64 * TILE_BYTES;
+        let row_bytes = tiles.len() as u64 * atlas.storage.layout.tile_bytes();
         let mut jobs = Vec::new();
         let mut pieces = Vec::new();
         for tile in tiles {
@@ -47,7 +47,8 @@ impl Border {
                 return Err(EngineError::MemoryLimit(atlas.room.memory_limit));
             }
         }
-        let (job_bytes, piece_bytes): (&[u8], &[u8]) = (bytemuck::cast_slice(&jobs), bytemuck::cast_slice(&pieces));
+        let job_bytes: &[u8] = bytemuck::cast_slice(&jobs);
+        let piece_bytes: &[u8] = bytemuck::cast_slice(&pieces);
         let plan = atlas.scratch("border plan", (job_bytes.len() + piece_bytes.len()) as u64)?;
         atlas.gpu.queue.write_buffer(&plan, 0, job_bytes);
         atlas.gpu.queue.write_buffer(&plan, job_bytes.len() as u64, piece_bytes);

@@ -2,21 +2,24 @@
 
 use std::time::{Duration, Instant};
 
+use super::family::Family;
+use super::layout::Room;
 use super::pass::Passes;
 use super::shape::Shape;
 use super::stepper::Stepper;
-use super::tile::{TILE_LEVEL, Tile};
+use super::tile::{TILE_BYTES, TILE_LEVEL, Tile};
 use super::tiles::{Tiles, unless_lack_of_memory};
 use super::{measure, self_check, transfer};
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under};
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
-use crate::life::{Blend, Board, Cells, Progress, Rect, Rule, Seed, Start, View};
+use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 
-/// Runs any rule on any board on the GPU, at a cost that follows the activity.
-pub struct GpuEngine {
+/// Runs cells as bit planes on any board, at a cost that follows the activity.
+pub(in crate::engine) struct BitEngine {
     rule: Rule,
+    family: Family,
     tiles: Tiles,
     stepper: Stepper,
     /// With the generation that it describes.
@@ -26,9 +29,14 @@ pub struct GpuEngine {
     warm_up: Duration,
 }
 
-impl GpuEngine {
+impl BitEngine {
+    /// Whether it may be given this rule.
+    pub(in crate::engine) fn runs(rule: &Rule) -> bool {
+        Family::of(rule).is_some()
+    }
+
     /// An empty engine on the setup's GPU.
-    pub fn new(setup: &EngineSetup) -> Result<Self, EngineError> {
+    pub(in crate::engine) fn new(setup: &EngineSetup) -> Result<Self, EngineError> {
         let gpu = setup.gpu()?;
         let has_own_memory = gpu.adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu;
         let memory_limit =
@@ -37,7 +45,8 @@ impl GpuEngine {
         log::debug!("a GPU engine with {shape:?}");
         Ok(Self {
             rule: Rule::default(),
-            tiles: Tiles::new(&gpu, shape, memory_limit, Board::default())?,
+            family: Family::TwoStates,
+            tiles: Tiles::new(&gpu, shape, memory_limit, &Rule::default())?,
             stepper: Stepper::new(0),
             summary: None,
             traffic: GpuTraffic::default(),
@@ -46,12 +55,12 @@ impl GpuEngine {
     }
 
     /// The tiles in use, live or about to be reached.
-    pub fn tile_count(&self) -> usize {
+    pub(in crate::engine) fn tile_count(&self) -> usize {
         self.tiles.table.len()
     }
 
     /// The tiles that the last pass had to step.
-    pub fn awake_tile_count(&self) -> usize {
+    pub(in crate::engine) fn awake_tile_count(&self) -> usize {
         self.stepper.awake() as usize
     }
 
@@ -84,7 +93,7 @@ impl GpuEngine {
         let began = Instant::now();
         loop {
             let atlas = &self.tiles.atlas;
-            let passes = Passes::new(&self.rule, &atlas.shape, left);
+            let passes = Passes::new(&self.rule, self.family, &atlas.shape, left);
             let generation = self.generation();
             let is_sound = |generation| self_check::is_sound(atlas, &self.rule, &passes, generation);
             let verdict =
@@ -120,7 +129,11 @@ impl GpuEngine {
     }
 }
 
-impl Engine for GpuEngine {
+fn family_of(rule: &Rule) -> Result<Family, EngineError> {
+    Family::of(rule).ok_or_else(|| EngineError::Unsupported(format!("the rule {rule} does not run as bit planes")))
+}
+
+impl Engine for BitEngine {
     fn kind(&self) -> EngineKind {
         EngineKind::Gpu
     }
@@ -135,21 +148,26 @@ impl Engine for GpuEngine {
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         check_generation(start.generation)?;
+        let family = family_of(&start.rule)?;
         let board = start.rule.board();
         let (soup, cells) = match &start.seed {
             Seed::Soup(soup) => (soup.within(board.area()).filter(|soup| soup.threshold() > 0), Cells::default()),
-            Seed::Cells(cells) => (None, cells.clipped(board.area())),
+            Seed::Cells(cells) => (None, start.rule.admitted(cells)),
         };
         let live = soup.map_or(cells.count_squares(TILE_LEVEL), |soup| Tile::count_over(soup.area));
         let atlas = &self.tiles.atlas;
-        atlas.room.layout_for(live + 1)?;
+        let planes = family.planes();
+        Room { planes, ..atlas.room.clone() }.layout_for(live + 1)?;
 
-        let empty = || Tiles::new(&atlas.gpu, atlas.shape, atlas.room.memory_limit, board);
+        let empty = || Tiles::new(&atlas.gpu, atlas.shape, atlas.room.memory_limit, &start.rule);
         let mut tiles = empty()?;
-        tiles.pace = self.tiles.pace.clone();
+        if planes == atlas.room.planes {
+            tiles.pace = self.tiles.pace.clone();
+        }
         // The old textures go before the new ones come, and a failure leaves an empty board.
         self.tiles = empty()?;
         self.rule = start.rule.clone();
+        self.family = family;
         self.stepper = Stepper::new(start.generation);
         self.summary = None;
         self.traffic = GpuTraffic::default();
@@ -162,7 +180,10 @@ impl Engine for GpuEngine {
         tiles.provide_small_board().or_else(unless_lack_of_memory)?;
         self.tiles = tiles;
         // Cells that fit can be looked at, even if there is no room to step them.
-        match self.tiles.prepare_for_passes(Passes::new(&self.rule, &self.tiles.atlas.shape, 1).border_depth) {
+        match self
+            .tiles
+            .prepare_for_passes(Passes::new(&self.rule, self.family, &self.tiles.atlas.shape, 1).border_depth)
+        {
             Err(EngineError::OutOfRange(_)) => Ok(()),
             outcome => outcome.or_else(unless_lack_of_memory),
         }
@@ -180,7 +201,7 @@ impl Engine for GpuEngine {
     fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
         self.stepper.abandon_pass();
         self.summary = None;
-        let written = transfer::edit(&mut self.tiles, &cells.clipped(self.rule.board().area()), blend);
+        let written = transfer::edit(&mut self.tiles, &self.rule.admitted(cells), blend);
         self.stepper.note_edit(*written.as_ref().unwrap_or(&0));
         written.map(drop)
     }
@@ -196,7 +217,7 @@ impl Engine for GpuEngine {
         let live =
             if is_unknown { self.live_tile_count().max(self.awake_tile_count()) } else { self.live_tile_count() };
         // Four leaves and the nodes above them.
-        live as u64 * 2700
+        live as u64 * (2700 + u64::from(self.tiles.atlas.room.planes - 1) * TILE_BYTES)
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
@@ -211,10 +232,14 @@ impl Engine for GpuEngine {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
-        if rule.board() != self.rule.board() {
+        let family = family_of(rule)?;
+        let holds_the_same = family.planes() == self.family.planes() && rule.states() >= self.rule.states();
+        if rule.board() != self.rule.board() || !holds_the_same {
             return reload_under(self, rule);
         }
         self.rule = rule.clone();
+        self.family = family;
+        self.tiles.colours = None;
         self.stepper.wake_everything();
         Ok(())
     }
@@ -224,7 +249,7 @@ impl Engine for GpuEngine {
         if !self.stepper.is_mid_pass() {
             self.survey()?;
         }
-        measure::draw(&self.tiles, view, counts)
+        measure::draw(&mut self.tiles, &self.rule, view, counts)
     }
 
     fn gpu_traffic(&self) -> Option<GpuTraffic> {

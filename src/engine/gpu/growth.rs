@@ -50,7 +50,8 @@ fn move_to(atlas: &mut Atlas, layout: Layout, used: u32, slice: u32) -> Result<(
 
 fn copy_from(atlas: &Atlas, old: &Storage, used: u32, slice: u32) -> Result<(), EngineError> {
     let mut batch = Batch::new(atlas);
-    let (from, to) = (&old.buffers, &atlas.storage.buffers);
+    let from = &old.buffers;
+    let to = &atlas.storage.buffers;
     for (from, to) in [(&from.tiles, &to.tiles), (&from.marks, &to.marks), (&from.summaries, &to.summaries)] {
         batch.encoder().copy_buffer_to_buffer(from, 0, to, 0, from.size());
     }

@@ -1,6 +1,7 @@
 //! Every compute kernel, and how its source is put together.
 
 use super::arguments::MAX_PASSES;
+use super::family::Family;
 use super::shape::Shape;
 use super::step_shader::StepKernel;
 use super::tile::{HALO, TILE, TILE_LEVEL};
@@ -27,6 +28,9 @@ pub(super) enum Kernel {
     BorderScatter,
     Cull,
     Count,
+    ColourSurvey,
+    ColourNear,
+    ColourFar,
 }
 
 /// Everything that a kernel's source depends on.
@@ -36,6 +40,8 @@ pub(super) struct Variant {
     pub(super) workgroup: u32,
     /// Whether each generation's tiles are in four textures, and not one.
     pub(super) is_split: bool,
+    /// The bit planes that it works on.
+    planes: u32,
 }
 
 impl Kernel {
@@ -54,6 +60,8 @@ impl Kernel {
         Self::Cull,
         Self::Count,
     ];
+    /// Those that only a rule of more than two states needs.
+    const FOR_COLOURS: [Self; 3] = [Self::ColourSurvey, Self::ColourNear, Self::ColourFar];
 
     /// For labels and the log.
     pub(super) fn name(self) -> String {
@@ -64,15 +72,31 @@ impl Kernel {
         }
     }
 
-    pub(super) fn variant(self, shape: &Shape, is_split: bool) -> Variant {
-        let workgroup = match self {
+    pub(super) fn workgroup(self, shape: &Shape) -> u32 {
+        match self {
             Self::Step(step) => step.workgroup,
             _ => shape.host.workgroup,
-        };
-        Variant { kernel: self, workgroup, is_split }
+        }
     }
 
-    fn body(self) -> String {
+    /// For an atlas of so many `planes`.
+    pub(super) fn variant(self, shape: &Shape, is_split: bool, planes: u32) -> Variant {
+        let planes = if self.sees_states() { planes } else { 1 };
+        Variant { kernel: self, workgroup: self.workgroup(shape), is_split, planes }
+    }
+
+    /// Whether it has to do with any plane but that of the non-zero cells.
+    fn sees_states(self) -> bool {
+        match self {
+            Self::Compact { .. } | Self::Seal | Self::Survey | Self::Totals | Self::Install => false,
+            Self::Soup | Self::Cull | Self::Count => false,
+            Self::Step(_) | Self::Erase | Self::Relocate | Self::Blend | Self::Upload => true,
+            Self::BorderGather | Self::BorderScatter | Self::ColourSurvey | Self::ColourNear | Self::ColourFar => true,
+        }
+    }
+
+    fn body(self, planes: u32) -> String {
+        let has_states = planes > 1;
         match self {
             Self::Step(step) => step.source(),
             Self::Compact { slots_a_lister } => {
@@ -82,15 +106,24 @@ impl Kernel {
             Self::Survey => wgsl!("survey").into(),
             Self::Totals => wgsl!("totals").into(),
             Self::Install => wgsl!("install").into(),
+            Self::Erase if has_states => wgsl!("planes/erase").into(),
             Self::Erase => wgsl!("erase").into(),
+            Self::Relocate if has_states => wgsl!("planes/relocate").into(),
             Self::Relocate => wgsl!("relocate").into(),
+            Self::Blend if has_states => wgsl!("planes/blend").into(),
             Self::Blend => wgsl!("blend").into(),
+            Self::Upload if has_states => wgsl!("planes/upload").into(),
             Self::Upload => wgsl!("upload").into(),
             Self::Soup => wgsl!("soup").into(),
-            Self::BorderGather => wgsl!("border_jobs", "border_gather").into(),
+            Self::BorderGather if has_states => wgsl!("border_jobs", "border_pieces", "planes/border_gather").into(),
+            Self::BorderGather => wgsl!("border_jobs", "border_pieces", "border_gather").into(),
+            Self::BorderScatter if has_states => wgsl!("border_jobs", "planes/border_scatter").into(),
             Self::BorderScatter => wgsl!("border_jobs", "border_scatter").into(),
-            Self::Cull => wgsl!("cull").into(),
+            Self::Cull => wgsl!("squares", "cull").into(),
             Self::Count => wgsl!("count").into(),
+            Self::ColourSurvey => wgsl!("planes/colour_sums", "planes/colour_survey").into(),
+            Self::ColourNear => wgsl!("squares", "planes/colour_sums", "planes/colour_near").into(),
+            Self::ColourFar => wgsl!("squares", "planes/colour_sums", "planes/colour_far").into(),
         }
     }
 }
@@ -109,26 +142,37 @@ impl Variant {
         ];
         let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
         let textures = if self.is_split { wgsl!("four_textures") } else { wgsl!("one_texture") };
-        constants + wgsl!("common") + textures + &self.kernel.body()
+        let planes = match self.planes {
+            1 => String::new(),
+            count => format!("const PLANES = {count}u;\n{}", wgsl!("planes/common")),
+        };
+        constants + wgsl!("common") + textures + &planes + &self.kernel.body(self.planes)
     }
 }
 
 /// The WGSL of every compute kernel that `rule` can need, on software and on hardware adapters.
 pub fn shader_variants(rule: &Rule) -> Vec<String> {
+    let Some(family) = Family::of(rule) else { return Vec::new() };
+    let planes = family.planes();
     let two_tiles_a_group = Shape { step_workgroup: 2 * Shape::HARDWARE.step_workgroup, ..Shape::HARDWARE };
     let mut sources = Vec::new();
     for shape in [Shape::SOFTWARE, Shape::HARDWARE, two_tiles_a_group, Shape::HARDWARE.with_strips()] {
-        let lengths = (1..=HALO).map(|left| StepKernel::length(rule, &shape, left.into()));
-        let steps = lengths.map(|length| StepKernel::new(rule, length, &shape));
+        let lengths = (1..=HALO).map(|left| StepKernel::length(rule, family, &shape, left.into()));
+        let steps = lengths.map(|length| StepKernel::new(rule, family, length, &shape));
         let compact = Kernel::Compact { slots_a_lister: shape.host.slots_a_lister };
         let mut kernels: Vec<Kernel> = Kernel::PLAIN.into_iter().chain([compact]).collect();
+        if planes > 1 {
+            kernels.extend(Kernel::FOR_COLOURS);
+        }
         for step in steps.map(Kernel::Step) {
             if !kernels.contains(&step) {
                 kernels.push(step);
             }
         }
         sources.extend(
-            kernels.iter().flat_map(|kernel| [false, true].map(|is_split| kernel.variant(&shape, is_split).source())),
+            kernels
+                .iter()
+                .flat_map(|kernel| [false, true].map(|is_split| kernel.variant(&shape, is_split, planes).source())),
         );
     }
     sources

@@ -1,14 +1,15 @@
-//! What is worked out on the GPU from the tiles' summaries: the totals, and the counts for drawing.
+//! What is worked out on the GPU from the tiles' summaries: the totals, and the counts and colours for drawing.
 
 use super::arguments::{CountArguments, CullArguments, Total, TotalsArguments};
 use super::batch::{Batch, Job};
+use super::colours::ColourSums;
 use super::kernels::{Kernel, SLOTS_A_TOTAL};
-use super::tile::{TILE_LEVEL, biased};
+use super::tile::{TILE_LEVEL, biased, skipped_blocks};
 use super::tiles::Tiles;
 use crate::engine::contract::Summary;
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
-use crate::life::{Rect, View};
+use crate::life::{Rect, Rule, View};
 
 /// The population and bounds at the last survey, reduced on the GPU to one total for every few tiles.
 pub(super) fn summary(tiles: &Tiles) -> Result<Summary, EngineError> {
@@ -29,9 +30,26 @@ pub(super) fn summary(tiles: &Tiles) -> Result<Summary, EngineError> {
     })
 }
 
-/// Fills the counts texture, with no cells read back.
-pub(super) fn draw(tiles: &Tiles, view: View, counts: &mut Counts) -> Result<(), EngineError> {
-    let (atlas, slot_count) = (&tiles.atlas, tiles.table.slot_count());
+/// Makes the sums of colours that `view` needs, if `rule` has colours.
+fn prepare_colours(tiles: &mut Tiles, rule: &Rule, view: View) -> Result<(), EngineError> {
+    if rule.states() == 2 {
+        return Ok(());
+    }
+    let colours = match &mut tiles.colours {
+        Some(colours) => colours,
+        missing => missing.insert(ColourSums::new(&tiles.atlas, rule)?),
+    };
+    if ColourSums::are_needed_for(view) {
+        colours.update(&tiles.atlas, tiles.table.slot_count(), tiles.pace.slice())?;
+    }
+    Ok(())
+}
+
+/// Fills the counts texture, and for more than two states that of the colours, with no cells read back.
+pub(super) fn draw(tiles: &mut Tiles, rule: &Rule, view: View, counts: &mut Counts) -> Result<(), EngineError> {
+    prepare_colours(tiles, rule, view)?;
+    let atlas = &tiles.atlas;
+    let slot_count = tiles.table.slot_count();
     let most_cells_bits = (2 * view.scale).min(slot_count.ilog2() + 1 + 2 * TILE_LEVEL);
     let unit_shift = most_cells_bits.saturating_sub(31);
     let size = counts.prepare(view, unit_shift)?;
@@ -54,7 +72,7 @@ pub(super) fn draw(tiles: &Tiles, view: View, counts: &mut Counts) -> Result<(),
         batch.dispatch(Job::new(Kernel::Cull, &cull).with(&blocks), slot_count)?;
     } else {
         let blocks_a_tile = 1 << (TILE_LEVEL - view.scale);
-        let skipped = [view.origin.x, view.origin.y].map(|block| block.rem_euclid(blocks_a_tile.into()) as u32);
+        let skipped = skipped_blocks(view);
         let width = (skipped[0] + view.width).div_ceil(blocks_a_tile);
         let height = (skipped[1] + view.height).div_ceil(blocks_a_tile);
         let grid = atlas.scratch("slots in view", 4 * u64::from(width * height))?;
@@ -72,5 +90,10 @@ pub(super) fn draw(tiles: &Tiles, view: View, counts: &mut Counts) -> Result<(),
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * row_length), rows_per_image: None };
     let source = wgpu::TexelCopyBufferInfo { buffer: &blocks, layout };
     batch.encoder().copy_buffer_to_texture(source, counts.texture().as_image_copy(), size);
+    if let Some(colours) = &tiles.colours {
+        batch.encoder().clear_buffer(&blocks, 0, None);
+        colours.record_mixing(&mut batch, view, &cull, &blocks)?;
+        batch.encoder().copy_buffer_to_texture(source, counts.prepare_colours()?.as_image_copy(), size);
+    }
     batch.run().map(drop)
 }

@@ -25,10 +25,10 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub(super) fn new(shape: Shape) -> Self {
+    pub(super) fn new(shape: Shape, planes: u32) -> Self {
         Self {
             shape,
-            tiles_a_second: shape.host.tiles_a_second.into(),
+            tiles_a_second: (shape.host.tiles_a_second / planes).into(),
             submission: Duration::from_millis(10),
             budget: Duration::ZERO,
             began: Instant::now(),

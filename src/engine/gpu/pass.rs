@@ -2,6 +2,7 @@
 
 use super::arguments::{CompactArguments, PassArguments};
 use super::batch::{Batch, Job, Target};
+use super::family::Family;
 use super::kernels::Kernel;
 use super::shape::{LANES_A_TILE, Shape};
 use super::step_shader::StepKernel;
@@ -30,12 +31,12 @@ pub(super) struct Passes {
 
 impl Passes {
     /// The longest passes that do not overshoot the generations that are `left`.
-    pub(super) fn new(rule: &Rule, shape: &Shape, left: u64) -> Self {
-        let length = StepKernel::length(rule, shape, left);
+    pub(super) fn new(rule: &Rule, family: Family, shape: &Shape, left: u64) -> Self {
+        let length = StepKernel::length(rule, family, shape, left);
         Self {
             length,
-            border_depth: StepKernel::length(rule, shape, u64::MAX),
-            kernel: StepKernel::new(rule, length, shape),
+            border_depth: StepKernel::length(rule, family, shape, u64::MAX),
+            kernel: StepKernel::new(rule, family, length, shape),
             strobes: rule.strobes(),
         }
     }

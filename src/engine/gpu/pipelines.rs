@@ -71,7 +71,8 @@ impl Pipelines {
     }
 
     fn compile(&self, gpu: &Gpu, variant: Variant) -> Outcome {
-        let (name, began) = (variant.kernel.name(), Instant::now());
+        let name = variant.kernel.name();
+        let began = Instant::now();
         let source = variant.source();
         #[cfg(test)]
         let source = gpu.faults.alter_source(&name, source);

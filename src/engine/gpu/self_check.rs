@@ -13,10 +13,23 @@ use super::transfer;
 use crate::engine::contract::Engine;
 use crate::engine::error::EngineError;
 use crate::engine::reference::ReferenceEngine;
-use crate::life::{Board, Progress, Rect, Rule, Soup, Start, Topology};
+use crate::life::{Blend, Board, Cells, Progress, Rect, Rule, Soup, Start, Topology};
 
 /// The soup lies over the corner where four tiles meet.
 const SOUP_SIDE: u64 = 10;
+
+/// A soup in state 1, with a few cells in other states, from the last one down.
+fn trial_cells(rule: &Rule) -> Cells {
+    let soup = |density, seed| Soup { area: Rect::centred(SOUP_SIDE, SOUP_SIDE), density, seed }.cells();
+    let alive = soup(0.45, 3);
+    if rule.states() == 2 {
+        return alive;
+    }
+    // Each state is three quarters of the one before, so that every plane has cells.
+    let states = std::iter::successors(Some(rule.states() - 1), |&state| (state > 2).then_some(state * 3 / 4));
+    let places = soup(0.15, 4).states().into_iter().map(|(place, _)| place);
+    alive.blend(&Cells::from_states(places.zip(states.cycle().map(|state| state as u8))), Blend::Or)
+}
 
 /// Whether the kernel for a pass from `generation` agrees with the reference engine. It fails with
 /// [`EngineError::NoAdapter`] if the driver cannot compile it.
@@ -32,21 +45,23 @@ pub(super) fn is_sound(atlas: &Atlas, rule: &Rule, passes: &Passes, generation: 
         Edges::Walls => small(Topology::Walled)?,
         Edges::Bordered => small(Topology::Torus { shift_x: 0, shift_y: 0 })?,
     };
-    let soup = Soup { area: Rect::centred(SOUP_SIDE, SOUP_SIDE), density: 0.45, seed: 3 };
-    let start = Start::new(soup.cells(), &rule.on(board), generation % 2);
+    let start = Start::new(trial_cells(rule), &rule.on(board), generation % 2);
     // One kernel may serve every length, and a long pass shows more faults than a short one.
-    let passes =
-        &if kernel.serves_any_length() { Passes::new(&start.rule, &atlas.shape, u64::MAX) } else { passes.clone() };
+    let passes = &if kernel.serves_any_length() {
+        Passes::new(&start.rule, kernel.family, &atlas.shape, u64::MAX)
+    } else {
+        passes.clone()
+    };
     let mut reference = ReferenceEngine::default();
     reference.load(&start, &Progress::default())?;
     reference.advance(passes.length.into())?;
 
     let mut shape = atlas.shape;
     shape.host.cheap_tiles = 0;
-    let mut tiles = Tiles::new(&atlas.gpu, shape, u64::MAX, board)?;
+    let mut tiles = Tiles::new(&atlas.gpu, shape, u64::MAX, &start.rule)?;
     if atlas.storage.layout.is_split {
         // The kernel for split textures is another compilation, and the one that counts.
-        tiles.atlas.room.limits.max_buffer_size = 1 << 16;
+        tiles.atlas.room.limits.max_buffer_size = u64::from(atlas.room.planes) << 16;
         tiles.reserve_exactly(64, 64)?;
     }
     transfer::load_cells(&mut tiles, &start.cells(), &Progress::default())?;

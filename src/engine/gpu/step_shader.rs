@@ -1,5 +1,7 @@
 //! The one place where a rule becomes a shader.
 
+use super::family::Family;
+use super::plane_shader;
 use super::shape::Shape;
 use super::surface::{Edges, Surface};
 use crate::engine::circuit::{Circuit, Inputs, Op, TernaryCircuit};
@@ -7,6 +9,8 @@ use crate::life::{Orientation, Rule, Table, Topology};
 
 /// Past this many gates in a pass, compiling the strip kernel takes longer than its extra stages save.
 const MAX_GATES_A_PASS: usize = 1000;
+/// What a further plane adds to each stage's compilation, as so many gates.
+const GATES_A_PLANE: usize = 25;
 /// The strip kernel's pass for what a full one would overshoot. Every further length would cost a compilation.
 const SHORT_PASS: u32 = 4;
 
@@ -17,6 +21,7 @@ pub(super) struct StepKernel {
     /// A strobing rule's odd step follows from it, so a kernel takes its parity as an argument.
     even_step: Table,
     strobes: bool,
+    pub(super) family: Family,
     is_walled: bool,
     design: Design,
 }
@@ -31,7 +36,7 @@ enum Design {
 
 impl StepKernel {
     /// The kernel for a pass of `length` generations.
-    pub(super) fn new(rule: &Rule, length: u32, shape: &Shape) -> Self {
+    pub(super) fn new(rule: &Rule, family: Family, length: u32, shape: &Shape) -> Self {
         let edges = Surface::new(rule.board()).edges;
         let design = match shape.strips {
             None => Design::Tile { has_border: edges == Edges::Bordered },
@@ -45,18 +50,20 @@ impl StepKernel {
             workgroup: shape.step_workgroup,
             even_step: rule.step_from(0),
             strobes: rule.strobes(),
+            family,
             is_walled: edges == Edges::Walls,
             design,
         }
     }
 
     /// The generations in the next pass, with so many `left` to go.
-    pub(super) fn length(rule: &Rule, shape: &Shape, left: u64) -> u32 {
+    pub(super) fn length(rule: &Rule, family: Family, shape: &Shape, left: u64) -> u32 {
         // Border cells stand in for the far side only while they evolve as it does.
         let border_evolves_truly = match rule.board().topology() {
             Topology::Walled | Topology::Torus { .. } => true,
             Topology::Klein { mirrors_x, .. } => {
-                rule.table().is_unchanged_by(if mirrors_x { Orientation::FLIP_X } else { Orientation::FLIP_Y })
+                let mirror = if mirrors_x { Orientation::FLIP_X } else { Orientation::FLIP_Y };
+                rule.table().is_unchanged_by(mirror) && family.is_unchanged_by(mirror)
             }
             Topology::CrossSurface | Topology::Sphere => false,
         };
@@ -64,7 +71,8 @@ impl StepKernel {
         if shape.strips.is_none() {
             return left.min(longest.into()) as u32;
         }
-        let affordable = (MAX_GATES_A_PASS / Circuit::of(rule.step_from(0)).size().max(1)).max(1) as u32;
+        let gates = Circuit::of(rule.step_from(0)).size() + GATES_A_PLANE * (family.planes() as usize - 1);
+        let affordable = (MAX_GATES_A_PASS / gates.max(1)).max(1) as u32;
         let longest = longest.min(1 << affordable.ilog2());
         [longest, SHORT_PASS.min(longest)].into_iter().find(|&length| u64::from(length) <= left).unwrap_or(1)
     }
@@ -91,7 +99,14 @@ impl StepKernel {
                 )
             }
         };
-        format!("const WALLED = {};\nconst STROBES = {};\n{}{body}", self.is_walled, self.strobes, wgsl!("pass"))
+        let for_states = match (self.design, plane_shader::source(self.family)) {
+            (Design::Tile { .. }, None) => wgsl!("step_tile").into(),
+            (Design::Tile { .. }, Some(planes)) => planes + wgsl!("planes/step_tile"),
+            (Design::Strip { .. }, None) => wgsl!("strip_rows").into(),
+            (Design::Strip { .. }, Some(planes)) => planes + wgsl!("shifts", "planes/strip_rows"),
+        };
+        let constants = format!("const WALLED = {};\nconst STROBES = {};\n", self.is_walled, self.strobes);
+        constants + wgsl!("pass", "row") + &body + &for_states
     }
 }
 
@@ -100,7 +115,7 @@ fn tile_source(step: Table) -> String {
     let rows = if circuit.takes_sums { wgsl!("rows_summed") } else { wgsl!("rows_plain") };
     let expressions = circuit.gates.iter().map(|gate| gate.wgsl(signal_name));
     let output = circuit.input_count() + circuit.gates.len() - 1;
-    rule_function(circuit.input_count(), expressions, output) + rows + wgsl!("step_tile")
+    rule_function(circuit.input_count(), expressions, output) + rows + wgsl!("shifts", "tile_lanes")
 }
 
 fn strip_source(step: Table) -> String {

@@ -194,7 +194,8 @@ impl Stepper {
 
     /// Submits as many whole passes as fit, with no word from the host between them.
     fn submit(&mut self, tiles: &mut Tiles, passes: &Passes, goal: u64) -> Result<(), EngineError> {
-        let (ahead, generation) = (self.passes_in_flight(), self.planned_generation(passes));
+        let ahead = self.passes_in_flight();
+        let generation = self.planned_generation(passes);
         let awake = self.next_awake(tiles, passes);
         let slot_count = tiles.table.slot_count();
         let until_survey = match tiles.table.is_complete() {

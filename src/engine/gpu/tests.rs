@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::GpuEngine;
+use super::BitEngine;
 use crate::engine::{Engine, EngineError, EngineSetup, Gpu, HashLife, ReferenceEngine};
 use crate::life::{Blend, Cells, Point, Progress, Rect, Seed, Soup, Start};
 
 const PRESETS: [&str; 2] = ["preset=software", "preset=hardware"];
 
-fn engine_on(gpu: &Gpu, kernel: &str) -> Result<GpuEngine, EngineError> {
+fn engine_on(gpu: &Gpu, kernel: &str) -> Result<BitEngine, EngineError> {
     let mut setup = EngineSetup::default().with_gpu(gpu.clone());
     setup.kernel = kernel.parse().unwrap();
-    GpuEngine::new(&setup)
+    BitEngine::new(&setup)
 }
 
 fn soup(area: Rect, rule: &str) -> Start {
@@ -27,7 +27,7 @@ fn loaded<E: Engine>(mut engine: E, start: &Start) -> E {
     engine
 }
 
-fn assert_exact(engine: &mut GpuEngine, oracle: &mut dyn Engine) {
+fn assert_exact(engine: &mut BitEngine, oracle: &mut dyn Engine) {
     oracle.advance(engine.generation() - oracle.generation()).unwrap();
     assert_eq!(engine.cells(Rect::WORLD).unwrap(), oracle.cells(Rect::WORLD).unwrap());
     assert_eq!(engine.summary().unwrap(), oracle.summary().unwrap());
@@ -192,6 +192,35 @@ fn tiles_move_into_four_textures_when_one_would_be_too_large() {
         let largest = gpu.limits().max_buffer_size;
         assert!(before < 2 * largest && engine.bytes() > 2 * largest * 9 / 8, "{before}, then {}", engine.bytes());
     }
+}
+
+#[test]
+fn every_plane_moves_into_four_textures() {
+    let start = soup(Rect::centred(30, 30), "345/2/4");
+    for (preset, largest, dots) in [(PRESETS[0], 600 << 10, 150), (PRESETS[1], 15 << 20, 3000)] {
+        let gpu = Gpu::open(None).unwrap();
+        gpu.faults.largest_allocation.set(largest).unwrap();
+        let mut engine = loaded(engine_on(&gpu, preset).unwrap(), &start);
+        let mut oracle = loaded(ReferenceEngine::default(), &start);
+        engine.advance(8).unwrap();
+        assert_exact(&mut engine, &mut oracle);
+        let before = engine.bytes();
+        let dots = Cells::from_states((0..dots).map(|n| (Point::new(n % 50 * 128 + 70, n / 50 * 128 + 70), 2)));
+        engine.edit(&dots, Blend::Or).unwrap();
+        oracle.edit(&dots, Blend::Or).unwrap();
+        engine.advance(1).unwrap();
+        assert_exact(&mut engine, &mut oracle);
+        assert!(before < 2 * largest && engine.bytes() > 2 * largest * 9 / 8, "{before}, then {}", engine.bytes());
+    }
+}
+
+#[test]
+fn the_self_check_finds_a_kernel_that_is_wrong_only_in_its_last_plane() {
+    let gpu = Gpu::open(None).unwrap();
+    gpu.faults.miscompile.set(|_, source| source.replace("read_plane(sources, 8u, row)", "Row()")).unwrap();
+    let mut engine = loaded(engine_on(&gpu, PRESETS[0]).unwrap(), &soup(Rect::centred(30, 30), "345/2/256"));
+    assert!(matches!(engine.advance(4), Err(EngineError::Untrustworthy(_))));
+    assert_eq!(engine.generation(), 0);
 }
 
 #[test]

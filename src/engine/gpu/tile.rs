@@ -1,6 +1,6 @@
 //! The sizes that the host and the shaders share, and a tile's place on the board.
 
-use crate::life::{Point, Rect};
+use crate::life::{Point, Rect, View};
 
 /// A tile is `2^TILE_LEVEL` cells wide: one texel a row.
 pub(in crate::engine) const TILE_LEVEL: u32 = 7;
@@ -68,4 +68,9 @@ impl Tile {
 pub(super) fn biased(tile: i128) -> [u32; 2] {
     let biased = tile - i128::from(Rect::WORLD.left >> TILE_LEVEL);
     [biased as u32, (biased >> 32) as u32]
+}
+
+/// For a view whose blocks are smaller than a tile: how many blocks of its first tile lie before it, across and down.
+pub(super) fn skipped_blocks(view: View) -> [u32; 2] {
+    [view.origin.x, view.origin.y].map(|block| block.rem_euclid(TILE >> view.scale) as u32)
 }

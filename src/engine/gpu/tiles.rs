@@ -4,6 +4,8 @@ use super::arguments::{EraseArguments, InstallArguments, ReportEntry, Status, Su
 use super::atlas::Atlas;
 use super::batch::{Batch, Job, Results, Target};
 use super::border::Border;
+use super::colours::ColourSums;
+use super::family::planes_for;
 use super::growth::grow;
 use super::kernels::Kernel;
 use super::pace::Pace;
@@ -13,7 +15,7 @@ use super::table::TileTable;
 use super::tile::Tile;
 use crate::engine::device::Gpu;
 use crate::engine::error::EngineError;
-use crate::life::{Board, Rect};
+use crate::life::{Rect, Rule};
 
 /// A neighbour is provided when life comes this near to it; half as near once there are `MANY_TILES`.
 const REACH: u32 = 64;
@@ -27,6 +29,8 @@ pub(super) struct Tiles {
     pub(super) table: TileTable,
     pub(super) pace: Pace,
     border: Option<Border>,
+    /// From the first drawing of more than two states, until they are of no more use.
+    pub(super) colours: Option<ColourSums>,
     /// Whether the summaries and the table describe the present cells.
     is_surveyed: bool,
     /// Idle tiles are looked for when the table has grown to this size.
@@ -36,12 +40,14 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(gpu: &Gpu, shape: Shape, memory_limit: u64, board: Board) -> Result<Self, EngineError> {
+    pub(super) fn new(gpu: &Gpu, shape: Shape, memory_limit: u64, rule: &Rule) -> Result<Self, EngineError> {
+        let planes = planes_for(rule.states());
         Ok(Self {
-            atlas: Atlas::new(gpu, shape, memory_limit)?,
-            table: TileTable::new(Surface::new(board)),
-            pace: Pace::new(shape),
+            atlas: Atlas::new(gpu, shape, memory_limit, planes)?,
+            table: TileTable::new(Surface::new(rule.board())),
+            pace: Pace::new(shape, planes),
             border: None,
+            colours: None,
             is_surveyed: true,
             next_sweep: usize::MAX,
             must_wake_all: true,
@@ -58,6 +64,9 @@ impl Tiles {
 
     pub(super) fn note_cells_changed(&mut self) {
         self.is_surveyed = false;
+        if let Some(colours) = &mut self.colours {
+            colours.note_cells_changed();
+        }
     }
 
     pub(super) fn take_must_wake_all(&mut self) -> bool {
@@ -101,7 +110,8 @@ impl Tiles {
         if self.is_surveyed {
             return Ok(());
         }
-        let (slot_count, slice) = (self.table.slot_count(), self.pace.light_slice());
+        let slot_count = self.table.slot_count();
+        let slice = self.pace.light_slice();
         for first in (1..slot_count).step_by(slice as usize) {
             let count = slice.min(slot_count - first);
             let mut batch = Batch::new(&self.atlas);
@@ -252,6 +262,7 @@ impl Tiles {
         }
         self.atlas.room.layout_for(needed as u128)?;
         let wished = wished.clamp(needed, u32::MAX as usize) as u32;
+        self.colours = None;
         grow(&mut self.atlas, self.table.slot_count(), needed as u32, wished, self.pace.light_slice())
     }
 
@@ -289,7 +300,10 @@ impl Tiles {
     pub(super) fn prepare_for_passes(&mut self, border_depth: u32) -> Result<(), EngineError> {
         self.provide_wanted()?;
         self.must_wake_all |= self.atlas.ensure_spare()?;
-        self.must_wake_all |= self.atlas.renumber_passes_if_due();
+        if self.atlas.renumber_passes_if_due() {
+            self.must_wake_all = true;
+            self.colours = None;
+        }
         let has_other_depth = self.border.as_ref().is_some_and(|border| border.depth != border_depth);
         if self.table.have_seams_changed() || has_other_depth {
             self.border = Some(Border::plan(&self.atlas, &mut self.table, border_depth)?);

@@ -8,10 +8,11 @@ use super::tiles::Tiles;
 use crate::engine::error::EngineError;
 use crate::life::{Blend, Cells, CellsBuilder, Node, Point, Progress, Rect, Soup};
 
-/// Tiles in one trip through a staging buffer.
+/// Two-state tiles in one trip through a staging buffer.
 const CHUNK_TILES: usize = 2048;
 /// Half a row of a tile.
 type Word = u64;
+/// Those of one plane of a tile.
 const TILE_WORDS: usize = TILE_BYTES as usize / size_of::<Word>();
 
 /// Fills an empty set of tiles with a soup that lies on the board.
@@ -26,7 +27,8 @@ pub(super) fn load_soup(tiles: &mut Tiles, soup: Soup, progress: &Progress) -> R
 
     let first = Tile::at(soup.area.corner());
     let last = Tile::at(Point::new(soup.area.right, soup.area.bottom));
-    let ([left, top, ..], [.., right, bottom]) = (first.edges_of(soup.area, 0), last.edges_of(soup.area, 0));
+    let [left, top, ..] = first.edges_of(soup.area, 0);
+    let [.., right, bottom] = last.edges_of(soup.area, 0);
     let slice = tiles.pace.slice().max(CHUNK_TILES as u32);
     let mut last_submitted = None;
     // The soup's tiles were the first, so they have the slots from 1 on.
@@ -63,7 +65,7 @@ pub(super) fn load_cells(tiles: &mut Tiles, cells: &Cells, progress: &Progress) 
     let staging = Staging::new(tiles, places.len())?;
     tiles.note_cells_changed();
     let mut last_submitted = None;
-    for (done, chunk) in (0..).step_by(CHUNK_TILES).zip(places.chunks(CHUNK_TILES)) {
+    for (done, chunk) in (0..).step_by(staging.chunk).zip(places.chunks(staging.chunk)) {
         progress.report(done, places.len() as u64)?;
         wait_for(tiles, last_submitted.replace(staging.upload(tiles, cells, chunk, None)?))?;
     }
@@ -89,7 +91,7 @@ pub(super) fn edit(tiles: &mut Tiles, cells: &Cells, blend: Blend) -> Result<usi
     let staging = Staging::new(tiles, places.len())?;
     tiles.note_cells_changed();
     let mut last_submitted = None;
-    for chunk in places.chunks(CHUNK_TILES) {
+    for chunk in places.chunks(staging.chunk) {
         let submitted = staging.upload(tiles, cells, chunk, Some(blend));
         // Half an edit cannot be taken back, so the cells on the device are then as good as lost.
         let submitted =
@@ -104,17 +106,21 @@ pub(super) fn download(tiles: &mut Tiles, area: Rect) -> Result<Cells, EngineErr
     let places = tiles.table.live_tiles(area);
     let staging = Staging::new(tiles, places.len())?;
     let mut builder = CellsBuilder::default();
-    for chunk in places.chunks(CHUNK_TILES) {
+    for chunk in places.chunks(staging.chunk) {
         let mut batch = Batch::new(&tiles.atlas);
         staging.write_slots(tiles, chunk);
         let board_alone =
             BlendArguments { tile_count: chunk.len() as u32, board_only: u32::MAX, buffer_only: 0, both: u32::MAX };
         staging.record_blend(&mut batch, &board_alone)?;
-        let words: Vec<Word> = batch.read(&staging.lines, chunk.len() * TILE_WORDS)?.items;
-        for (tile, words) in chunk.iter().zip(words.chunks_exact(TILE_WORDS)) {
+        let words: Vec<Word> = batch.read(&staging.lines, chunk.len() * staging.planes * TILE_WORDS)?.items;
+        for (tile, words) in chunk.iter().zip(words.chunks_exact(staging.planes * TILE_WORDS)) {
             for (quadrant, leaf) in tile.area().squares(TILE_LEVEL - 1).enumerate() {
                 let first = quadrant / 2 * TILE_WORDS / 2 + quadrant % 2;
-                builder.insert_leaf(leaf, std::array::from_fn(|row| words[first + 2 * row]));
+                let rows_of = |plane: &[Word]| std::array::from_fn(|row| plane[first + 2 * row]);
+                match staging.planes {
+                    1 => builder.insert_leaf(leaf, rows_of(words)),
+                    _ => builder.insert_planes(leaf, words.chunks_exact(TILE_WORDS).map(rows_of).collect()),
+                }
             }
         }
     }
@@ -123,16 +129,24 @@ pub(super) fn download(tiles: &mut Tiles, area: Rect) -> Result<Cells, EngineErr
 
 /// The buffers that tiles pass through, as plain lines of cells.
 struct Staging {
+    planes: usize,
+    /// The tiles in one trip.
+    chunk: usize,
     slots: wgpu::Buffer,
     lines: wgpu::Buffer,
 }
 
 impl Staging {
     fn new(tiles: &Tiles, count: usize) -> Result<Self, EngineError> {
-        let count = count.min(CHUNK_TILES) as u64;
+        let layout = tiles.atlas.storage.layout;
+        let planes = layout.planes as usize;
+        let chunk = CHUNK_TILES / planes;
+        let count = count.min(chunk) as u64;
         Ok(Self {
+            planes,
+            chunk,
             slots: tiles.atlas.scratch("staged slots", size_of::<u32>() as u64 * count)?,
-            lines: tiles.atlas.scratch("staged cells", TILE_BYTES * count)?,
+            lines: tiles.atlas.scratch("staged cells", layout.tile_bytes() * count)?,
         })
     }
 
@@ -154,11 +168,14 @@ impl Staging {
         places: &[Tile],
         blend: Option<Blend>,
     ) -> Result<Submitted, EngineError> {
-        let mut words: Vec<Word> = Vec::with_capacity(places.len() * TILE_WORDS);
+        let mut words: Vec<Word> = Vec::with_capacity(places.len() * self.planes * TILE_WORDS);
         for tile in places {
-            for half in Node::children(cells.node_at(tile.corner(), TILE_LEVEL)).chunks(2) {
-                let rows = Node::rows(&half[0]).iter().zip(Node::rows(&half[1]));
-                words.extend(rows.flat_map(|(&left, &right)| [left, right]));
+            let leaves = Node::children(cells.node_at(tile.corner(), TILE_LEVEL));
+            for plane in 0..self.planes {
+                for half in leaves.chunks(2) {
+                    let rows = Node::plane(&half[0], plane).iter().zip(Node::plane(&half[1], plane));
+                    words.extend(rows.flat_map(|(&left, &right)| [left, right]));
+                }
             }
         }
         self.write_slots(tiles, places);

@@ -10,15 +10,15 @@ use super::store::{EMPTY, NodeId, Reserves, Store};
 use crate::engine::error::EngineError;
 use crate::life::{Cells, LEAF_LEVEL, Node, Progress, Tree, identity};
 
-const BYTES_AN_ENTRY: u64 = Node::BYTES + Node::ROWS_BYTES;
-
 #[derive(Default)]
 pub(super) struct Converter {
     trees: FxHashMap<NodeId, Tree>,
     /// By identity, for the trees that `trees` keeps alive.
     nodes: FxHashMap<usize, NodeId>,
-    /// The entries that one whole pattern took.
-    baseline: usize,
+    /// About what `trees` keeps alive.
+    bytes: u64,
+    /// The bytes that one whole pattern took.
+    baseline: u64,
 }
 
 impl Converter {
@@ -29,12 +29,12 @@ impl Converter {
 
     /// `spare_bytes` is the most that remembering earlier generations may add to this one.
     pub(super) fn export<L: Leaf>(&mut self, store: &Store<L>, root: Root, spare_bytes: u64) -> Cells {
-        if self.trees.len().saturating_sub(self.baseline) as u64 > spare_bytes.min(256 << 20) / BYTES_AN_ENTRY {
+        if self.bytes - self.baseline > spare_bytes.min(256 << 20) {
             *self = Self::default();
         }
         let tree = self.tree(store, root.node, root.level);
         if self.baseline == 0 {
-            self.baseline = self.trees.len();
+            self.baseline = self.bytes;
         }
         Cells::from_root(tree, root.level)
     }
@@ -56,6 +56,7 @@ impl Converter {
         } else {
             Node::branch(level, store.quadrants(node).map(|quadrant| self.tree(store, quadrant, level - 1)))
         };
+        self.bytes += Node::BYTES + Node::planes(&tree).len().max(1) as u64 * Node::ROWS_BYTES;
         self.nodes.insert(identity(&tree), node);
         self.trees.insert(node, tree.clone());
         tree

@@ -1,34 +1,27 @@
-//! The engine's contract: choosing the jumps and the number of threads.
+//! The engine's contract: choosing the jumps, and keeping to a deadline.
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use super::bits::BitStepper;
+use super::family;
+use super::helpers::Helpers;
 use super::plan::Plan;
-use super::universe::{Outcome, Quadtree, Stretch, Universe};
-use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation};
+use super::universe::{Outcome, Stretch, Universe};
+use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation, check_start};
 use crate::engine::error::EngineError;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Start};
 
-/// A jump gets a second thread after this long, and twice as many each time that it has taken twice as long.
-const TIME_ALONE: Duration = Duration::from_micros(500);
-/// More would take longer to start than they could save.
-const MOST_THREADS: usize = 256;
-/// The plan is reviewed at least this often.
-const LONGEST_STRETCH: Duration = Duration::from_millis(250);
-
-/// Runs any rule on the unbounded plane. Regular patterns jump trillions of generations in seconds.
+/// Runs rules of range 1 on the unbounded plane. Regular patterns jump trillions of generations in seconds.
 pub struct HashLife {
     rule: Rule,
+    /// What the universe runs in its place.
+    simplest_rule: Rule,
     generation: u64,
     /// `None` until there have been cells.
     universe: Option<Box<dyn Universe>>,
     plan: Plan,
     memory_limit: u64,
-    /// `None` for every core.
-    threads: Option<NonZeroUsize>,
-    /// Started when a jump first needs them; `Some(None)` if there are to be none.
-    helpers: Option<Option<std::panic::AssertUnwindSafe<rayon_core::ThreadPool>>>,
+    helpers: Helpers,
 }
 
 impl HashLife {
@@ -41,12 +34,12 @@ impl HashLife {
     pub fn with_threads(memory_limit: u64, threads: Option<NonZeroUsize>) -> Self {
         Self {
             rule: Rule::default(),
+            simplest_rule: Rule::default(),
             generation: 0,
             universe: None,
             plan: Plan::new(0),
             memory_limit,
-            threads,
-            helpers: None,
+            helpers: Helpers::NotStarted { threads },
         }
     }
 
@@ -76,22 +69,17 @@ impl HashLife {
 
     /// After a failure everything is as it was.
     fn set_cells(&mut self, cells: &Cells, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
-        if *rule == self.rule
+        let simplest_rule = family::simplest(rule, cells.highest_state());
+        if simplest_rule == self.simplest_rule
             && let Some(universe) = &mut self.universe
         {
             return universe.set_cells(cells, progress);
         }
-        let mut universe = Box::new(Quadtree::new(BitStepper::new(rule), self.memory_limit)?);
+        let mut universe = family::empty_universe(&simplest_rule, self.memory_limit)?;
         universe.set_cells(cells, progress)?;
         self.universe = Some(universe);
+        self.simplest_rule = simplest_rule;
         Ok(())
-    }
-
-    fn start_helpers(&self) -> Option<rayon_core::ThreadPool> {
-        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get().min(MOST_THREADS);
-        let builder = rayon_core::ThreadPoolBuilder::new().thread_name(|number| format!("hashlife {number}"));
-        // With no threads to be had, the caller's does all the work.
-        (threads > 1).then(|| builder.num_threads(threads - 1).build().ok()).flatten()
     }
 
     /// Works on the next jump towards `target`, until `deadline` at most.
@@ -99,20 +87,13 @@ impl HashLife {
         let began = Instant::now();
         let exponent = self.plan.exponent(target - self.generation);
         let spent = self.plan.time_spent();
-        let wished_helpers = (spent.as_micros() / TIME_ALONE.as_micros()) as usize;
-        if wished_helpers > 0 && self.helpers.is_none() {
-            self.helpers = Some(self.start_helpers().map(std::panic::AssertUnwindSafe));
-        }
-        let pool = self.helpers.iter().flatten().next().filter(|_| wished_helpers > 0);
-        let helpers = pool.map(|pool| (&pool.0, wished_helpers.min(pool.current_num_threads())));
-        let has_all = matches!(self.helpers, Some(None))
-            || helpers.is_some_and(|(pool, count)| count == pool.current_num_threads());
-        let review = began + if has_all { LONGEST_STRETCH } else { spent.max(TIME_ALONE) };
+        let team = self.helpers.team(spent);
+        let review = began + team.longest_stretch;
         let stretch = Stretch {
             exponent,
-            is_odd: self.rule.strobes() && self.generation % 2 == 1,
+            is_odd: self.simplest_rule.strobes() && self.generation % 2 == 1,
             deadline: Some(deadline.map_or(review, |deadline| deadline.min(review))),
-            helpers,
+            helpers: team.helpers,
         };
         let outcome = self.universe.as_mut().map_or(Ok(Outcome::Finished), |universe| universe.work(&stretch));
         match outcome {
@@ -149,13 +130,8 @@ impl Engine for HashLife {
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        check_generation(start.generation)?;
-        if !start.rule.board().is_unbounded() {
-            let board = start.rule.board();
-            return Err(EngineError::Unsupported(format!(
-                "HashLife runs on the unbounded plane only, not on {board}; use the gpu or auto engine"
-            )));
-        }
+        check_start(start)?;
+        family::check(&start.rule)?;
         // A soup shares nothing, and is held twice while it is converted.
         let cells = cells_within(start, self.memory_limit / 2, self.memory_limit, progress)?;
         self.set_cells(&cells, &start.rule, progress)?;
@@ -182,7 +158,7 @@ impl Engine for HashLife {
     }
 
     fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
-        let edited = self.cells(Rect::WORLD)?.blend_within(cells, blend, self.memory_limit);
+        let edited = self.cells(Rect::WORLD)?.blend_within(&self.rule.admitted(cells), blend, self.memory_limit);
         let edited = edited.ok_or(EngineError::MemoryLimit(self.memory_limit))?;
         self.plan.restart_jump();
         self.set_cells(&edited, &self.rule.clone(), &Progress::default())

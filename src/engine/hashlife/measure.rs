@@ -6,7 +6,7 @@ use super::leaf::Leaf;
 use super::root::Root;
 use super::store::{EMPTY, NodeId, Store};
 use crate::engine::contract::Summary;
-use crate::life::{LEAF_LEVEL, Rect};
+use crate::life::Rect;
 
 /// A node's population, and the bounds of its live cells from its top-left cell.
 type Measure = (u128, Rect);
@@ -34,7 +34,7 @@ fn measure<L: Leaf>(
         return Some((population.into(), extent));
     }
     // Small nodes are many, and quicker to measure again than to look up.
-    let is_remembered = level > LEAF_LEVEL;
+    let is_remembered = level > Store::<L>::SQUARE_LEVEL;
     if is_remembered && let Some(&measured) = known.get(&node) {
         return Some(measured);
     }

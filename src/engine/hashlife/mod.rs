@@ -5,16 +5,26 @@
 
 mod arena;
 mod bits;
+mod bytes;
+mod cell_rule;
 mod collect;
 mod convert;
 mod engine;
+mod family;
+mod helpers;
 mod jump;
 mod leaf;
 mod measure;
 mod plan;
+mod plane_steppers;
+mod planes;
 mod pool;
+mod quiet;
 mod root;
+mod sparse;
+mod square;
 mod store;
 mod universe;
+mod vectors;
 
 pub use engine::HashLife;

@@ -1,6 +1,6 @@
 //! Set operations on cells. Each meets a pair of shared nodes once, however often it recurs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::quadrant_corner;
 use super::{Cells, LEAF_LEVEL, Leaf, Node, Tree, identity, root_corner};
@@ -9,7 +9,7 @@ use crate::life::{Point, Rect};
 /// How new cells meet those already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blend {
-    /// They come alive.
+    /// They come alive, in their own states.
     Or,
     /// They toggle.
     Xor,
@@ -47,7 +47,8 @@ impl Cells {
     /// different directions can blend into a vast one.
     pub(crate) fn blend_within(&self, other: &Self, blend: Blend, most_bytes: u64) -> Option<Self> {
         let level = self.level.max(other.level);
-        let (own, other) = (self.root_at(level), other.root_at(level));
+        let own = self.root_at(level);
+        let other = other.root_at(level);
         let mut merger = Merger { blend, known: FxHashMap::default(), bytes_left: most_bytes };
         Some(Self::from_root(merger.merge(&own, &other, level)?, level))
     }
@@ -59,6 +60,26 @@ impl Cells {
             _ => self.clone(),
         }
     }
+}
+
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        let level = self.level.max(other.level);
+        self.population() == other.population()
+            && self.bounds() == other.bounds()
+            && are_equal(&self.root_at(level), &other.root_at(level), &mut FxHashSet::default())
+    }
+}
+
+/// `met` has the pairs that are known to be equal, or are being compared.
+fn are_equal(a: &Tree, b: &Tree, met: &mut FxHashSet<(usize, usize)>) -> bool {
+    if identity(a) == identity(b) || !met.insert((identity(a), identity(b))) {
+        return true;
+    }
+    a.is_some()
+        && b.is_some()
+        && Node::planes(a) == Node::planes(b)
+        && Node::children(a).iter().zip(Node::children(b)).all(|(a, b)| are_equal(a, b, met))
 }
 
 fn fill(area: Rect, corner: Point, level: u32, known: &mut FxHashMap<(u32, Rect), Tree>) -> Tree {
@@ -106,7 +127,8 @@ impl Merger {
 
     /// `None` once the memory is used up.
     fn merge(&mut self, a: &Tree, b: &Tree, level: u32) -> Option<Tree> {
-        let (blend, key) = (self.blend, (identity(a), identity(b)));
+        let blend = self.blend;
+        let key = (identity(a), identity(b));
         let b_is_full = b.as_ref().is_some_and(|node| node.population == 1 << (2 * level));
         match blend {
             Blend::Keep if b.is_none() => return Some(None),
@@ -124,14 +146,18 @@ impl Merger {
         }
         self.bytes_left = self.bytes_left.checked_sub(Node::BYTES + Self::ENTRY_BYTES)?;
         let tree = if level == LEAF_LEVEL {
-            self.bytes_left = self.bytes_left.checked_sub(Node::ROWS_BYTES)?;
-            let (a, b) = (Node::rows(a), Node::rows(b));
-            Node::leaf(Box::new(std::array::from_fn(|row| match blend {
-                Blend::Or => a[row] | b[row],
-                Blend::Xor => a[row] ^ b[row],
-                Blend::Erase => a[row] & !b[row],
-                Blend::Keep => a[row] & b[row],
-            })))
+            let planes = Node::planes(a).len().max(Node::planes(b).len());
+            self.bytes_left = self.bytes_left.checked_sub(planes as u64 * Node::ROWS_BYTES)?;
+            let [in_a, in_b] = [a, b].map(Node::rows);
+            Node::combined(&[a, b], |index| {
+                let [a, b] = [a, b].map(|tree| Node::plane(tree, index));
+                std::array::from_fn(|row| match blend {
+                    Blend::Or => a[row] & !in_b[row] | b[row],
+                    Blend::Xor => a[row] & !in_b[row] | b[row] & !in_a[row],
+                    Blend::Erase => a[row] & !in_b[row],
+                    Blend::Keep => a[row] & in_b[row],
+                })
+            })
         } else {
             let mut children: [Tree; 4] = Default::default();
             for (q, child) in children.iter_mut().enumerate() {

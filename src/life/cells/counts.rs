@@ -32,7 +32,7 @@ impl Counter {
             return self.add(visible.corner(), node.population.div_ceil(1 << self.unit_shift) as u32);
         }
         match &node.body {
-            Body::Leaf(rows) => self.visit_leaf(rows, corner, visible.moved(-corner.x, -corner.y)),
+            Body::Leaf(planes) => self.visit_leaf(&planes[0], corner, visible.moved(-corner.x, -corner.y)),
             Body::Branch(children) => {
                 for (q, child) in children.iter().enumerate() {
                     self.visit(child, quadrant_corner(corner, level, q), level - 1);
@@ -57,7 +57,8 @@ impl Counter {
 
     fn add(&mut self, cell: Point, count: u32) {
         let View { origin, scale, width, .. } = self.view;
-        let (x, y) = ((cell.x >> scale) - origin.x, (cell.y >> scale) - origin.y);
+        let x = (cell.x >> scale) - origin.x;
+        let y = (cell.y >> scale) - origin.y;
         self.counts[y as usize * width as usize + x as usize] += count;
     }
 }

@@ -2,16 +2,20 @@
 
 mod algebra;
 mod builder;
+mod colours;
 mod counts;
 mod motion;
 mod node;
+mod planes;
 mod scan;
+mod states;
 
 use std::fmt;
 
 pub use algebra::Blend;
 pub(crate) use builder::CellsBuilder;
-pub(crate) use node::{Body, LEAF_LEVEL, Leaf, Node, Tree, identity};
+pub(crate) use node::{Body, LEAF_LEVEL, Node, Tree, identity};
+pub(crate) use planes::{Leaf, StateLeaf};
 
 use super::{Point, Rect};
 
@@ -20,6 +24,8 @@ const MIN_LEVEL: u32 = 8;
 
 /// A set of live cells. Cloning costs nothing, and equal regions may share their memory, so a
 /// regular pattern of 10^20 cells can take a few kilobytes.
+///
+/// Under a rule of many states each cell has one from 1 to 255, and "live" means any of them.
 #[derive(Clone)]
 pub struct Cells {
     root: Tree,
@@ -73,7 +79,8 @@ impl Cells {
         if !Rect::at(corner, 1 << self.level, 1 << self.level).contains(cell) {
             return &None;
         }
-        let (x, y) = (cell.x - corner.x, cell.y - corner.y);
+        let x = cell.x - corner.x;
+        let y = cell.y - corner.y;
         let quadrant = |bit: u32| ((x >> bit & 1) + 2 * (y >> bit & 1)) as usize;
         (level..self.level).rev().fold(&self.root, |tree, bit| &Node::children(tree)[quadrant(bit)])
     }
@@ -107,31 +114,18 @@ impl Default for Cells {
     }
 }
 
-impl PartialEq for Cells {
-    fn eq(&self, other: &Self) -> bool {
-        self.population() == other.population()
-            && self.bounds() == other.bounds()
-            && self.blend(other, Blend::Xor).is_empty()
-    }
-}
-
 impl fmt::Debug for Cells {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} cells in {:?}", self.population(), self.bounds())?;
-        if self.population() <= 64 {
+        if self.population() <= 64 && self.highest_state() > 1 {
+            write!(
+                out,
+                ": {:?}",
+                self.states().iter().map(|(cell, state)| (cell.x, cell.y, state)).collect::<Vec<_>>()
+            )?;
+        } else if self.population() <= 64 {
             write!(out, ": {:?}", self.points().iter().map(|cell| (cell.x, cell.y)).collect::<Vec<_>>())?;
         }
         Ok(())
-    }
-}
-
-/// Cells outside [`Rect::WORLD`] are left out.
-impl FromIterator<Point> for Cells {
-    fn from_iter<I: IntoIterator<Item = Point>>(cells: I) -> Self {
-        let mut builder = CellsBuilder::default();
-        for cell in cells.into_iter().filter(|&cell| Rect::WORLD.contains(cell)) {
-            builder.insert_run(cell, 1);
-        }
-        builder.finish()
     }
 }

@@ -8,7 +8,10 @@ use crate::life::{Orientation, Point, Rect};
 impl Cells {
     /// The same shape `dx` to the right and `dy` down, or `None` if that leaves [`Rect::WORLD`].
     pub fn moved(&self, dx: i64, dy: i64) -> Option<Self> {
-        let Some(bounds) = self.bounds().filter(|_| (dx, dy) != (0, 0)) else { return Some(self.clone()) };
+        if dx == 0 && dy == 0 {
+            return Some(self.clone());
+        }
+        let Some(bounds) = self.bounds() else { return Some(self.clone()) };
         let target = Some(bounds.moved(dx, dy)).filter(|&target| Rect::WORLD.encloses(target))?;
         let level = self.level.max(Self::level_for(Some(target)));
         let root = self.root_at(level);
@@ -34,10 +37,12 @@ impl Cells {
 fn window(mut around: [&Tree; 4], level: u32, offset: [u64; 2], known: &mut FxHashMap<[usize; 4], Tree>) -> Tree {
     let [x, y] = offset.map(|distance| distance & ((1 << level) - 1));
     if x == 0 {
-        (around[1], around[3]) = (&None, &None);
+        around[1] = &None;
+        around[3] = &None;
     }
     if y == 0 {
-        (around[2], around[3]) = (&None, &None);
+        around[2] = &None;
+        around[3] = &None;
     }
     let key = around.map(identity);
     if (x, y) == (0, 0) || key == [0; 4] {
@@ -47,16 +52,20 @@ fn window(mut around: [&Tree; 4], level: u32, offset: [u64; 2], known: &mut FxHa
         return tree.clone();
     }
     let tree = if level == LEAF_LEVEL {
-        let leaves = around.map(Node::rows);
-        Node::leaf(Box::new(std::array::from_fn(|row| {
-            let (band, row) = ((row + y as usize) / 64 * 2, (row + y as usize) % 64);
-            ((u128::from(leaves[band + 1][row]) << 64 | u128::from(leaves[band][row])) >> x) as u64
-        })))
+        Node::combined(&around, |index| {
+            let leaves = around.map(|tree| Node::plane(tree, index));
+            std::array::from_fn(|row| {
+                let band = (row + y as usize) / 64 * 2;
+                let row = (row + y as usize) % 64;
+                ((u128::from(leaves[band + 1][row]) << 64 | u128::from(leaves[band][row])) >> x) as u64
+            })
+        })
     } else {
         let part =
             |column: usize, row: usize| &Node::children(around[column / 2 + row / 2 * 2])[column % 2 + row % 2 * 2];
         let children = std::array::from_fn(|q| {
-            let (column, row) = (q % 2 + (x >> (level - 1)) as usize, q / 2 + (y >> (level - 1)) as usize);
+            let column = q % 2 + (x >> (level - 1)) as usize;
+            let row = q / 2 + (y >> (level - 1)) as usize;
             window(std::array::from_fn(|p| part(column + p % 2, row + p / 2)), level - 1, offset, known)
         });
         Node::branch(level, children)
@@ -71,17 +80,19 @@ fn orient(tree: &Tree, level: u32, orientation: Orientation, known: &mut FxHashM
         return turned.clone();
     }
     let turned = if level == LEAF_LEVEL {
-        let mut rows = Box::new(*Node::rows(tree));
-        if orientation.transpose {
-            transpose(&mut rows);
-        }
-        if orientation.flip_x {
-            *rows = rows.map(u64::reverse_bits);
-        }
-        if orientation.flip_y {
-            rows.reverse();
-        }
-        Node::leaf(rows)
+        Node::combined(&[tree], |index| {
+            let mut rows = *Node::plane(tree, index);
+            if orientation.transpose {
+                transpose(&mut rows);
+            }
+            if orientation.flip_x {
+                rows = rows.map(u64::reverse_bits);
+            }
+            if orientation.flip_y {
+                rows.reverse();
+            }
+            rows
+        })
     } else {
         let mut children: [Tree; 4] = Default::default();
         for (q, child) in (0..).zip(Node::children(tree)) {

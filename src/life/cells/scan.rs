@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::quadrant_corner;
-use super::{Body, Cells, LEAF_LEVEL, Leaf, Node, Tree, identity, root_corner};
+use super::{Body, Cells, LEAF_LEVEL, Leaf, Node, Tree, identity, planes, root_corner};
 use crate::life::Point;
 
 impl Cells {
@@ -43,6 +43,44 @@ impl Cells {
         open.map_or(Ok(()), |(from, length)| visit(from, length))
     }
 
+    /// Visits each maximal horizontal run of cells in one non-zero state, in reading order.
+    pub(crate) fn try_for_each_state_run<E>(
+        &self,
+        mut visit: impl FnMut(Point, u64, u8) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if self.highest_state() <= 1 {
+            return self.try_for_each_run(|start, length| visit(start, length, 1));
+        }
+        let mut open: Option<(Point, u64, u8)> = None;
+        self.try_for_each_band(LEAF_LEVEL, &mut |top, leaves| {
+            for row in 0..64 {
+                for &(left, leaf) in leaves {
+                    let leaf = Node::planes(leaf);
+                    // A bit where a cell differs from the one before it.
+                    let changes = leaf.iter().fold(0, |changes, plane| changes | plane[row] ^ plane[row] << 1);
+                    let mut starts = changes & leaf[0][row];
+                    while starts != 0 {
+                        let x = starts.trailing_zeros();
+                        starts &= starts - 1;
+                        let length = u64::from((changes >> x >> 1).trailing_zeros() + 1).min(64 - u64::from(x));
+                        let start = Point::new(left + i64::from(x), top + row as i64);
+                        let state = planes::state_at(leaf, x, row);
+                        match &mut open {
+                            Some((from, so_far, own)) if *own == state && from.offset(*so_far as i64, 0) == start => {
+                                *so_far += length;
+                            }
+                            _ => {
+                                open.replace((start, length, state)).map_or(Ok(()), |run| visit(run.0, run.1, run.2))?
+                            }
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        open.map_or(Ok(()), |(from, length, state)| visit(from, length, state))
+    }
+
     /// The corners of the occupied squares of side `2^level`, at most 128, in reading order.
     pub(crate) fn squares(&self, level: u32) -> Vec<Point> {
         let mut corners = Vec::new();
@@ -75,10 +113,13 @@ impl Cells {
         let mut pending = vec![&self.root];
         let mut bytes = 0;
         while let Some(tree) = pending.pop() {
-            let Some(node) = tree.as_deref().filter(|_| seen.insert(identity(tree))) else { continue };
+            let Some(node) = tree.as_deref() else { continue };
+            if !seen.insert(identity(tree)) {
+                continue;
+            }
             bytes += size_of::<Node>();
             match &node.body {
-                Body::Leaf(_) => bytes += size_of::<Leaf>(),
+                Body::Leaf(planes) => bytes += planes.len() * size_of::<Leaf>(),
                 Body::Branch(children) => pending.extend(children),
             }
         }

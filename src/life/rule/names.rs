@@ -27,6 +27,23 @@ pub(crate) const NAMED_RULES: &[(&str, &str)] = &[
     ("AntiLife", "B0123478/S01234678"),
     ("tlife", "B3/S2-i34q"),
     ("Just Friends", "B2-a/S12"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Frogs", "12/34/3"),
+    ("Fireworks", "2/13/21"),
+    ("Bloomerang", "234/34678/24"),
+    ("Transers", "345/26/5"),
+    ("Spirals", "2/234/5"),
+    ("Sticks", "3456/2/6"),
+    ("Lava", "12345/45678/8"),
+    ("Bosco's rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Modern Art", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("WireWorld", "WireWorld"),
+    ("Langton's ant", "Langtons-Ant"),
 ];
 
 const ALIASES: &[(&str, &str)] = &[
@@ -55,9 +72,15 @@ const ALIASES: &[(&str, &str)] = &[
     ("Stains", "B3678/S235678"),
     ("Vote", "B5678/S45678"),
     ("Walled Cities", "B45678/S2345"),
-    // Multi-state rules, so that the refusal names their family.
-    ("Brian's Brain", "/2/3"),
-    ("Star Wars", "345/2/4"),
+    ("Banners", "2367/3457/5"),
+    ("Brain 6", "6/246/3"),
+    ("Ebb and Flow", "012478/36/18"),
+    ("Meteor Guns", "01245678/3/8"),
+    ("Nova", "45678/2478/25"),
+    ("SediMental", "45678/25678/4"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
 ];
 
 /// The notation for a name, whatever its case and punctuation; anything else comes back unchanged.
@@ -65,13 +88,4 @@ pub(super) fn resolve(text: &str) -> &str {
     let plain = |name: &str| name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
     let wanted = plain(text);
     NAMED_RULES.iter().chain(ALIASES).find(|(name, _)| plain(name) == wanted).map_or(text, |(_, notation)| notation)
-}
-
-/// Takes off a `History` or `Super` ending, and tells whether there was one.
-pub(super) fn without_marks(text: &str) -> (&str, bool) {
-    let stem = ["history", "super"].into_iter().find_map(|ending| {
-        let (stem, end) = text.split_at_checked(text.len().checked_sub(ending.len())?)?;
-        (end.eq_ignore_ascii_case(ending) && !stem.is_empty()).then_some(stem)
-    });
-    (stem.unwrap_or(text), stem.is_some())
 }

@@ -17,6 +17,11 @@ impl Table {
         1 << (4 - dx - 3 * dy)
     }
 
+    /// The neighbourhood of nine cells in reading order.
+    pub(crate) fn index_of(cells: [bool; 9]) -> usize {
+        cells.iter().fold(0, |index, &is_alive| index * 2 + usize::from(is_alive))
+    }
+
     pub(crate) fn from_fn(alive: impl Fn(usize) -> bool) -> Self {
         Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(alive(word * 64 + bit)) << bit).sum()))
     }

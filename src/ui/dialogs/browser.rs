@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Button, Ui};
+use lucide_icons::Icon;
+
+use crate::ui::style::{size, widgets};
 
 const MOST_ENTRIES: usize = 20_000;
 const TALLEST: f32 = 200.0;
@@ -24,29 +27,33 @@ impl Browser {
 
     /// Lists folders, and files with these endings. Gives the name of a file that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, extensions: &[&str]) -> Option<String> {
-        let (mut destination, mut chosen) = (None, None);
+        let mut destination = None;
+        let mut chosen = None;
         ui.horizontal(|ui| {
-            if ui.add_enabled(self.folder.parent().is_some(), Button::new("Up")).clicked() {
+            if widgets::add_icon_button(ui, Icon::FolderUp, "Up").clicked() {
                 destination = self.folder.parent().map(Path::to_owned);
             }
-            ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
+            ui.add(egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak()).truncate());
         });
         let entries = self.entries.get_or_insert_with(|| list(&self.folder, extensions));
-        let height = (ui.ctx().content_rect().height() - 260.0).clamp(30.0, TALLEST);
-        egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(5).show(ui, |ui| {
+        let height = (ui.ctx().content_rect().height() - 300.0).clamp(size::ROW, TALLEST);
+        let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).stroke(ui.visuals().window_stroke);
+        frame.corner_radius(size::CORNER).inner_margin(size::SMALL_GAP).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let list = egui::ScrollArea::vertical()
                 .id_salt(&self.folder)
                 .min_scrolled_height(height)
                 .max_height(height)
                 .auto_shrink(false);
-            list.show_rows(ui, ui.spacing().interact_size.y, entries.len(), |ui, rows| {
+            list.show_rows(ui, size::ROW, entries.len(), |ui, rows| {
                 for (is_file, name) in &entries[rows] {
-                    let label = if *is_file { name.clone() } else { format!("{name}/") };
-                    match ui.add(Button::new(label).frame_when_inactive(false).truncate()).clicked() {
-                        true if *is_file => chosen = Some(name.clone()),
-                        true => destination = Some(self.folder.join(name)),
-                        false => {}
+                    let icon = widgets::icon(if *is_file { Icon::File } else { Icon::Folder }).weak();
+                    let row = widgets::list_row(ui, Button::new((icon, name, egui::Atom::grow())).gap(size::GAP));
+                    widgets::name(&row, egui::Role::Button, name);
+                    if row.clicked() && *is_file {
+                        chosen = Some(name.clone());
+                    } else if row.clicked() {
+                        destination = Some(self.folder.join(name));
                     }
                 }
             });
@@ -60,7 +67,8 @@ impl Browser {
 
 fn list(folder: &Path, extensions: &[&str]) -> Vec<(bool, String)> {
     let describe = |entry: std::fs::DirEntry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
+        let path = entry.path();
+        let name = entry.file_name().into_string().ok()?;
         let is_file = path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
         (!name.starts_with('.') && (is_file || path.is_dir())).then(|| (!path.is_dir(), name))
     };

@@ -5,30 +5,19 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use egui::Ui;
+use egui::os::OperatingSystem;
 
 use super::browser::Browser;
-use super::{Answer, Dialog, Intent, buttons, field};
-use crate::editor::Action;
+use super::form::{self, Answer};
+use crate::editor::Status;
 use crate::formats::{EXTENSIONS, Format};
-use crate::ui::{Overlay, Request};
+use crate::ui::controls::Controls;
+use crate::ui::intent::Intent;
+use crate::ui::purpose::Purpose;
+use crate::ui::settings::Settings;
 
 /// A desktop dialog that gives nothing sooner than this was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(900);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::ui) enum Purpose {
-    Open,
-    Folder,
-    Save,
-    /// Like `Save`, where the document's own file must not be the suggestion.
-    SaveCopy,
-    Png,
-    Gif {
-        frames: u64,
-        step: u64,
-    },
-    Csv,
-}
 
 impl Purpose {
     fn title(self) -> &'static str {
@@ -37,8 +26,10 @@ impl Purpose {
             Self::Folder => "Add a folder of patterns",
             Self::Save | Self::SaveCopy => "Save the pattern",
             Self::Png => "Export the view as a PNG",
-            Self::Gif { .. } => "Export the view as a GIF",
+            Self::Planned { plan, .. } if plan.is_animated() => "Export a GIF",
+            Self::Planned { .. } => "Export a PNG",
             Self::Csv => "Export the populations",
+            Self::CensusCsv => "Export the census",
         }
     }
 
@@ -47,9 +38,9 @@ impl Purpose {
         match self {
             Self::Open | Self::Folder => None,
             Self::Save | Self::SaveCopy => Some("rle"),
-            Self::Png => Some("png"),
-            Self::Gif { .. } => Some("gif"),
-            Self::Csv => Some("csv"),
+            Self::Planned { plan, .. } if plan.is_animated() => Some("gif"),
+            Self::Png | Self::Planned { .. } => Some("png"),
+            Self::Csv | Self::CensusCsv => Some("csv"),
         }
     }
 
@@ -72,129 +63,136 @@ pub(in crate::ui) struct PathDialog {
     desktop: Option<Receiver<(Option<PathBuf>, bool)>>,
 }
 
-impl PathDialog {
-    fn path(&self) -> PathBuf {
-        let text = self.text.trim().trim_matches('"');
-        let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        self.purpose.completed(self.browser.folder().join(in_home.unwrap_or_else(|| text.into())))
-    }
+/// macOS has no choice of filters. It would merge them into one, which hides a pattern with any other ending.
+fn filters_for_opening(system: OperatingSystem) -> &'static [(&'static str, &'static [&'static str])] {
+    if system == OperatingSystem::Mac { &[] } else { &[("Life patterns", EXTENSIONS), ("All files", &["*"])] }
 }
 
-fn ask_desktop(
-    ctx: &egui::Context,
-    purpose: Purpose,
-    folder: &Path,
-    name: &str,
-) -> Option<Receiver<(Option<PathBuf>, bool)>> {
-    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
-    let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
-        Purpose::Open => {
-            Box::pin(dialog.add_filter("Life patterns", EXTENSIONS).add_filter("All files", &["*"]).pick_file())
+fn suggested_name(status: &Status) -> String {
+    let description = &status.description;
+    let of_file = description.file.as_ref().and_then(|(path, _)| path.file_prefix());
+    let name = match of_file {
+        Some(stem) => stem.to_string_lossy().into_owned(),
+        None => {
+            let name = description.name().to_lowercase();
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
         }
-        Purpose::Folder => Box::pin(dialog.pick_folder()),
-        _ => Box::pin(dialog.set_file_name(name).save_file()),
     };
-    let ((sender, receiver), ctx, began) = (channel(), ctx.clone(), Instant::now());
-    let wait = move || {
-        let path = pollster::block_on(choice).map(|file| file.path().to_owned());
-        // Nobody listens if the field was used meanwhile.
-        sender.send((path, began.elapsed() > QUICKEST_CANCEL)).ok();
-        ctx.request_repaint();
-    };
-    std::thread::Builder::new().spawn(wait).ok().map(|_| receiver)
+    let saved = description.file.as_ref().map_or(0, |(_, generation)| *generation);
+    if status.destination == saved { name } else { format!("{name}-gen{}", status.destination) }
 }
 
-impl Overlay {
-    pub(in crate::ui) fn ask_for_path(&mut self, ctx: &egui::Context, purpose: Purpose) {
+impl PathDialog {
+    pub(in crate::ui) fn new(purpose: Purpose, status: &Status, settings: &Settings) -> Self {
         let needs_unused_name = purpose == Purpose::SaveCopy;
         let purpose = if needs_unused_name { Purpose::Save } else { purpose };
-        if purpose == Purpose::Save {
-            self.act(Action::Pause);
-        }
-        let file = self.status.label.file.as_ref().map(|(path, _)| path);
-        let folder = file
-            .or(self.settings.recent_files.first().filter(|_| purpose.extension().is_none()))
-            .and_then(|path| path.parent())
-            .filter(|folder| folder.is_dir());
+        let own = status.description.file.as_ref().map(|(path, _)| path);
+        let recent = if purpose.extension().is_none() { settings.recent_files.first() } else { None };
+        let folder = own.or(recent).and_then(|path| path.parent()).filter(|folder| folder.is_dir());
         let folder = folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
-        let name = self.suggested_name();
+        let name = suggested_name(status);
         let text = purpose.extension().and_then(|extension| {
             let numbered = (2..).map(|number| format!("{name}-{number}.{extension}"));
             let mut names = [format!("{name}.{extension}")].into_iter().chain(numbered);
             names.find(|name| !needs_unused_name || !folder.join(name).exists())
         });
-        let text = text.unwrap_or_default();
-        let desktop = self.uses_system_dialogs.then(|| ask_desktop(ctx, purpose, &folder, &text)).flatten();
-        self.open_dialog(Dialog::Path(PathDialog { purpose, text, browser: Browser::new(folder), desktop }));
+        Self { purpose, text: text.unwrap_or_default(), browser: Browser::new(folder), desktop: None }
     }
 
-    fn suggested_name(&self) -> String {
-        let (label, generation) = (&self.status.label, self.status.destination);
-        let of_file = label
-            .file
-            .as_ref()
-            .and_then(|(path, _)| path.file_prefix())
-            .map(|stem| stem.to_string_lossy().into_owned());
-        let name = of_file.unwrap_or_else(|| label.name().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
-        if generation == label.file.as_ref().map_or(0, |(_, saved)| *saved) {
-            name
-        } else {
-            format!("{name}-gen{generation}")
-        }
-    }
-
-    pub(super) fn ask_path(&mut self, ui: &mut Ui, question: &mut PathDialog, is_new: bool) -> Answer {
-        let purpose = question.purpose;
-        match question.desktop.as_ref().and_then(|desktop| desktop.try_recv().ok()) {
-            // The desktop has asked about replacing that very name, and no other.
-            Some((Some(path), _))
-                if purpose.completed(path.clone()) == path || !purpose.completed(path.clone()).exists() =>
-            {
-                self.use_path(purpose, purpose.completed(path));
-                return Answer::Yes;
+    pub(in crate::ui) fn ask_desktop_too(&mut self, ctx: &egui::Context) {
+        let dialog = rfd::AsyncFileDialog::new().set_title(self.purpose.title()).set_directory(self.browser.folder());
+        let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
+            Purpose::Open => {
+                let filters = filters_for_opening(ctx.os()).iter();
+                Box::pin(filters.fold(dialog, |dialog, (name, endings)| dialog.add_filter(*name, endings)).pick_file())
             }
-            Some((Some(path), _)) => question.text = path.to_string_lossy().into_owned(),
+            Purpose::Folder => Box::pin(dialog.pick_folder()),
+            _ => Box::pin(dialog.set_file_name(&self.text).save_file()),
+        };
+        let (sender, receiver) = channel();
+        let ctx = ctx.clone();
+        let began = Instant::now();
+        let wait = move || {
+            let path = pollster::block_on(choice).map(|file| file.path().to_owned());
+            // Nobody listens if the field was used meanwhile.
+            sender.send((path, began.elapsed() > QUICKEST_CANCEL)).ok();
+            ctx.request_repaint();
+        };
+        self.desktop = std::thread::Builder::new().spawn(wait).ok().map(|_| receiver);
+    }
+
+    fn typed_path(&self) -> PathBuf {
+        let text = self.text.trim().trim_matches('"');
+        let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        self.browser.folder().join(in_home.unwrap_or_else(|| text.into()))
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, is_new: bool) -> Answer {
+        let purpose = self.purpose;
+        match self.desktop.as_ref().and_then(|desktop| desktop.try_recv().ok()) {
+            Some((Some(path), _)) => {
+                let completed = purpose.completed(path.clone());
+                // The desktop has asked about replacing that very name, and no other.
+                if completed == path || !completed.exists() {
+                    controls.ask(Intent::UsePath(purpose, completed));
+                    return Answer::Given;
+                }
+                self.text = path.to_string_lossy().into_owned();
+            }
             Some((None, true)) => return Answer::Cancel,
             _ => {}
         }
-        ui.heading(purpose.title());
-        let extensions =
-            purpose.extension().filter(|_| purpose != Purpose::Save).map_or(EXTENSIONS.to_vec(), |own| vec![own]);
-        if let Some(name) = question.browser.show(ui, if purpose == Purpose::Folder { &[] } else { &extensions }) {
-            question.text = name;
+        form::title(ui, purpose.title());
+        let extensions = match (purpose, purpose.extension()) {
+            (Purpose::Folder, _) => Vec::new(),
+            (Purpose::Save, _) | (_, None) => EXTENSIONS.to_vec(),
+            (_, Some(own)) => vec![own],
+        };
+        if let Some(name) = self.browser.show(ui, &extensions) {
+            self.text = name;
         }
-        field(ui, if purpose == Purpose::Folder { "Folder" } else { "File name" }, &mut question.text, is_new);
-        let (path, is_named) = (question.path(), !question.text.trim().is_empty());
+        form::field(ui, if purpose == Purpose::Folder { "Folder" } else { "File name" }, &mut self.text, is_new);
+        let path = purpose.completed(self.typed_path());
+        let is_named = !self.text.trim().is_empty();
 
-        if purpose == Purpose::Save {
-            ui.weak("The ending picks the format: .rle, .mc, .cells or .lif, and .gz after it.");
-        }
+        let is_folder = is_named && purpose != Purpose::Folder && self.typed_path().is_dir();
         let replaces = is_named && purpose.extension().is_some() && path.exists();
         if replaces {
-            ui.colored_label(ui.visuals().warn_fg_color, "That file exists, and will be replaced.");
+            ui.colored_label(controls.colours.warning, "That file exists, and will be replaced.");
+        } else if purpose == Purpose::Save {
+            ui.weak("The ending picks the format: .rle, .mc, .cells or .lif, and .gz after it.");
         }
         let verb = match purpose {
+            _ if is_folder => "Go there",
             Purpose::Open => "Open",
             Purpose::Folder => "Add",
             _ if replaces => "Replace",
             Purpose::Save => "Save",
             _ => "Export",
         };
-        let answer = buttons(ui, verb, if purpose == Purpose::Folder { path.is_dir() } else { is_named }, |_| {});
-        if answer == Answer::Yes {
-            self.use_path(purpose, path);
+        let is_ready = if purpose == Purpose::Folder { path.is_dir() } else { is_named };
+        let answer = form::buttons(ui, &controls.colours, verb, is_ready, |_| {});
+        if answer == Answer::Given && is_folder {
+            self.browser = Browser::new(self.typed_path());
+            self.text.clear();
+            return Answer::Pending;
+        }
+        if answer == Answer::Given {
+            controls.ask(Intent::UsePath(purpose, path));
         }
         answer
     }
+}
 
-    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
-        match purpose {
-            Purpose::Open => self.unless_unsaved(Intent::Act(Action::Open(path))),
-            Purpose::Folder => self.add_folder(path),
-            Purpose::Save | Purpose::SaveCopy => self.act(Action::Save(path)),
-            Purpose::Png => self.requests.push(Request::TakePicture(path)),
-            Purpose::Gif { frames, step } => self.export_gif(path, frames, step),
-            Purpose::Csv => self.export_samples(path),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_system_s_dialog_can_open_a_file_with_any_ending() {
+        assert!(filters_for_opening(OperatingSystem::Mac).is_empty());
+        for system in [OperatingSystem::Windows, OperatingSystem::Nix] {
+            assert!(filters_for_opening(system).iter().any(|(_, endings)| *endings == ["*"]));
         }
     }
 }

@@ -1,37 +1,41 @@
 //! One box that finds commands, patterns and rules, and takes a generation.
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+use lucide_icons::Icon;
 
-use crate::editor::Status;
-use crate::library::{self, Entry};
+use super::form::Answer;
+use crate::editor::{Action, Gesture, Status};
+use crate::library;
 use crate::life::{NAMED_RULES, Rule};
-use crate::ui::bindings::{Command, bindings};
+use crate::ui::bindings::bindings;
+use crate::ui::command::Command;
+use crate::ui::controls::Controls;
+use crate::ui::intent::Intent;
 use crate::ui::numbers::{grouped, parse_generation};
+use crate::ui::style::{size, widgets};
 
 const MOST_ROWS: usize = 9;
 
-pub(super) enum Found {
-    Command(Command),
-    Pattern(&'static Entry),
-    Rule(Rule),
-    Generation(u64),
-}
-
 struct Row {
+    icon: Icon,
     name: String,
     /// Its key, kind or notation, which is searched too.
     detail: String,
-    found: Found,
+    intent: Intent,
 }
 
 impl Row {
-    /// Lower is better; `None` unless it has every word of `query`, which is in lower case.
-    fn rank(&self, query: &str) -> Option<u8> {
+    /// Lower is better; `None` if it has nothing of `query`, which is in lower case.
+    fn rank(&self, query: &str, matcher: &SkimMatcherV2) -> Option<(u8, i64)> {
         let name = self.name.to_lowercase();
         let all = format!("{name} {}", self.detail.to_lowercase());
         let has_every_word = |text: &str| query.split_whitespace().all(|word| text.contains(word));
         let tests = [name == query, name.starts_with(query), has_every_word(&name), has_every_word(&all)];
-        (0..).zip(tests).find_map(|(rank, is_met)| is_met.then_some(rank))
+        let by_words = (0..).zip(tests).find_map(|(rank, is_met)| is_met.then_some((rank, 0)));
+        // Letters in order, such as `ggg` for the Gosper glider gun.
+        by_words.or_else(|| Some((u8::MAX, -matcher.fuzzy_match(&name, query)?)))
     }
 }
 
@@ -44,23 +48,17 @@ pub(in crate::ui) struct Search {
 }
 
 impl Search {
-    /// Gives what the user has picked.
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        is_new: bool,
-        status: &Status,
-        is_possible: impl Fn(Command) -> bool,
-    ) -> Option<Found> {
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, is_new: bool) -> Answer {
         // Taken before the field can move its cursor with them.
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let field = egui::TextEdit::singleline(&mut self.query)
+            .prefix(widgets::icon(Icon::Search).weak())
             .hint_text("A command, pattern, rule or generation")
             .desired_width(f32::INFINITY)
             .return_key(None);
         let field = ui.add(field);
-        field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Search everything"));
+        widgets::name(&field, egui::Role::TextInput, "Search everything");
         if is_new {
             field.request_focus();
         }
@@ -68,52 +66,67 @@ impl Search {
             self.rows = None;
             self.chosen = 0;
         }
-        let rows = self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), status, is_possible));
+        let rows = self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), controls));
         self.chosen = (self.chosen + down).saturating_sub(up).min(rows.len().saturating_sub(1));
         let mut picked = ui.input(|input| input.key_pressed(Key::Enter)).then_some(self.chosen);
 
-        // Of one height whatever is found, so that the field stays where it is.
-        let row_height = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
-        ui.vertical(|ui| {
-            ui.set_min_height(MOST_ROWS as f32 * row_height);
-            if rows.is_empty() {
-                ui.weak("Nothing has those words.");
+        if rows.is_empty() {
+            ui.weak("Nothing has those letters.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (number, row) in rows.iter().enumerate() {
+            let is_chosen = number == self.chosen;
+            let button = Button::new((widgets::icon(row.icon).weak(), &row.name))
+                .right_text(RichText::new(&row.detail).weak())
+                .gap(size::GAP)
+                .selected(is_chosen)
+                .frame_when_inactive(is_chosen)
+                .stroke(egui::Stroke::NONE)
+                .truncate();
+            let response = ui.add(button.min_size(egui::vec2(ui.available_width(), size::ICON_BUTTON)));
+            widgets::name(&response, egui::Role::Button, &row.name);
+            if response.clicked() {
+                picked = Some(number);
             }
-            for (number, row) in rows.iter().enumerate() {
-                let button =
-                    Button::selectable(number == self.chosen, &row.name).right_text(RichText::new(&row.detail).weak());
-                if ui.add(button.truncate().min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
-                    picked = Some(number);
-                }
-            }
-        });
-        picked.filter(|&number| number < rows.len()).map(|number| rows.swap_remove(number).found)
+        }
+        let Some(number) = picked.filter(|&number| number < rows.len()) else { return Answer::Pending };
+        controls.ask(rows.swap_remove(number).intent);
+        Answer::Given
     }
 }
 
-fn find(ctx: &egui::Context, query: &str, status: &Status, is_possible: impl Fn(Command) -> bool) -> Vec<Row> {
-    let board = status.rule.board();
-    let commands = bindings().filter(|it| it.command != Command::Search && is_possible(it.command));
+fn rule_row(name: String, detail: String, rule: Rule) -> Row {
+    Row { icon: Icon::Grid3X3, name, detail, intent: Intent::Act(Action::SetRule(rule)) }
+}
+
+fn find(ctx: &egui::Context, query: &str, controls: &Controls<'_>) -> Vec<Row> {
+    let board = controls.status.rule.board();
+    let commands = bindings().filter(|it| it.command != Command::Search && controls.is_possible(it.command));
     let commands = commands.map(|it| Row {
+        icon: Icon::ChevronRight,
         name: it.label.into(),
         detail: it.command.key(ctx),
-        found: Found::Command(it.command),
+        intent: Intent::Command(it.command),
     });
-    let patterns = library::entries().iter();
-    let patterns = patterns.map(|it| Row {
+    let patterns = library::entries().iter().map(|it| Row {
+        icon: Icon::Shapes,
         name: it.name().into(),
-        detail: format!("pattern, {}", it.group),
-        found: Found::Pattern(it),
+        detail: format!("pattern, {}", it.group.to_lowercase()),
+        intent: Intent::Act(Action::Float(Box::new(it.pattern.clone()))),
     });
     let rules = NAMED_RULES.iter().filter_map(|(name, notation)| {
-        let rule = notation.parse::<Rule>().ok()?.on(board);
-        Some(Row { name: (*name).into(), detail: format!("rule {notation}"), found: Found::Rule(rule) })
+        Some(rule_row(
+            (*name).into(),
+            format!("rule {notation}"),
+            Rule::parse_keeping_marks(notation).ok()?.on_if_possible(board),
+        ))
     });
     let lower_case = query.to_lowercase();
-    let mut ranked: Vec<_> =
-        commands.chain(patterns).chain(rules).filter_map(|row| Some((row.rank(&lower_case)?, row))).collect();
+    let matcher = SkimMatcherV2::default();
+    let rows = commands.chain(patterns).chain(rules);
+    let mut ranked: Vec<_> = rows.filter_map(|row| Some((row.rank(&lower_case, &matcher)?, row))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    let typed = typed_value(query, status);
+    let typed = typed_value(query, controls.status);
     typed.into_iter().chain(ranked.into_iter().map(|(_, row)| row)).take(MOST_ROWS).collect()
 }
 
@@ -121,13 +134,14 @@ fn find(ctx: &egui::Context, query: &str, status: &Status, is_possible: impl Fn(
 fn typed_value(query: &str, status: &Status) -> Option<Row> {
     if let Ok(generation) = parse_generation(query, status.destination) {
         let name = format!("Go to generation {}", grouped(generation));
-        return Some(Row { name, detail: String::new(), found: Found::Generation(generation) });
+        let intent = Intent::Act(Action::GoTo(generation, Gesture::Begins));
+        return Some(Row { icon: Icon::Hash, name, detail: String::new(), intent });
     }
     // A name is found among the named rules, and a lone letter is the start of a word.
     if !query.contains(|it: char| it == '/' || it.is_ascii_digit()) {
         return None;
     }
-    let rule: Rule = query.parse().ok()?;
-    let rule = if query.contains(':') { rule } else { rule.on(status.rule.board()) };
-    Some(Row { name: format!("Use the rule {rule}"), detail: String::new(), found: Found::Rule(rule) })
+    let rule = Rule::parse_keeping_marks(query).ok()?;
+    let rule = if query.contains(':') { rule } else { rule.on_if_possible(status.rule.board()) };
+    Some(rule_row(format!("Use the rule {rule}"), String::new(), rule))
 }

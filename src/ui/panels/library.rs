@@ -1,114 +1,110 @@
-//! The pattern picker: the built-in classics, and the user's own folders.
+//! The pattern picker: the user's own patterns, the built-in classics, and folders that have been added.
 
-use std::path::{Path, PathBuf};
+mod listing;
+mod shelves;
 
-use egui::{Align, Layout, RichText, Sense, TextureHandle, Ui, vec2};
-use rustc_hash::FxHashMap;
+use std::path::PathBuf;
 
-use super::collection::{File, Found, Scout, thumbnail};
-use crate::editor::{Action, Document};
+use egui::{Align, Button, Layout, Ui};
+use lucide_icons::Icon;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::listing::{Heading, Item, Line, Listing, Source, groups};
+use self::shelves::Shelves;
+use super::folders::{FolderReader, Found};
+use super::row::Row;
 use crate::library::{Entry, entries};
-use crate::ui::dialogs::{Intent, Purpose};
-use crate::ui::numbers::counted;
-use crate::ui::style::colour;
-use crate::ui::{Overlay, cell_image};
+use crate::render::Theme;
+use crate::ui::cell_image::{Picture, Thumbnail};
+use crate::ui::command::Command;
+use crate::ui::controls::Controls;
+use crate::ui::intent::Intent;
+use crate::ui::numbers::{counted, grouped};
+use crate::ui::purpose::Purpose;
+use crate::ui::settings::Settings;
+use crate::ui::style::{size, widgets};
 
-const ROW_HEIGHT: f32 = 56.0;
 /// Past this many, the cards that were made are dropped, and made again as they come into view.
 const MOST_CARDS: usize = 1000;
-
-#[derive(Clone, Default, PartialEq)]
-enum Shelf {
-    #[default]
-    Everything,
-    Group(&'static str),
-    Folder(PathBuf),
-}
-
-impl Shelf {
-    fn name(&self) -> String {
-        match self {
-            Self::Everything => "Everything".into(),
-            Self::Group(group) => (*group).into(),
-            Self::Folder(path) => file_name(path),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Item {
-    /// An index into the built-in entries.
-    Classic(usize),
-    File(PathBuf),
-}
+/// For each level of a tree, and for the deepest that is shown as such.
+const INDENT: f32 = 12.0;
+const MOST_INDENT: f32 = 5.0 * INDENT;
 
 /// What a row shows besides its name.
 #[derive(Default)]
 struct Card {
-    picture: Option<TextureHandle>,
+    picture: Option<Picture>,
     facts: String,
     description: String,
 }
 
+/// One of the user's own patterns, on its way out.
+struct Removal {
+    path: PathBuf,
+    name: String,
+    failure: Option<String>,
+}
+
 #[derive(Default)]
-pub(in crate::ui) struct Library {
+pub(super) struct LibraryPage {
     search: String,
     /// Whether the search box has yet to take the focus since the panel opened.
     pub(super) wants_focus: bool,
-    shelf: Shelf,
-    /// `None` while a folder is being listed.
-    folders: FxHashMap<PathBuf, Option<Vec<File>>>,
-    /// What the search and the shelf leave; `None` when that has to be worked out again.
-    matches: Option<Vec<Item>>,
+    source: Source,
+    shelves: Shelves,
+    /// The headings that are not as they start: the user's own patterns start open, and the others closed.
+    toggled: FxHashSet<Source>,
+    /// `None` when it has to be worked out again.
+    listing: Option<Listing>,
+    removal: Option<Removal>,
     cards: FxHashMap<Item, Card>,
     awaited: Vec<PathBuf>,
-    scout: Option<Scout>,
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    reader: Option<FolderReader>,
 }
 
 fn classic_card(ctx: &egui::Context, entry: &Entry) -> Card {
     let pattern = &entry.pattern;
-    let rule = Some(pattern.rule.to_string()).filter(|_| pattern.rule != Default::default());
+    let rule = (pattern.rule != Default::default()).then(|| pattern.rule.to_string());
     let facts: Vec<String> =
         rule.into_iter().chain([entry.claim.describe()]).chain(pattern.about.author.clone()).collect();
-    let picture = thumbnail(&pattern.cells).map(|image| cell_image::texture(ctx, image));
-    Card { picture, facts: facts.join(" · "), description: pattern.about.comments.join(" ") }
+    let picture = Thumbnail::of(&pattern.cells, &pattern.rule).map(|thumbnail| thumbnail.upload(ctx));
+    Card {
+        picture,
+        facts: facts.join(" · "),
+        description: format!("{}: {}", entry.group, pattern.about.comments.join(" ")),
+    }
 }
 
-impl Library {
-    pub(in crate::ui) fn forget_textures(&mut self) {
+impl LibraryPage {
+    pub(super) fn forget_textures(&mut self) {
         self.cards.clear();
-        (self.awaited, self.scout) = (Vec::new(), None);
-        self.folders.retain(|_, files| files.is_some());
+        self.awaited.clear();
+        self.reader = None;
+        self.shelves.forget_requests();
     }
 
     #[cfg(test)]
-    pub(in crate::ui) fn card_count(&self) -> usize {
+    pub(super) fn card_count(&self) -> usize {
         self.cards.len()
     }
 
-    fn catch_up(&mut self, ctx: &egui::Context, folders: &[PathBuf]) {
-        let scout = self.scout.get_or_insert_with(|| Scout::new(ctx));
-        for folder in folders {
-            self.folders.entry(folder.clone()).or_insert_with(|| {
-                scout.list(folder.clone());
-                None
-            });
-        }
+    fn catch_up(&mut self, ctx: &egui::Context, settings: &Settings) {
+        let reader = self.reader.get_or_insert_with(|| FolderReader::new(ctx));
+        self.shelves.follow(settings, reader);
         if self.cards.len() > MOST_CARDS {
             self.cards.clear();
         }
-        for found in scout.findings() {
+        for found in reader.results() {
             match found {
-                Found::Files(folder, files) => {
-                    self.folders.insert(folder, Some(files));
-                    self.matches = None;
+                Found::Folder(folder, number) => {
+                    // A file may have taken the name of one that has gone.
+                    self.cards.retain(|item, _| !matches!(item, Item::File(path) if path.starts_with(&folder.path)));
+                    self.awaited.clear();
+                    self.shelves.receive(folder, number);
+                    self.listing = None;
                 }
                 Found::Preview(path, preview) => {
-                    let picture = preview.picture.map(|image| cell_image::texture(ctx, image));
+                    let picture = preview.picture.map(|thumbnail| thumbnail.upload(ctx));
                     self.cards.insert(
                         Item::File(path),
                         Card { picture, facts: preview.facts, description: preview.description },
@@ -118,172 +114,218 @@ impl Library {
         }
     }
 
-    fn find_matches(&self, folders: &[PathBuf]) -> Vec<Item> {
-        let search = self.search.to_lowercase();
-        let has_every_word = |text: &str| search.split_whitespace().all(|word| text.contains(word));
-        let is_shown = |shelf: Shelf| self.shelf == Shelf::Everything || self.shelf == shelf;
-        let classics = entries().iter().enumerate().filter(|(_, entry)| {
-            let author = entry.pattern.about.author.as_deref().unwrap_or_default();
-            let text = format!("{} {} {} {author}", entry.name(), entry.group, entry.claim.describe());
-            let is_nickname = crate::library::find(&search).is_some_and(|found| std::ptr::eq(found, *entry));
-            is_shown(Shelf::Group(entry.group)) && (is_nickname || has_every_word(&text.to_lowercase()))
+    pub(super) fn add_folder(&mut self, folder: PathBuf, settings: &mut Settings) {
+        settings.folders.retain(|other| *other != folder);
+        settings.folders.push(folder.clone());
+        self.shelves.list_again(&folder);
+        self.source = Source::Folder(folder);
+        self.listing = None;
+        self.search.clear();
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, settings: &mut Settings) {
+        self.catch_up(ui.ctx(), settings);
+        let before = (self.search.clone(), self.source.clone());
+        let is_entered = self.show_search(ui);
+        ui.horizontal(|ui| self.show_sources(ui, controls, settings));
+        let is_another_list = before != (self.search.clone(), self.source.clone());
+        let listing = self
+            .listing
+            .take()
+            .filter(|_| !is_another_list)
+            .unwrap_or_else(|| Listing::new(&self.source, &self.search, &self.toggled, &self.shelves, settings));
+        if is_entered && let Some(first) = listing.first_item() {
+            controls.act(first.floated());
+        }
+        if self.shelves.is_waiting_for(&settings.folders) {
+            ui.weak("Looking through the folder…");
+        } else if listing.patterns > 0 {
+            ui.weak(counted(listing.patterns as u64, "pattern") + ". Click one to place it.");
+        } else if !self.search.trim().is_empty() {
+            ui.weak("No pattern has those words.");
+        } else if self.source != Source::Own {
+            ui.weak("This folder has no patterns.");
+        }
+        self.show_removal(ui);
+
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+        if is_another_list {
+            area = area.vertical_scroll_offset(0.0);
+        }
+        let shown = area.show_viewport(ui, |ui, view| self.show_lines(ui, controls, &listing, view, &settings.theme));
+        match shown.inner {
+            Some(heading) if self.toggled.remove(&heading) => {}
+            Some(heading) => drop(self.toggled.insert(heading)),
+            None => self.listing = Some(listing),
+        }
+    }
+
+    /// Shows those in `view`, and gives the heading that was clicked.
+    fn show_lines(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls<'_>,
+        listing: &Listing,
+        view: egui::Rect,
+        theme: &Theme,
+    ) -> Option<Source> {
+        let (_, whole) = ui.allocate_space(egui::vec2(ui.available_width(), listing.height));
+        let mut awaited = Vec::new();
+        let mut clicked = None;
+        for placed in listing.within(view.y_range()) {
+            let left = whole.left() + (INDENT * placed.depth as f32).min(MOST_INDENT);
+            let top = whole.top() + placed.top;
+            let place = egui::Rect::from_x_y_ranges(left..=whole.right(), top..=top + placed.line.height());
+            let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(placed.top.to_bits()).max_rect(place));
+            match &placed.line {
+                Line::Heading(heading) if show_heading(ui, heading).clicked() => clicked = Some(heading.source.clone()),
+                Line::Heading(_) => {}
+                Line::HowToAdd => show_how_to_add(ui, controls),
+                Line::Pattern { item, name, is_own } => {
+                    match item {
+                        _ if self.cards.contains_key(item) => {}
+                        Item::Classic(index) => {
+                            self.cards.insert(item.clone(), classic_card(ui.ctx(), &entries()[*index]));
+                        }
+                        Item::File(path) => awaited.insert(0, path.clone()),
+                    }
+                    self.show_row(ui, controls, item, name, *is_own, theme);
+                }
+            }
+        }
+        if let Some(reader) = &self.reader
+            && !awaited.iter().all(|path| self.awaited.contains(path))
+        {
+            reader.preview(awaited.clone());
+        }
+        self.awaited = awaited;
+        clicked
+    }
+
+    /// Tells whether Enter was pressed on a search.
+    fn show_search(&mut self, ui: &mut Ui) -> bool {
+        let field = egui::TextEdit::singleline(&mut self.search)
+            .prefix(widgets::icon(Icon::Search).weak())
+            .hint_text("Name, kind, discoverer or use")
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field);
+        widgets::name(&field, egui::Role::TextInput, "Search");
+        // The first showing only measures, and a field cannot take the focus in it.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !self.search.is_empty()
+    }
+
+    fn show_sources(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, settings: &mut Settings) {
+        let own = settings.own_library.as_ref().map(|_| Source::Own);
+        let groups = groups().into_iter().map(Source::Group);
+        let folders = settings.folders.iter().cloned().map(Source::Folder);
+        let sources = [Source::Everything].into_iter().chain(own).chain(groups).chain(folders);
+        let buttons = if matches!(self.source, Source::Folder(_)) { 2.0 } else { 1.0 };
+        let width = ui.available_width() - buttons * (size::ICON_BUTTON + size::GAP);
+        let chooser =
+            egui::ComboBox::from_id_salt("source").selected_text(self.source.name()).width(width).height(400.0);
+        ui.allocate_ui(egui::vec2(width, size::ROW), |ui| {
+            chooser.truncate().show_ui(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for source in sources {
+                    ui.selectable_value(&mut self.source, source.clone(), source.name());
+                }
+            })
         });
-        let folders = folders.iter().filter(|folder| is_shown(Shelf::Folder((*folder).clone())));
-        let files = folders
-            .filter_map(|folder| self.folders.get(folder)?.as_ref())
-            .flatten()
-            .filter(|file| has_every_word(&file.key));
-        classics.map(|(index, _)| Item::Classic(index)).chain(files.map(|file| Item::File(file.path.clone()))).collect()
+        if widgets::add_icon_button(ui, Icon::FolderPlus, "Add folder…").clicked() {
+            controls.ask(Intent::AskForPath(Purpose::Folder));
+        }
+        if let Source::Folder(folder) = &self.source
+            && widgets::add_icon_button(ui, Icon::FolderMinus, "Forget this folder; its files stay").clicked()
+        {
+            settings.folders.retain(|other| other != folder);
+            self.source = Source::Everything;
+        }
+    }
+
+    fn show_removal(&mut self, ui: &mut Ui) {
+        let Some(removal) = &mut self.removal else { return };
+        let mut is_over = false;
+        egui::Frame::group(ui.style()).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(format!("Remove “{}” from your patterns? Its file will be deleted for good.", removal.name));
+            if let Some(failure) = &removal.failure {
+                ui.colored_label(ui.visuals().error_fg_color, failure);
+            }
+            ui.horizontal(|ui| {
+                is_over = ui.button("Keep").clicked();
+                if !ui.button("Remove").clicked() {
+                    return;
+                }
+                match std::fs::remove_file(&removal.path) {
+                    Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+                        removal.failure = Some(format!("{} was not deleted: {error}", removal.path.display()));
+                    }
+                    _ => {
+                        self.shelves.list_again(&removal.path);
+                        is_over = true;
+                    }
+                }
+            });
+        });
+        if is_over {
+            self.removal = None;
+        }
+    }
+
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls<'_>,
+        item: &Item,
+        name: &str,
+        is_own: bool,
+        theme: &Theme,
+    ) {
+        let blank = Card::default();
+        let card = self.cards.get(item).unwrap_or(&blank);
+        let row = Row { picture: card.picture.as_ref(), name, detail: &card.facts, figure: "" };
+        let mut row = row.show(ui, &controls.colours, theme);
+        if !card.facts.is_empty() {
+            row = row.on_hover_text(format!("{name}\n{}\n{}", card.facts, card.description));
+        }
+        if row.clicked() {
+            controls.act(item.floated());
+        }
+        if !ui.rect_contains_pointer(row.rect) {
+            return;
+        }
+        let corner = egui::UiBuilder::new().id_salt(item).max_rect(row.rect.shrink(size::GAP));
+        let corner = &mut ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
+        if corner.button("Open").on_hover_text("Open it in a tab, under its own rule").clicked() {
+            controls.ask(item.opened());
+        }
+        if let Item::File(path) = item
+            && is_own
+            && corner.button("Remove…").on_hover_text("Remove it from your patterns").clicked()
+        {
+            self.removal = Some(Removal { path: path.clone(), name: name.into(), failure: None });
+        }
     }
 }
 
-impl Overlay {
-    pub(in crate::ui) fn add_folder(&mut self, folder: PathBuf) {
-        // JSON cannot hold a path that is not Unicode, and the settings must stay writable.
-        if folder.to_str().is_none() {
-            return self
-                .tell(crate::editor::Event::Error("That folder's name is not valid Unicode; rename it.".into()));
-        }
-        self.settings.folders.retain(|other| *other != folder);
-        self.settings.folders.push(folder.clone());
-        let library = &mut self.panels.library;
-        library.folders.remove(&folder);
-        (library.shelf, library.matches, library.search) = (Shelf::Folder(folder), None, String::new());
-    }
+fn show_heading(ui: &mut Ui, heading: &Heading) -> egui::Response {
+    let arrow = widgets::icon(if heading.is_open { Icon::ChevronDown } else { Icon::ChevronRight }).weak();
+    let name = heading.source.name();
+    let count = grouped(heading.count as u64);
+    let button = Button::new((arrow, widgets::bold(&name))).right_text(egui::RichText::new(&count).weak());
+    let response = widgets::list_row(ui, button);
+    let label = format!("{name} {count}");
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, heading.is_open, &label));
+    response
+}
 
-    pub(super) fn library_panel(&mut self, ui: &mut Ui) {
-        self.panels.library.catch_up(ui.ctx(), &self.settings.folders);
-        self.library_filters(ui);
-        let library = &mut self.panels.library;
-        let matches = library.matches.take().unwrap_or_else(|| library.find_matches(&self.settings.folders));
-        let is_listing = library.folders.values().any(Option::is_none);
-        ui.weak(if is_listing {
-            "Looking through the folder…".into()
-        } else {
-            counted(matches.len() as u64, "pattern") + ". Click one to place it."
-        });
-
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let mut awaited = Vec::new();
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, matches.len(), |ui, rows| {
-            for item in &matches[rows] {
-                match item {
-                    _ if self.panels.library.cards.contains_key(item) => {}
-                    Item::Classic(index) => {
-                        drop(self.panels.library.cards.insert(item.clone(), classic_card(ui.ctx(), &entries()[*index])))
-                    }
-                    Item::File(path) => awaited.insert(0, path.clone()),
-                }
-                self.library_row(ui, item);
-            }
-        });
-        let library = &mut self.panels.library;
-        if let Some(scout) =
-            library.scout.as_ref().filter(|_| !awaited.iter().all(|path| library.awaited.contains(path)))
-        {
-            scout.preview(awaited.clone());
-        }
-        (library.matches, library.awaited) = (Some(matches), awaited);
-    }
-
-    fn library_filters(&mut self, ui: &mut Ui) {
-        let library = &mut self.panels.library;
-        let before = (library.search.clone(), library.shelf.clone());
-        let field = ui.add(
-            egui::TextEdit::singleline(&mut library.search)
-                .hint_text("Search by name or kind")
-                .desired_width(f32::INFINITY),
-        );
-        // The first showing only measures, and a field cannot take the focus in it.
-        if !ui.is_sizing_pass() && std::mem::take(&mut library.wants_focus) {
-            field.request_focus();
-        }
-        field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Search"));
-        let mut groups: Vec<&'static str> = entries().iter().map(|entry| entry.group).collect();
-        groups.dedup();
-        let mut adds_folder = false;
-        ui.horizontal(|ui| {
-            let folders = self.settings.folders.iter().cloned().map(Shelf::Folder);
-            egui::ComboBox::from_id_salt("shelf")
-                .selected_text(library.shelf.name())
-                .width(130.0)
-                .height(400.0)
-                .truncate()
-                .show_ui(ui, |ui| {
-                    for shelf in
-                        [Shelf::Everything].into_iter().chain(groups.into_iter().map(Shelf::Group)).chain(folders)
-                    {
-                        ui.selectable_value(&mut library.shelf, shelf.clone(), shelf.name());
-                    }
-                });
-            adds_folder = ui.button("Add folder…").clicked();
-            if let Shelf::Folder(folder) = &library.shelf
-                && ui.button("Forget").on_hover_text("Take the folder out of this list; its files stay").clicked()
-            {
-                self.settings.folders.retain(|other| other != folder);
-                library.shelf = Shelf::Everything;
-            }
-        });
-        library.matches.take_if(|_| before != (library.search.clone(), library.shelf.clone()));
-        if adds_folder {
-            self.ask_for_path(ui.ctx(), Purpose::Folder);
-        }
-    }
-
-    fn library_row(&mut self, ui: &mut Ui, item: &Item) {
-        let name = match item {
-            Item::Classic(index) => entries()[*index].name().into(),
-            Item::File(path) => file_name(path),
-        };
-        let (blank, theme) = (Card::default(), self.settings.theme);
-        let card = self.panels.library.cards.get(item).unwrap_or(&blank);
-        let (place, row) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-        row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
-        let is_hovered = ui.rect_contains_pointer(place);
-        if is_hovered {
-            ui.painter().rect_filled(place, 5.0, ui.visuals().widgets.inactive.bg_fill);
-        }
-        let tile = egui::Rect::from_min_size(place.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(4.0);
-        ui.painter().rect_filled(tile, 4.0, colour(theme.background));
-        if let Some(picture) = &card.picture {
-            let zoom = ((tile.width() - 6.0) / picture.resolution_vec2().max_elem()).min(7.0);
-            let size = picture.resolution_vec2() * if zoom > 1.0 { zoom.floor() } else { zoom };
-            cell_image::paint(
-                ui.painter(),
-                picture,
-                egui::Rect::from_min_size((tile.center() - size / 2.0).round(), size),
-                colour(theme.live),
-            );
-        }
-        let text_area = place.with_min_x(tile.right() + 8.0).shrink2(vec2(0.0, 4.0)).with_max_x(place.right() - 10.0);
-        let text = &mut ui.new_child(egui::UiBuilder::new().id_salt(item).max_rect(text_area));
-        for line in [
-            RichText::new(&name).strong(),
-            RichText::new(&card.facts).small(),
-            RichText::new(&card.description).small().weak(),
-        ] {
-            text.add(egui::Label::new(line).truncate().show_tooltip_when_elided(false));
-        }
-        let row = if card.facts.is_empty() {
-            row
-        } else {
-            row.on_hover_text(format!("{}\n{}", card.facts, card.description))
-        };
-        let corner = &mut ui.new_child(
-            egui::UiBuilder::new().id_salt((item, 1)).max_rect(text_area).layout(Layout::right_to_left(Align::Min)),
-        );
-        let opens =
-            is_hovered && corner.small_button("Open").on_hover_text("Open it alone, under its own rule").clicked();
-        match item {
-            Item::Classic(index) if opens => {
-                self.unless_unsaved(Intent::load(Document::new(entries()[*index].pattern.clone(), None)))
-            }
-            Item::File(path) if opens => self.unless_unsaved(Intent::Act(Action::Open(path.clone()))),
-            Item::Classic(index) if row.clicked() => {
-                self.act(Action::Float(Box::new(entries()[*index].pattern.clone())))
-            }
-            Item::File(path) if row.clicked() => self.act(Action::FloatFile(path.clone())),
-            _ => {}
-        }
-    }
+fn show_how_to_add(ui: &mut Ui, controls: &mut Controls<'_>) {
+    ui.spacing_mut().item_spacing.y = size::SMALL_GAP;
+    ui.add(egui::Label::new(egui::RichText::new("Select cells to keep them here.").weak()).truncate());
+    let label = Command::SaveToLibrary.label();
+    controls.button(ui, Command::SaveToLibrary, label, Button::new(label));
 }

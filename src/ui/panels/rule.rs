@@ -1,135 +1,93 @@
-//! The rule box and the board chooser. Both edit one text, which is checked as it is typed.
+//! The rule's page. Its notation, its toggles and the board chooser all edit one text, which is checked as it is typed.
 
-use egui::{ComboBox, DragValue, Ui};
+use egui::Ui;
 
+use super::board_chooser::choose_board;
+use super::counts::Counts;
+use super::presets::Presets;
 use crate::editor::Action;
-use crate::life::{Board, NAMED_RULES, Rule, Topology};
-use crate::ui::Overlay;
-
-const USUAL_SIDE: u64 = 256;
-const TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
-
-/// A kind of board: its name, what it does, its edges, and which sides have an end.
-type Kind = (&'static str, &'static str, Topology, [bool; 2]);
-
-const KINDS: [Kind; 10] = [
-    ("Endless plane", "No edge at all.", Topology::Walled, [false, false]),
-    ("Walled box", "Everything outside is dead.", Topology::Walled, [true, true]),
-    ("Torus", "What leaves one edge comes in at the opposite one.", TORUS, [true, true]),
-    ("Horizontal strip", "Endless sideways, with walls above and below.", Topology::Walled, [false, true]),
-    ("Vertical strip", "Endless up and down, with walls at the sides.", Topology::Walled, [true, false]),
-    ("Horizontal tube", "Endless sideways; the top meets the bottom.", TORUS, [false, true]),
-    ("Vertical tube", "Endless up and down; the left meets the right.", TORUS, [true, false]),
-    (
-        "Klein bottle",
-        "Opposite edges meet, one pair mirrored.",
-        Topology::Klein { mirrors_x: true, shifted: false },
-        [true, true],
-    ),
-    ("Cross-surface", "Opposite edges meet, both pairs mirrored.", Topology::CrossSurface, [true, true]),
-    ("Sphere", "The top meets the left, and the bottom the right.", Topology::Sphere, [true, true]),
-];
+use crate::life::{Rule, RuleError};
+use crate::render::Theme;
+use crate::ui::command::Command;
+use crate::ui::controls::Controls;
+use crate::ui::style::widgets;
 
 #[derive(Default)]
-pub(super) struct RuleForm {
+pub(super) struct RulePage {
     text: String,
     /// The board's rule when the text was last set from it.
     source: Option<Rule>,
+    /// A text and what it reads as, since reading a long range takes too long for every frame.
+    read: Option<(String, Result<Rule, RuleError>)>,
+    presets: Presets,
 }
 
-fn kind_of(board: Board) -> &'static Kind {
-    let is_it = |(_, _, topology, ends): &&Kind| {
-        std::mem::discriminant(topology) == std::mem::discriminant(&board.topology())
-            && *ends == [board.size().0 != 0, board.size().1 != 0]
-    };
-    KINDS.iter().find(is_it).unwrap_or(&KINDS[0])
-}
-
-/// Gives the board as the controls leave it.
-fn choose_board(ui: &mut Ui, board: Board) -> Board {
-    let (current, mut topology, mut size) = (kind_of(board), board.topology(), <[u64; 2]>::from(board.size()));
-    ComboBox::from_label("Board").selected_text(current.0).width(190.0).height(400.0).show_ui(ui, |ui| {
-        for (name, about, edges, ends) in KINDS {
-            if ui.selectable_label(name == current.0, name).on_hover_text(about).clicked() {
-                topology = edges;
-                size = [0, 1].map(|axis| {
-                    if !ends[axis] {
-                        0
-                    } else if size[axis] == 0 {
-                        USUAL_SIDE
-                    } else {
-                        size[axis]
-                    }
-                });
-            }
-        }
-    });
-    ui.weak(current.1);
-    ui.horizontal(|ui| {
-        let sides = if topology == Topology::Sphere { &["Side"][..] } else { &["Width", "Height"] };
-        for (side, label) in size.iter_mut().zip(sides).filter(|(side, _)| **side != 0) {
-            let caption = ui.label(*label);
-            ui.add(DragValue::new(side).range(1..=Board::MAX_SIDE)).labelled_by(caption.id);
-        }
-    });
-    match &mut topology {
-        Topology::Sphere => size[1] = size[0],
-        Topology::Torus { shift_x, shift_y } if !size.contains(&0) => {
-            ui.horizontal(|ui| {
-                ui.label("Shift on wrapping");
-                if ui.add(DragValue::new(shift_x).speed(0.1).prefix("x ")).changed() {
-                    *shift_y = 0;
-                }
-                if ui.add(DragValue::new(shift_y).speed(0.1).prefix("y ")).changed() {
-                    *shift_x = 0;
-                }
-            });
-        }
-        Topology::Klein { mirrors_x, shifted } => {
-            ui.checkbox(mirrors_x, "Mirror across the top and bottom, not the sides");
-            ui.checkbox(shifted, "Shift the mirrored edge by one cell");
-        }
-        _ => {}
+impl RulePage {
+    pub(super) fn forget_textures(&mut self) {
+        self.presets = Presets::default();
     }
-    Board::new(topology, size[0], size[1]).unwrap_or(board)
-}
 
-impl Overlay {
-    pub(super) fn rule_panel(&mut self, ui: &mut Ui) {
-        let (form, running) = (&mut self.panels.rule, &self.status.rule);
-        if form.source.as_ref() != Some(running) {
-            (form.text, form.source) = (running.to_string(), Some(running.clone()));
-        }
-        let caption = ui.label("Rule, by notation or name");
-        let field =
-            ui.add(egui::TextEdit::singleline(&mut form.text).desired_width(f32::INFINITY)).labelled_by(caption.id);
-        let mut applies = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let typed = form.text.parse::<Rule>();
-        match &typed {
-            Ok(rule) => ui.weak(format!("Reads as {:.60}", rule.to_string())),
-            Err(error) => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
-        };
-        let shown = typed.as_ref().unwrap_or(running);
-        let mut chosen = shown.clone();
-        let name =
-            NAMED_RULES.iter().find(|(_, notation)| *notation == shown.notation()).map_or("Custom", |(name, _)| name);
-        ComboBox::from_label("Preset").selected_text(name).width(190.0).height(400.0).show_ui(ui, |ui| {
-            for (preset, notation) in NAMED_RULES {
-                if ui.selectable_label(*preset == name, *preset).on_hover_text(*notation).clicked() {
-                    chosen = notation.parse().unwrap_or_default();
-                    applies = true;
-                }
+    /// The rule that the text names. That may be the one in force, from a file that only it has.
+    fn typed(&mut self, running: &Rule) -> Result<Rule, RuleError> {
+        self.read.take_if(|(text, _)| *text != self.text);
+        let read = || match self.text.split_once(':').unwrap_or((&self.text, "")) {
+            (name, board)
+                if name == running.notation()
+                    && let Ok(board) = board.parse() =>
+            {
+                running.try_on(board)
             }
+            _ => Rule::parse_keeping_marks(&self.text),
+        };
+        self.read.get_or_insert_with(|| (self.text.clone(), read())).1.clone()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, theme: &Theme) {
+        let running = &controls.status.rule;
+        if self.source.as_ref() != Some(running) {
+            self.text = running.to_string();
+            self.source = Some(running.clone());
+            self.read = None;
+        }
+        let field = egui::TextEdit::singleline(&mut self.text).hint_text("B3/S23, or a name");
+        let field = widgets::labelled(ui, "Notation", |ui| ui.add(field.desired_width(f32::INFINITY)));
+        let mut applies = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let typed = self.typed(running);
+        match &typed {
+            Ok(rule) if rule.to_string() == self.text => {}
+            Ok(rule) => drop(ui.weak(format!("Reads as {:.60}", rule.to_string()))),
+            Err(error) => match error.unknown_name() {
+                Some(name) => drop(ui.weak(format!("Apply looks for {name:.60}.rule."))),
+                None => drop(ui.colored_label(controls.colours.error, error.to_string())),
+            },
+        }
+        let shown = typed.as_ref().unwrap_or(running);
+        let mut notation = shown.notation().to_owned();
+        if let Some(mut counts) = Counts::of(shown)
+            && counts.show(ui)
+        {
+            notation = counts.notation();
+            applies = true;
+        }
+        let board = choose_board(ui, shown.board());
+        if notation != shown.notation() || board != shown.board() {
+            self.text = if board.is_unbounded() { notation } else { format!("{notation}:{board}") };
+        }
+
+        let action = match self.typed(running) {
+            Ok(rule) => (rule != *running).then_some(Action::SetRule(rule)),
+            Err(error) => error.unknown_name().map(|_| Action::FindRule(self.text.trim().into())),
+        };
+        ui.horizontal(|ui| {
+            applies |=
+                ui.add_enabled(action.is_some(), egui::Button::new("Apply").selected(action.is_some())).clicked();
+            let history = egui::Button::new("Envelope").selected(controls.is_on(Command::ToggleHistory));
+            controls.button(ui, Command::ToggleHistory, Command::ToggleHistory.label(), history);
         });
+        if applies && let Some(action) = action {
+            controls.act(action);
+        }
         ui.separator();
-        chosen = chosen.on(choose_board(ui, shown.board()));
-        if chosen != *shown || (applies && typed.is_ok()) {
-            form.text = chosen.to_string();
-        }
-        let ready = form.text.parse::<Rule>().ok().filter(|rule| rule != running);
-        applies |= ui.add_enabled(ready.is_some(), egui::Button::new("Apply")).clicked();
-        if let Some(rule) = ready.filter(|_| applies) {
-            self.act(Action::SetRule(rule));
-        }
+        self.presets.show(ui, controls, theme);
     }
 }

@@ -1,6 +1,7 @@
 //! A private X server with a window manager, and the program's window on it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use lifescope::life::Pattern;
 use tempfile::TempDir;
 
+use crate::faulty_driver::use_faulty_driver;
 use crate::support::{lifescope, parse};
 
 /// Generous, since other tests share the machine. Nothing waits this long unless it fails.
@@ -102,7 +104,14 @@ impl Desktop {
         let mut command = lifescope(self.home.path(), arguments);
         // With no PATH there is no desktop file dialog to start.
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("PATH", "");
-        command.env("LIFESCOPE_LOSE_DEVICE_FILE", self.path("lose-device"));
+        // Tests that run under `nohup` would hand its ignored SIGHUP down.
+        let heed_hangups = || {
+            // SAFETY: it sets the default, and no handler.
+            unsafe { libc::signal(libc::SIGHUP, libc::SIG_DFL) };
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe { command.pre_exec(heed_hangups) };
         command
     }
 
@@ -111,8 +120,19 @@ impl Desktop {
     }
 
     pub fn open(&self, arguments: &str) -> Window<'_> {
+        self.open_with(&mut self.command(arguments))
+    }
+
+    /// Files in the desktop's folder switch the driver's faults on.
+    pub fn open_on_faulty_driver(&self, arguments: &str) -> Window<'_> {
+        self.open_with(
+            use_faulty_driver(&mut self.command(arguments), self.home.path()).env("LIFESCOPE_LOG", "lifescope=info"),
+        )
+    }
+
+    fn open_with(&self, command: &mut Command) -> Window<'_> {
         let (log_file, log) = tempfile::NamedTempFile::new_in(&self.home).unwrap().keep().unwrap();
-        let process = Process::spawn(self.command(arguments).stderr(log_file));
+        let process = Process::spawn(command.stderr(log_file));
         let search = format!("search --all --onlyvisible --pid {} --name Lifescope", process.0.id());
         let id = eventually("the window", || self.xdotool(&search).lines().next().map(str::to_owned));
         let window = Window { desktop: self, process, id, log };

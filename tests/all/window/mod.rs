@@ -1,6 +1,7 @@
 //! The real program in a real window, under Xvfb and under Wayland.
 
 mod desktop;
+mod drivers;
 mod monkey;
 mod survival;
 
@@ -9,9 +10,13 @@ use lifescope::life::{Blend, Cells, Orientation, Point, Rect};
 use crate::support::*;
 use desktop::{Desktop, Window, eventually};
 
+/// Of the room that the bars leave in a 1280 x 800 window.
+const BOARD_SIZE: (u32, u32) = (1234, 660);
+const BOARD_MIDDLE: [i64; 2] = [663, 369];
+
 /// The pixel in the middle of a cell, in a 1280 x 800 window that was fitted to [`open_glider`]'s pattern.
 fn pixel(x: i64, y: i64) -> String {
-    format!("at {} {}", 640 + 32 * (x - 1), 360 + 32 * (y - 1))
+    format!("at {} {}", BOARD_MIDDLE[0] + 32 * (x - 1), BOARD_MIDDLE[1] + 32 * (y - 1))
 }
 
 fn open_glider(desktop: &Desktop) -> Window<'_> {
@@ -99,8 +104,10 @@ fn an_evolved_pattern_is_saved_under_a_new_name_and_bad_input_changes_nothing() 
     window.keys("ctrl+e");
     window.wait_until_idle();
     window.keys("Return");
+    window.wait_until_idle();
+    window.keys("Return");
     let png = eventually("the picture", || std::fs::read(desktop.path("ship-gen4.png")).ok());
-    assert_eq!(png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().info().size(), (1280, 800));
+    assert_eq!(png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().info().size(), BOARD_SIZE);
 }
 
 #[test]
@@ -118,4 +125,20 @@ fn the_first_start_is_a_running_demonstration_and_the_next_is_the_last_work() {
     let window = desktop.open("");
     assert_eq!((window.title().as_str(), window.copied().generation), ("Ship - Lifescope", 1));
     assert!(desktop.xdotool(&format!("getwindowgeometry {}", window.id)).contains("900x700"));
+}
+
+#[test]
+fn several_files_and_the_clipboard_open_in_tabs() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("row.rle"), "x = 3, y = 1\n3o!").unwrap();
+    let window = desktop.open("row.rle glider");
+    assert_eq!((window.copied().cells.population(), window.title().as_str()), (3, "row.rle - Lifescope"));
+    window.keys("ctrl+Tab");
+    assert_eq!((window.copied().cells.population(), window.title().as_str()), (5, "Glider - Lifescope"));
+
+    desktop.set_clipboard("#N Block\nx = 2, y = 2\n2o$2o!");
+    window.keys("ctrl+shift+o");
+    eventually("the tab", || (window.title() == "Block - Lifescope").then_some(()));
+    window.keys("ctrl+w ctrl+w");
+    assert_eq!(window.copied().cells.population(), 3);
 }

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::desktop::Desktop;
+use super::desktop::{Desktop, Window};
 use crate::support::seeded;
 
 const MEMORY_LIMIT: u64 = 256 << 20;
@@ -18,13 +18,16 @@ const BUDGET: u64 = MEMORY_LIMIT * 5 / 2 + (600 << 20);
 const KEYS: &str = "Return Return space Tab b BackSpace plus plus minus bracketleft bracketright f t w v m n x y l r i g \
     greater less Left Right Up Down shift+Left shift+Down Escape Escape Escape Escape Delete shift+Delete F1 F2 F3 F4 F5 F6 F7 F8 \
     ctrl+a ctrl+c ctrl+x ctrl+v ctrl+v ctrl+z ctrl+z ctrl+shift+z ctrl+r ctrl+i ctrl+5 ctrl+g ctrl+n ctrl+shift+n ctrl+o ctrl+s \
+    ctrl+t ctrl+w ctrl+w ctrl+Tab ctrl+shift+Tab ctrl+shift+Prior ctrl+shift+o h p a c c d s \
+    ctrl+d ctrl+l ctrl+space shift+space shift+n ctrl+shift+i ctrl+shift+e \
     ctrl+e ctrl+k ctrl+plus ctrl+minus ctrl+0 1 7 0 e comma";
 
 fn gesture() -> impl Strategy<Value = String> {
-    // Often on the bars at the top and the bottom.
+    // Often on the tabs, the rail, the side panel and the timeline.
     let place = || {
-        (0..1000u32, prop_oneof![3 => 0..700u32, 1 => 10..200u32, 1 => 630..690u32])
-            .prop_map(|(x, y)| format!("at {x} {y}"))
+        let x = prop_oneof![4 => 0..1000u32, 1 => 8..40u32, 1 => 680..1000u32];
+        let y = prop_oneof![4 => 0..700u32, 1 => 5..35u32, 1 => 40..200u32, 1 => 600..700u32];
+        (x, y).prop_map(|(x, y)| format!("at {x} {y}"))
     };
     let held = select(&["", "", "shift", "ctrl"][..]);
     prop_oneof![
@@ -39,6 +42,13 @@ fn gesture() -> impl Strategy<Value = String> {
     ]
 }
 
+/// What the program has printed, but for exports that a quit cut short, which it is right to name.
+fn faults(window: &Window<'_>) -> String {
+    // A line that is still being printed is left for the next look.
+    let is_fault = |line: &&str| line.ends_with('\n') && !line.ends_with("was not written: cancelled\n");
+    window.errors().split_inclusive('\n').filter(is_fault).collect()
+}
+
 #[test]
 fn random_input_ends_with_no_fault_and_memory_in_budget() {
     let seconds = std::env::var("LIFESCOPE_TEST_MONKEY_SECONDS").map_or(30, |seconds| seconds.parse().unwrap());
@@ -50,7 +60,7 @@ fn random_input_ends_with_no_fault_and_memory_in_budget() {
             "{} sleep 0.04",
             gestures.new_tree(&mut random).unwrap().current().replace("ID", &window.id)
         ));
-        assert_eq!(window.errors(), "");
+        assert_eq!(faults(&window), "");
         let status = std::fs::read_to_string(format!("/proc/{}/status", window.process.0.id())).unwrap_or_default();
         let kibibytes =
             status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok());
@@ -64,5 +74,6 @@ fn random_input_ends_with_no_fault_and_memory_in_budget() {
     window.process.signal("INT");
     assert!(window.process.wait_for_exit().success());
     println!("peak memory {} MiB", peak >> 20);
-    assert!(window.errors().is_empty() && (1..BUDGET).contains(&peak), "{} MiB; {}", peak >> 20, window.errors());
+    assert_eq!(faults(&window), "");
+    assert!((1..BUDGET).contains(&peak), "{} MiB", peak >> 20);
 }

@@ -1,13 +1,11 @@
 //! The work survives whatever happens to the window.
 
-use std::process::{Command, Stdio};
-
-use super::desktop::{Desktop, Process, Window, eventually};
+use super::desktop::{Desktop, Window, eventually};
 use super::{open_glider, pixel, with};
 use crate::support::*;
 
 /// Paints one cell, and waits until a recovery file holds it.
-fn paint_safely(desktop: &Desktop, window: &Window<'_>, x: i64) -> lifescope::life::Cells {
+pub(super) fn paint_safely(desktop: &Desktop, window: &Window<'_>, x: i64) -> lifescope::life::Cells {
     let files = desktop.recovery_files().len();
     window.input(&format!("{} click 1", pixel(x, 6)));
     eventually("a recovery file", || (desktop.recovery_files().len() > files).then_some(()));
@@ -24,28 +22,75 @@ fn two_killed_windows_both_come_back() {
     first.kill();
     second.kill();
 
-    let newest = desktop.open("");
-    assert_eq!((newest.title().as_str(), newest.copied().cells), ("Ship - Lifescope", second_cells));
-    assert_eq!(desktop.open("").copied().cells, first_cells);
+    let window = desktop.open("");
+    assert_eq!((window.title().as_str(), window.copied().cells), ("Ship (modified) (2) - Lifescope", second_cells));
+    window.keys("ctrl+Tab");
+    assert_eq!(window.copied().cells, first_cells);
 }
 
 #[test]
-fn closing_with_unsaved_work_asks_first() {
+fn three_edited_tabs_come_back_after_a_kill_and_again_after_a_quit() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("ship.rle"), format!("x = 3, y = 3\n{GLIDER}")).unwrap();
+    let window = desktop.open("ship.rle ship.rle ship.rle");
+    let painted = [5, 7, 9].map(|x| {
+        window.wait_until_idle();
+        let cells = paint_safely(&desktop, &window, x);
+        window.keys("ctrl+Tab");
+        cells
+    });
+    window.wait_until_idle();
+    window.kill();
+
+    for _ in 0..2 {
+        let mut window = desktop.open("");
+        for cells in &painted {
+            assert_eq!(&window.copied().cells, cells);
+            window.keys("ctrl+Tab");
+        }
+        window.keys("ctrl+q");
+        assert!(window.process.wait_for_exit().success());
+    }
+    assert_eq!(parse(std::fs::read(desktop.path("ship.rle")).unwrap()).cells, shape(GLIDER, 0, 0));
+}
+
+#[test]
+fn the_released_recovery_files_open_as_tabs() {
+    let desktop = Desktop::new();
+    let folder = desktop.path("lifescope/recovery");
+    std::fs::create_dir_all(&folder).unwrap();
+    for name in ["one-state.unsaved", "edited-run.unsaved", "evolved-run.unsaved", "last-work.lifescope"] {
+        std::fs::copy(format!("{}/tests/fixtures/6bf060f/{name}", env!("CARGO_MANIFEST_DIR")), folder.join(name))
+            .unwrap();
+    }
+    let window = desktop.open("");
+    let mut populations = [(); 4].map(|()| {
+        window.keys("ctrl+Tab");
+        let pattern = window.copied();
+        assert_eq!(pattern.rule.on(Default::default()).to_string(), "B36/S23");
+        pattern.cells.population()
+    });
+    populations.sort();
+    assert_eq!((populations, window.errors().as_str()), ([5, 8, 8, 8], ""));
+}
+
+#[test]
+fn closing_a_tab_with_unsaved_work_asks_first() {
     let desktop = Desktop::new();
     let mut window = open_glider(&desktop);
     let cells = paint_safely(&desktop, &window, 7);
-    window.keys("--delay 0 ctrl+q Return");
+    window.keys("--delay 0 ctrl+w Return ctrl+q");
     assert!(window.process.wait_for_exit().success());
     assert_eq!(parse(std::fs::read(desktop.path("ship.rle")).unwrap()).cells, cells);
     assert!(desktop.recovery_files().is_empty());
 }
 
 #[test]
-fn saving_on_quitting_goes_back_to_the_edits_after_a_reset() {
+fn saving_on_closing_goes_back_to_the_edits_after_a_reset() {
     let desktop = Desktop::new();
     let mut window = open_glider(&desktop);
     window.input(&format!("key --delay 0 g 1 0 0 Return {} click 1", pixel(7, 6)));
-    window.keys("--delay 0 ctrl+r ctrl+q Return Return");
+    window.keys("--delay 0 ctrl+r ctrl+w Return Return ctrl+q");
     assert!(window.process.wait_for_exit().success());
     let cells_in = |name| parse(std::fs::read(desktop.path(name)).unwrap()).cells;
     assert_eq!(cells_in("ship-gen100.rle"), with(&shape(GLIDER, 25, 25), "o!", 7, 6));
@@ -63,22 +108,6 @@ fn a_logout_keeps_the_latest_edit() {
         assert!(window.process.wait_for_exit().success());
         assert_eq!((cells.population(), desktop.open("").copied().cells), (6, cells));
     }
-}
-
-#[test]
-fn a_lost_device_is_rebuilt_with_the_work_on_it() {
-    let desktop = Desktop::new();
-    std::fs::write(desktop.path("ship.rle"), format!("x = 3, y = 3\n{GLIDER}")).unwrap();
-    let window = desktop.open("ship.rle --engine gpu");
-    window.wait_until_idle();
-    let cells = paint_safely(&desktop, &window, 7);
-    std::fs::write(desktop.path("lose-device"), "").unwrap();
-    window.input(&pixel(3, 3));
-    eventually("the loss", || window.errors().contains("device was lost (").then_some(()));
-    window.wait_until_idle();
-    assert_eq!(window.copied().cells, cells);
-    window.keys("space");
-    assert_eq!((window.copied().cells, window.errors().lines().count()), (after(&cells, "B3/S23", 1), 1));
 }
 
 #[test]
@@ -102,53 +131,4 @@ fn a_running_window_survives_being_shrunk_and_hidden() {
     assert_eq!(pattern.cells, after(&shape(GLIDER, 0, 0), "B3/S23", pattern.generation));
     window.wait_until_idle();
     assert_eq!((pattern.generation > 0, window.errors().as_str()), (true, ""));
-}
-
-#[test]
-fn a_missing_library_or_adapter_gets_one_message_with_the_remedy() {
-    let desktop = Desktop::new();
-    assert_refused(&desktop.command("glider").env("WGPU_BACKEND", "dx12").output().unwrap(), &["adapter", "install"]);
-    for library in ["libxkbcommon-x11.so.0", "libXcursor.so.1"] {
-        // An empty file hides the real library from the loader.
-        let folder = tempfile::tempdir().unwrap();
-        for name in [library, &library[..library.len() - 2]] {
-            std::fs::write(folder.path().join(name), "").unwrap();
-        }
-        assert_refused(
-            &desktop.command("glider").env("LD_LIBRARY_PATH", folder.path()).output().unwrap(),
-            &["apt install"],
-        );
-    }
-}
-
-#[test]
-fn the_window_runs_under_wayland_at_two_scales() {
-    for scale in [1, 2] {
-        let home = tempfile::tempdir().unwrap();
-        // With no renderer: weston 10's software one crashes when a window's decorations change scale.
-        let options =
-            format!("--backend=headless-backend.so --no-config --socket=test --idle-time=0   --scale={scale}");
-        let mut weston = Command::new("weston");
-        let _weston = Process::spawn(
-            weston.args(options.split_whitespace()).env("XDG_RUNTIME_DIR", home.path()).stderr(Stdio::null()),
-        );
-        eventually("weston", || home.path().join("test").exists().then_some(()));
-        let log = home.path().join("log");
-        let mut command = lifescope(home.path(), "--stats");
-        // The protocol's log shows each frame that reaches the compositor.
-        command
-            .env("WAYLAND_DISPLAY", "test")
-            .env("WAYLAND_DEBUG", "client")
-            .stderr(std::fs::File::create(&log).unwrap());
-        let mut program = Process::spawn(&mut command);
-        let read = || std::fs::read_to_string(&log).unwrap();
-        eventually("twenty frames", || (read().matches(".attach(wl_buffer").count() >= 20).then_some(()));
-        program.signal("INT");
-        assert!(program.wait_for_exit().success());
-        assert!(
-            read().contains(" frames: median")
-                && !read().contains("was lost")
-                && read().contains("Kaleidoscope - Lifescope")
-        );
-    }
 }

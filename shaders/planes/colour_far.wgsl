@@ -1,0 +1,66 @@
+// Mixes the colours in blocks of one tile or more, in three dispatches with an invocation for each tile.
+//
+// There are never more such blocks with cells than there are tiles. So one of a block's tiles keeps
+// the block's total, and the texel names that tile until it receives the colour.
+
+const CHOOSE_KEEPER = 0u;
+const ADD_TO_KEEPER = 1u;
+
+struct Arguments {
+    // The view's first tile, as in `Tile`.
+    x: vec2u,
+    y: vec2u,
+    size: vec2u,
+    row_length: u32,
+    slot_count: u32,
+    // A block is 2^shift tiles wide.
+    shift: u32,
+    // Which of the three dispatches it is.
+    turn: u32,
+}
+
+@group(0) @binding(1) var<uniform> arguments: Arguments;
+@group(0) @binding(7) var<storage, read_write> texels: array<atomic<u32>>;
+
+fn add_to_total(keeper: u32, part: u32, amount: u32) {
+    let before = atomicAdd(&colours.of_tile[keeper].total[part], amount);
+    if before + amount < before {
+        atomicAdd(&colours.of_tile[keeper].total[part + 4u], 1u);
+    }
+}
+
+fn total_of(keeper: u32, part: u32) -> f32 {
+    let low = atomicLoad(&colours.of_tile[keeper].total[part]);
+    let high = atomicLoad(&colours.of_tile[keeper].total[part + 4u]);
+    return f32(high) * 4294967296.0 + f32(low);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let slot = invocation(id);
+    if slot >= arguments.slot_count || summaries[slot].population == 0u {
+        return;
+    }
+    let block = vec2u(square_of(tiles[slot].x, arguments.x), square_of(tiles[slot].y, arguments.y));
+    if any(block >= arguments.size) {
+        return;
+    }
+    let texel = block.y * arguments.row_length + block.x;
+    if arguments.turn == CHOOSE_KEEPER {
+        atomicMax(&texels[texel], slot);
+        for (var word = 0u; word < 8u; word++) {
+            atomicStore(&colours.of_tile[slot].total[word], 0u);
+        }
+    } else if arguments.turn == ADD_TO_KEEPER {
+        let keeper = atomicLoad(&texels[texel]);
+        let own = add_up_blocks(slot, vec2u(), BANDS);
+        for (var part = 0u; part < 4u; part++) {
+            add_to_total(keeper, part, own[part]);
+        }
+    } else if atomicLoad(&texels[texel]) == slot {
+        // No other tile can take the colour for its slot, since that is a smaller number than any opaque texel.
+        let total = vec3f(total_of(slot, 0u), total_of(slot, 1u), total_of(slot, 2u));
+        // The margin keeps a whole number from being rounded down after an inexact division.
+        atomicStore(&texels[texel], opaque(vec3u(total / max(total_of(slot, 3u), 1.0) + 0.001)));
+    }
+}

@@ -1,0 +1,128 @@
+//! What a census reports.
+
+use std::sync::Arc;
+
+use crate::analysis::shape::Shape;
+use crate::formats::{self, Format};
+use crate::library::name_of;
+use crate::life::{Board, Cells, Pattern, Point, Progress, Rect, Rule};
+
+/// The objects on a board.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Census {
+    /// The generation that was examined.
+    pub generation: u64,
+    /// Each kind of object, the most common first.
+    pub objects: Vec<ObjectCount>,
+    /// The live cells that belong to no settled object.
+    pub unsettled_cells: u64,
+    /// Where some of those are.
+    pub unsettled_example: Option<Rect>,
+    pub(in crate::analysis) moves_as_one: bool,
+}
+
+/// One row of a [`Census`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ObjectCount {
+    /// Which object it is. Empty for a gun, puffer or rake, and under a rule of more than two states,
+    /// where [`Self::shape`] tells.
+    pub apgcode: String,
+    /// How many there are.
+    pub count: u64,
+    /// Their live cells together.
+    pub cells: u64,
+    /// Where the one nearest to the origin is.
+    pub example: Rect,
+    /// The generations after which each repeats.
+    pub period: u64,
+    /// Whether they are spaceships, puffers or rakes.
+    pub moves: bool,
+    pub(super) shape: Shape,
+    /// The nearest few, starting with the example.
+    pub(super) places: Arc<[Place]>,
+    pub(super) source: Option<Source>,
+}
+
+impl ObjectCount {
+    /// Where there is no apgcode, the object's smallest phase, or any of a gun, puffer or rake, at the origin.
+    /// An oversized object has none.
+    pub fn shape(&self) -> Option<Cells> {
+        (!self.shape.points().is_empty()).then(|| self.shape.cells())
+    }
+
+    /// `still life`, `oscillator`, `spaceship`, `gun`, `puffer` or `rake`.
+    pub(crate) fn kind(&self) -> &'static str {
+        match &self.source {
+            Some(source) => source.kind,
+            None if self.moves => "spaceship",
+            None if self.period == 1 => "still life",
+            None => "oscillator",
+        }
+    }
+
+    /// What the library calls it.
+    pub(crate) fn name(&self, rule: &Rule) -> Option<String> {
+        match &self.source {
+            Some(source) => source.name.clone(),
+            None => name_of(&self.apgcode, rule),
+        }
+    }
+
+    /// [`Self::shape`] alone on the plane, without the rule file that may follow its cells.
+    pub(crate) fn rle(&self, rule: &Rule) -> Option<String> {
+        let pattern = Pattern { cells: self.shape()?, rule: rule.on(Board::default()), ..Pattern::default() };
+        let mut bytes = Vec::new();
+        formats::write(&mut bytes, &pattern, Format::Rle, &Progress::default()).ok()?;
+        let text = String::from_utf8(bytes).ok()?;
+        text.split_inclusive("!\n").next().map(String::from)
+    }
+
+    /// How many of them [`Self::place`] knows.
+    pub(crate) fn known_places(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Where the one with this index, counting from the nearest to the origin, is so many generations
+    /// after the census, unless it has met something.
+    pub(crate) fn place(&self, index: usize, generations: i64) -> Option<Rect> {
+        let Place { area, shift } = *self.places.get(index)?;
+        let travelled =
+            |cells: i64| i64::try_from(i128::from(cells) * i128::from(generations) / i128::from(self.period));
+        area.moved(travelled(shift.x).ok()?, travelled(shift.y).ok()?).intersection(Rect::WORLD)
+    }
+
+    /// The apgcode, or else the kind of object in a few words.
+    pub(crate) fn label(&self) -> String {
+        if self.source.is_some() {
+            return format!("{}, period {}", self.kind(), self.period);
+        }
+        let kind = match self.period {
+            _ if !self.apgcode.is_empty() => return self.apgcode.clone(),
+            period if self.moves => format!("p{period} spaceship"),
+            1 => "still life".into(),
+            period => format!("p{period} oscillator"),
+        };
+        match self.shape.points().len() {
+            0 => format!("oversized {kind}"),
+            cells => format!("{cells}-cell {kind}"),
+        }
+    }
+}
+
+/// Where one object is, and how far it moves in a period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) area: Rect,
+    pub(super) shift: Point,
+}
+
+/// What tells one gun, puffer or rake from another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Source {
+    pub(super) kind: &'static str,
+    /// The same in every phase and orientation, and however much it has put out.
+    pub(super) signature: Shape,
+    pub(super) name: Option<String>,
+}

@@ -1,0 +1,74 @@
+//! Tells periodic objects apart, whatever their phase, place and orientation.
+
+use super::apgcode::Speller;
+use super::cycle::Cycle;
+use super::shape::Shape;
+use crate::engine::{Engine, EngineError};
+use crate::life::{Orientation, Point, Progress, Rect, Rule};
+
+/// What equal objects have in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Species {
+    pub(super) period: u64,
+    pub(super) moves: bool,
+    /// Only where the rule has apgcodes.
+    pub(super) apgcode: Option<String>,
+    /// Where it has none: the phase with the fewest cells, unless the object is oversized.
+    pub(super) shape: Shape,
+}
+
+pub(super) struct Classifier {
+    /// The turns and flips that leave the rule as it is.
+    symmetries: Vec<Orientation>,
+    has_apgcodes: bool,
+}
+
+impl Classifier {
+    pub(super) fn new(rule: &Rule) -> Self {
+        // A code holds no states, and does not tell a triangle that points up from one that points down.
+        let has_apgcodes = rule.states() == 2 && !rule.is_triangular() && !rule.fills_empty_space();
+        Self { symmetries: rule.symmetries(), has_apgcodes }
+    }
+
+    pub(super) fn has_apgcodes(&self) -> bool {
+        self.has_apgcodes
+    }
+
+    /// The species of the object in the engine, which goes once round the cycle.
+    pub(super) fn classify(
+        &self,
+        engine: &mut dyn Engine,
+        cycle: Cycle,
+        progress: &Progress,
+    ) -> Result<Species, EngineError> {
+        let first = engine.cells(Rect::WORLD)?;
+        let mut speller = Speller::new(&self.symmetries);
+        let mut smallest: Option<Shape> = None;
+        let phases = if Speller::can_spell(&first) { cycle.period } else { 0 };
+        for _ in 0..phases {
+            progress.check()?;
+            // A strobing rule's odd generations hold cells that mean something else.
+            if !engine.rule().strobes() || engine.generation().is_multiple_of(2) {
+                let cells = engine.cells(Rect::WORLD)?;
+                if self.has_apgcodes {
+                    speller.add_phase(&cells);
+                } else if Speller::can_spell(&cells) {
+                    smallest = self.smaller(smallest, &Shape::of(&cells));
+                }
+            }
+            engine.advance(1)?;
+        }
+        let moves = cycle.shift != Point::default();
+        Ok(Species {
+            period: cycle.period,
+            moves,
+            apgcode: self.has_apgcodes.then(|| speller.finish(cycle.period, moves, first.population())),
+            shape: smallest.unwrap_or_default(),
+        })
+    }
+
+    fn smaller(&self, smallest: Option<Shape>, phase: &Shape) -> Option<Shape> {
+        let turned = self.symmetries.iter().map(|&turn| phase.normalised(turn));
+        turned.chain(smallest).min_by(|a, b| a.points().len().cmp(&b.points().len()).then_with(|| a.cmp(b)))
+    }
+}

@@ -1,0 +1,146 @@
+//! The pattern under the cursor, which waits to be placed.
+
+use std::sync::Arc;
+
+use super::advance::SideRun;
+use super::paste_mode::PasteMode;
+use super::phase::cycle_before;
+use super::recorder::Recorder;
+use crate::editor::history::change::Change;
+use crate::editor::history::undo::Gesture;
+use crate::engine::{Engine, EngineError};
+use crate::life::{Board, Cells, Orientation, Pattern, Point, Rule};
+
+/// The memory for the phases that a pattern has been advanced from.
+const MOST_EARLIER_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Floating {
+    /// Measured from the cell under the cursor. A new `Arc` for each change.
+    pub(crate) cells: Arc<Cells>,
+    pub(crate) name: Option<String>,
+    /// The rule that it was made for.
+    pub(crate) rule: Rule,
+    /// The generations that it has been advanced by.
+    pub(crate) phase: i64,
+    /// How far the keys have moved it from the cursor.
+    pub(crate) offset: Point,
+    /// The phases that it has been advanced from, the latest last.
+    earlier: Arc<Vec<Cells>>,
+}
+
+impl Floating {
+    /// `None` if it has no live cells.
+    pub(crate) fn new(pattern: Pattern) -> Option<Self> {
+        let centre = pattern.cells.bounds()?.centre();
+        let cells = Arc::new(pattern.cells.moved(-centre.x, -centre.y)?);
+        Some(Self {
+            cells,
+            name: pattern.about.name,
+            rule: pattern.rule,
+            phase: 0,
+            offset: Point::default(),
+            earlier: Arc::default(),
+        })
+    }
+
+    pub(crate) fn turn(&mut self, turn: Orientation) {
+        // About the middle of its own middle cell, not about a corner.
+        let (pivot, offset) = (turn.apply(self.offset), self.offset);
+        self.transform(|cells| cells.oriented(turn).moved(offset.x - pivot.x, offset.y - pivot.y));
+    }
+
+    pub(crate) fn nudge(&mut self, by: Point) {
+        self.offset = self.offset.offset(by.x, by.y);
+        self.transform(|cells| cells.moved(by.x, by.y));
+    }
+
+    fn transform(&mut self, change: impl Fn(&Cells) -> Option<Cells>) {
+        if let Some(changed) = change(&self.cells) {
+            self.cells = Arc::new(changed);
+            self.earlier = Arc::new(self.earlier.iter().map(change).collect::<Option<_>>().unwrap_or_default());
+        }
+    }
+
+    /// Whether it was made for the board's rule, or for that without its marks. Text that names no rule reads as Life.
+    fn suits(&self, board_rule: &Rule) -> bool {
+        let rules = [Some(board_rule.clone()), board_rule.without_marks(), Some(Rule::default())];
+        rules.iter().flatten().any(|rule| rule.transition() == self.rule.transition())
+    }
+
+    /// The rule that the board has once it is placed, and its own cells under that. An empty board takes
+    /// its rule, and so does one that only gains marks by it.
+    pub(super) fn fitted_to(&self, engine: &mut dyn Engine) -> Result<(Rule, Cells), EngineError> {
+        let board_rule = engine.rule().clone();
+        let cells = Cells::clone(&self.cells);
+        if self.suits(&board_rule) {
+            return Ok((board_rule, cells));
+        }
+        let only_adds_marks = self.rule.without_marks().is_some_and(|it| it.transition() == board_rule.transition());
+        if ((only_adds_marks && cells.highest_state() > 1) || engine.summary()?.population == 0)
+            && let Ok(own) = self.rule.try_on(board_rule.board())
+        {
+            return Ok((own, cells));
+        }
+        let cells = if board_rule.has_history() { cells } else { self.rule.without_marked_cells(&cells) };
+        let cells = board_rule.with_own_states(cells);
+        Ok((board_rule, cells))
+    }
+
+    /// Goes to its next phase under the rule that it would be placed under.
+    pub(crate) fn advance(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
+        let (rule, cells) = self.fitted_to(recorder.engine())?;
+        let mut run = SideRun::new(recorder.simulation(), cells, &rule.on_if_possible(Board::default()))?;
+        let next = run.next_phase()?;
+        if next.is_empty() {
+            recorder.notice("The floating pattern dies in its next generation.");
+            return Ok(());
+        }
+        let earlier = Arc::make_mut(&mut self.earlier);
+        earlier.push(Cells::clone(&self.cells));
+        if earlier.len() as u64 * next.bytes() > MOST_EARLIER_BYTES {
+            earlier.remove(0);
+        }
+        self.cells = Arc::new(next);
+        self.phase += run.stride() as i64;
+        Ok(())
+    }
+
+    /// Goes to the phase that it came from, or else to the one that its cycle has before this.
+    pub(crate) fn take_back(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
+        let (rule, cells) = self.fitted_to(recorder.engine())?;
+        let rule = rule.on_if_possible(Board::default());
+        if self.earlier.is_empty() {
+            self.earlier = Arc::new(cycle_before(recorder.simulation(), &cells, &rule)?);
+        }
+        match Arc::make_mut(&mut self.earlier).pop() {
+            Some(previous) => {
+                self.cells = Arc::new(previous);
+                self.phase -= if rule.strobes() { 2 } else { 1 };
+            }
+            None => recorder.notice("No earlier phase is known, since the floating pattern was not seen to repeat."),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn place(&self, recorder: &mut Recorder<'_>, at: Point, mode: PasteMode) -> Result<(), EngineError> {
+        let (rule, cells) = self.fitted_to(recorder.engine())?;
+        let cells = cells.moved(at.x, at.y).ok_or(EngineError::PAST_THE_WORLD)?;
+        let outside = cells.population() - cells.clipped(rule.board().area()).population();
+        let own = self.rule.notation();
+        let mut gesture = Gesture::Begins;
+        if rule != *recorder.engine().rule() {
+            // First, or the old rule would lower the states that it lacks.
+            recorder.apply(Change::Rule(rule), gesture)?;
+            recorder.notice(format!("The rule is now {own}, as this pattern needs."));
+            gesture = Gesture::Continues;
+        } else if !self.suits(&rule) {
+            recorder.notice(format!("This pattern was made for {own}; the board runs {}.", rule.notation()));
+        }
+        recorder.apply(mode.change(cells), gesture)?;
+        if outside > 0 {
+            recorder.notice(format!("Live cells that fell outside the board: {outside}."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Changing the rule, and with it perhaps the board.
+
+use super::recorder::Recorder;
+use crate::editor::history::change::Change;
+use crate::editor::history::undo::Gesture;
+use crate::engine::{EngineError, EngineKind};
+use crate::life::{Orientation, Rect, Rule};
+
+pub(crate) fn set_rule(recorder: &mut Recorder<'_>, rule: Rule) -> Result<(), EngineError> {
+    if rule == *recorder.engine().rule() {
+        return Ok(());
+    }
+    let old = recorder.engine().rule().clone();
+    if rule.board() != old.board() || !rule.is_binary() || !old.is_binary() {
+        recorder.simulation().check_copy_fits(Rect::WORLD)?;
+    }
+    let mut gesture = Gesture::Begins;
+    if old.has_history() && !rule.has_history() {
+        recorder.apply(Change::DropMarks, gesture)?;
+        recorder.notice("The marks were dropped. Undo brings them back.");
+        gesture = Gesture::Continues;
+    } else if rule.states() < old.states() {
+        recorder.notice(format!("Any state above {0} has become {0}. Undo brings it back.", rule.states() - 1));
+    }
+    let before = recorder.engine().summary()?;
+    // HashLife will refuse the board, and the pattern should then be where it was.
+    let may_move = recorder.simulation().pinned() != EngineKind::HashLife;
+    if may_move && let Some(change) = before.bounds.and_then(|bounds| move_onto(rule.board().area(), bounds)) {
+        recorder.apply(change, gesture)?;
+        recorder.notice("The pattern was moved to the middle of the new board.");
+        gesture = Gesture::Continues;
+    }
+    recorder.apply(Change::Rule(rule), gesture)?;
+    let lost = before.population.saturating_sub(recorder.engine().summary()?.population);
+    if lost > 0 {
+        recorder.notice(format!("Live cells dropped outside the new board: {lost}. Undo brings them back."));
+    }
+    Ok(())
+}
+
+/// From a two-state rule to its History rule, which shows the envelope, or back.
+pub(crate) fn toggle_history(recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
+    let rule = recorder.engine().rule();
+    match if rule.has_history() { rule.without_marks() } else { rule.with_history() } {
+        Some(other) => set_rule(recorder, other),
+        None => Err(EngineError::Unsupported(format!("{} has no History rule", rule.notation()))),
+    }
+}
+
+/// The move that saves a pattern which fits the board but is not on it.
+fn move_onto(board: Rect, bounds: Rect) -> Option<Change> {
+    let centred = Rect::centred(bounds.width(), bounds.height());
+    let helps = !board.encloses(bounds) && board.encloses(centred);
+    helps.then(|| Change::Move { area: bounds, turn: Orientation::default(), to: centred.corner() })
+}

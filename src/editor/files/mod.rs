@@ -1,0 +1,11 @@
+//! The user's pattern files and the clipboard: what is read from them, and how they are written.
+
+pub(super) mod checksum;
+pub(super) mod clipboard;
+pub(super) mod contents;
+pub(super) mod credit;
+pub(super) mod own_library;
+pub(super) mod reading;
+pub(super) mod saving;
+pub(super) mod soup;
+pub(super) mod watch;

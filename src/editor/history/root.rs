@@ -1,0 +1,124 @@
+//! What is known of a pattern that was loaded, besides its cells.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use crate::editor::files::contents::{Credit, Description};
+use crate::editor::files::credit::as_modified;
+use crate::formats::{LabelEdit, Script, ScriptText};
+use crate::life::{About, Start};
+
+static VERSIONS: AtomicU64 = AtomicU64::new(0);
+
+/// The name, author, comments and labels, as one edit has left them. Undo keeps these.
+pub(super) struct Text {
+    version: u64,
+    /// Only its text counts: the file may have changed since.
+    description: Arc<Description>,
+    /// What its source and the typing since have shown, which a save elsewhere does not change.
+    credit: Credit,
+    script: Arc<Script>,
+}
+
+impl Text {
+    fn new(description: Description, credit: Credit) -> Arc<Self> {
+        let script = Arc::new(ScriptText::new(&description.about, &description.origin).script());
+        Arc::new(Self { version: VERSIONS.fetch_add(1, Relaxed), description: Arc::new(description), credit, script })
+    }
+}
+
+pub(crate) struct Root {
+    /// For recovered work, the pattern that its run started from.
+    pub(crate) earlier_start: Option<Start>,
+    /// Whether it is there only because nothing was asked for.
+    pub(super) is_placeholder: bool,
+    text: Arc<Text>,
+    saved_text: u64,
+    /// Shared with every status, since a file can have a great many comments.
+    description: Arc<Description>,
+    /// The same, for cells that have been changed.
+    modified: OnceLock<Arc<Description>>,
+}
+
+impl Root {
+    pub(super) fn new(description: Description) -> Self {
+        let credit = Credit::of(&description);
+        let text = Text::new(description, credit);
+        Self {
+            earlier_start: None,
+            is_placeholder: false,
+            saved_text: text.version,
+            description: text.description.clone(),
+            modified: OnceLock::new(),
+            text,
+        }
+    }
+
+    /// `user` is the name of the author whose patterns keep theirs.
+    pub(super) fn description(&self, has_other_cells: bool, user: Option<&str>) -> &Arc<Description> {
+        let is_users_own = user.is_some() && self.description.about.author.as_deref() == user;
+        if !has_other_cells || is_users_own {
+            return &self.description;
+        }
+        self.modified.get_or_init(|| match as_modified(&self.description.about, self.text.credit) {
+            Some(about) => Arc::new(Description { about, ..Description::clone(&self.description) }),
+            None => self.description.clone(),
+        })
+    }
+
+    pub(crate) fn script(&self) -> &Arc<Script> {
+        &self.text.script
+    }
+
+    /// Differs after each edit of the text, and comes back with undo.
+    pub(crate) fn text_version(&self) -> u64 {
+        self.text.version
+    }
+
+    pub(super) fn is_text_saved(&self) -> bool {
+        self.saved_text == self.text.version
+    }
+
+    pub(super) fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
+
+    pub(super) fn set_text(&mut self, text: Arc<Text>) {
+        if text.version != self.text.version {
+            self.text = text;
+            self.set_file(Description::clone(&self.description));
+        }
+    }
+
+    /// The text once the user has typed `about` over what was `shown`.
+    pub(super) fn text_with(&self, about: About, shown: &About) -> Arc<Text> {
+        let credit = self.text.credit.after_typing(shown, &about);
+        Text::new(Description { about, credit, ..Description::clone(&self.description) }, credit)
+    }
+
+    pub(super) fn text_after(&self, edit: &LabelEdit) -> Arc<Text> {
+        let mut description = Description::clone(&self.description);
+        let mut script = ScriptText::new(&description.about, &description.origin);
+        script.edit(edit);
+        script.store(&mut description.about, &mut description.origin);
+        Text::new(description, self.text.credit)
+    }
+
+    /// Notes that the description's file holds this version of the text.
+    pub(super) fn note_saved(&mut self, description: Description, text_version: u64) {
+        self.set_file(description);
+        self.saved_text = text_version;
+        self.is_placeholder = false;
+    }
+
+    /// Takes all but the text from `description`.
+    fn set_file(&mut self, mut description: Description) {
+        let own = &self.text.description;
+        description.about = own.about.clone();
+        description.credit = own.credit;
+        description.origin.trailer.clone_from(&own.origin.trailer);
+        description.origin.anchor = own.origin.anchor;
+        self.description = Arc::new(description);
+        self.modified = OnceLock::new();
+    }
+}

@@ -1,0 +1,225 @@
+//! Each kind of job. It is given all that it needs, and brings back plain data.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::runner::{Role, Task};
+use crate::analysis::census_within;
+use crate::editor::compare::search::first_difference;
+use crate::editor::event::{Event, sentence};
+use crate::editor::files::checksum::Checksum;
+use crate::editor::files::clipboard;
+use crate::editor::files::contents::{Contents, Description};
+use crate::editor::files::own_library;
+use crate::editor::files::reading::{read_all_contents, read_contents, read_each_contents};
+use crate::editor::files::saving::{SaveOutcome, SaveTarget};
+use crate::editor::files::soup::SoupRecipe;
+use crate::editor::history::moment::RevisionId;
+use crate::editor::history::timeline::Timeline;
+use crate::editor::history::tree::History;
+use crate::editor::identified::Identified;
+use crate::engine::EngineSetup;
+use crate::formats::{self, ReadError, ReadOptions};
+use crate::life::{Board, Pattern, Progress, Rect, Rule, Start};
+
+pub(crate) const IDENTIFYING: &str = "Identifying";
+pub(crate) const COMPARING: &str = "Looking for a difference";
+pub(crate) const COUNTING: &str = "Taking a census";
+
+/// What a finished job has brought. `notes` are for the user.
+pub(crate) enum JobResult {
+    Nothing,
+    Event(Event),
+    /// The first is for this document.
+    Read {
+        patterns: Vec<Contents>,
+        notes: Vec<String>,
+    },
+    ReadToFloat {
+        pattern: Box<Pattern>,
+        notes: Vec<String>,
+    },
+    /// The file no longer holds what this description says.
+    FileChanged {
+        path: PathBuf,
+        description: Arc<Description>,
+    },
+    Saved(Box<Saved>),
+    Rule(Box<Rule>),
+    /// The text for the clipboard exists, so the selection can be cleared.
+    Cut(Event),
+}
+
+pub(crate) struct Saved {
+    path: PathBuf,
+    revision: RevisionId,
+    text_version: u64,
+    description: Description,
+    notes: Vec<String>,
+    /// The generation of the last edit that lay ahead of the saved board.
+    later_edit: Option<u64>,
+}
+
+impl Saved {
+    pub(crate) fn record(self, history: &mut History, events: &mut Vec<Event>) {
+        history.note_saved(self.revision, self.text_version, self.description);
+        events.extend(self.notes.into_iter().map(Event::Notice));
+        if let Some(generation) = self.later_edit
+            && history.is_timeline_unsaved()
+        {
+            events.push(Event::Notice(format!("Your edits at generation {generation} are not in this file.")));
+        }
+        events.push(Event::Saved(self.path));
+    }
+}
+
+/// Background work that the editor knows nothing of, such as writing a picture.
+pub(crate) struct Export {
+    /// Whether it only shows what would be written.
+    pub(crate) is_preview: bool,
+    /// Whether `work` is given the board's cells, or an empty start.
+    pub(crate) needs_cells: bool,
+    pub(crate) work: Box<ExportWork>,
+}
+
+/// Gives the message for the user, of success, if there is any, or of failure.
+type ExportWork = dyn FnOnce(&Start, &EngineSetup, &Progress) -> Result<Option<String>, String> + Send;
+
+/// A job that reads, with the window's options: it always keeps marks.
+fn reading(
+    label: &'static str,
+    rule_folders: &[PathBuf],
+    read: impl FnOnce(ReadOptions) -> Result<JobResult, String> + Send + 'static,
+) -> Task<JobResult> {
+    let rule_folders = rule_folders.to_vec();
+    Task::new(label, Role::Fetch, move |progress| {
+        read(ReadOptions { progress: progress.clone(), keep_marks: true, rule_folders, ..ReadOptions::default() })
+    })
+}
+
+pub(crate) fn open_file(path: PathBuf, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    reading("Reading", rule_folders, move |options| {
+        let file = File::open(&path).map_err(ReadError::Io);
+        let read = file.and_then(|file| read_each_contents(file, Some(&path), &options));
+        let (patterns, notes) = read.map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(JobResult::Read { patterns, notes })
+    })
+}
+
+pub(crate) fn open_text(text: String, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    reading("Reading", rule_folders, move |options| {
+        let (patterns, notes) =
+            read_all_contents(&text, &options).map_err(|error| format!("The clipboard: {error}"))?;
+        Ok(JobResult::Read { patterns, notes })
+    })
+}
+
+pub(crate) fn make_soup(recipe: SoupRecipe) -> Task<JobResult> {
+    Task::new("Making the soup", Role::Fetch, move |progress| {
+        let contents = recipe.contents(progress).map_err(|error| format!("No soup was made: {error}."))?;
+        Ok(JobResult::Read { patterns: vec![contents], notes: Vec::new() })
+    })
+}
+
+pub(crate) fn float_file(path: PathBuf, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    reading("Reading", rule_folders, move |options| {
+        let file = File::open(&path).map_err(ReadError::Io);
+        let read = file.and_then(|file| read_contents(file, Some(&path), &options));
+        let (contents, notes) = read.map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(JobResult::ReadToFloat { pattern: Box::new(contents.into_pattern()), notes })
+    })
+}
+
+pub(crate) fn paste(text: String, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    reading("Pasting", rule_folders, move |options| {
+        let read = read_contents(text.as_bytes(), None, &options);
+        let (contents, notes) = read.map_err(|error| format!("The clipboard: {error}"))?;
+        Ok(JobResult::ReadToFloat { pattern: Box::new(contents.into_pattern()), notes })
+    })
+}
+
+/// The rule stays on `board` unless the text names another.
+pub(crate) fn find_rule(text: String, board: Board, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    reading("Reading the rule", rule_folders, move |options| {
+        let rule = formats::find_rule(&text, &options).map_err(|error| error.to_string())?;
+        let rule = if text.contains(':') { rule } else { rule.on_if_possible(board) };
+        Ok(JobResult::Rule(Box::new(rule)))
+    })
+}
+
+/// `result` is given the event that holds the text.
+pub(crate) fn copy(pattern: Pattern, result: fn(Event) -> JobResult) -> Task<JobResult> {
+    Task::new("Copying", Role::Fetch, move |progress| {
+        let text = clipboard::text_of(&pattern, progress).map_err(|error| format!("Nothing was copied: {error}"))?;
+        Ok(result(Event::Copied { text, population: pattern.cells.population() }))
+    })
+}
+
+pub(crate) fn compare_file(path: PathBuf, description: Arc<Description>) -> Task<JobResult> {
+    Task::new("Comparing the file", Role::Watch, move |_| match Checksum::of(&path) {
+        Ok(Some(found)) if Some(found) != description.checksum => Ok(JobResult::FileChanged { path, description }),
+        _ => Ok(JobResult::Nothing),
+    })
+}
+
+/// `pattern` is the board at the history's place.
+pub(crate) fn save(target: SaveTarget, pattern: Pattern, history: &History) -> Task<JobResult> {
+    let description = history.description().clone();
+    let revision = history.place().revision;
+    let text_version = history.root_of(revision).text_version();
+    let later_edit = history.has_edits_ahead().then(|| history.opening_of(history.end().revision).generation);
+    Task::new("Saving", Role::Save, move |progress| {
+        let path = target.path.clone();
+        match target.write(pattern, &description, progress) {
+            Ok(SaveOutcome::Saved(description, notes)) => {
+                Ok(JobResult::Saved(Box::new(Saved { path, revision, text_version, description, notes, later_edit })))
+            }
+            Ok(SaveOutcome::Asks(question)) => Ok(JobResult::Event(Event::SaveNeedsConsent(question))),
+            Err(error) => Err(format!("{} was not saved: {error}", path.display())),
+        }
+    })
+}
+
+pub(crate) fn add_to_library(folder: PathBuf, pattern: Pattern) -> Task<JobResult> {
+    Task::new("Saving", Role::Save, move |progress| {
+        own_library::add(&folder, &pattern, progress)
+            .map_err(|error| format!("Nothing was saved in {}: {error}", folder.display()))?;
+        Ok(JobResult::Event(Event::AddedToLibrary(pattern.about.name.unwrap_or_default())))
+    })
+}
+
+pub(crate) fn export(export: Export, start: Start, setup: EngineSetup) -> Task<JobResult> {
+    let (label, role) = if export.is_preview { ("Previewing", Role::Preview) } else { ("Exporting", Role::Export) };
+    Task::new(label, role, move |progress| {
+        let message = (export.work)(&start, &setup, progress)?;
+        Ok(message.map_or(JobResult::Nothing, |message| JobResult::Event(Event::Notice(message))))
+    })
+}
+
+pub(crate) fn identify(start: Start, revision: RevisionId, setup: EngineSetup) -> Task<JobResult> {
+    Task::new(IDENTIFYING, Role::Analysis, move |progress| {
+        let identified = Identified::find(&start, revision, &setup, progress).map_err(|error| sentence(&error))?;
+        Ok(JobResult::Event(Event::Identified(Box::new(identified))))
+    })
+}
+
+pub(crate) fn take_census(start: Start, memory_limit: u64) -> Task<JobResult> {
+    Task::new(COUNTING, Role::Analysis, move |progress| {
+        let census = census_within(&start, memory_limit, progress).map_err(|error| sentence(&error))?;
+        Ok(JobResult::Event(Event::Counted(census, start.rule)))
+    })
+}
+
+/// With no `area`, it looks at the whole board.
+pub(crate) fn find_divergence(
+    own: Timeline,
+    other: Arc<Timeline>,
+    area: Option<Rect>,
+    setup: EngineSetup,
+) -> Task<JobResult> {
+    Task::new(COMPARING, Role::Analysis, move |progress| {
+        let found = first_difference([&own, &other], area.unwrap_or(Rect::WORLD), &setup, progress);
+        Ok(JobResult::Event(Event::Diverged { divergence: found.map_err(|error| sentence(&error))?, area }))
+    })
+}

@@ -1,0 +1,5 @@
+//! Running the board, and measuring it as it runs.
+
+pub(super) mod readings;
+pub(super) mod run;
+pub(super) mod speed;

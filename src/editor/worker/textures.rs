@@ -1,0 +1,34 @@
+//! Textures of counts, each used again once no frame shows it.
+
+use std::sync::Arc;
+
+use crate::engine::{Counts, EngineError, Gpu};
+
+const MOST_KEPT: usize = 6;
+
+pub(super) struct Textures {
+    gpu: Gpu,
+    kept: Vec<Arc<Counts>>,
+}
+
+impl Textures {
+    pub(super) fn new(gpu: Gpu) -> Self {
+        Self { gpu, kept: Vec::new() }
+    }
+
+    /// Draws into a texture that nothing else is using.
+    pub(super) fn fill(
+        &mut self,
+        draw: impl FnOnce(&mut Counts) -> Result<(), EngineError>,
+    ) -> Result<Arc<Counts>, EngineError> {
+        let free = self.kept.iter().position(|counts| Arc::strong_count(counts) == 1);
+        let reused = free.and_then(|index| Arc::into_inner(self.kept.swap_remove(index)));
+        let mut counts = reused.unwrap_or_else(|| Counts::new(&self.gpu));
+        draw(&mut counts)?;
+        let counts = Arc::new(counts);
+        if self.kept.len() < MOST_KEPT {
+            self.kept.push(counts.clone());
+        }
+        Ok(counts)
+    }
+}

@@ -1,0 +1,129 @@
+//! The engine contract, round a map of cells.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{near, range};
+use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, check_start};
+use crate::engine::error::EngineError;
+use crate::engine::setup::EngineSetup;
+use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Seed, Start, Transition};
+
+/// A live cell, and the candidates round it.
+const BYTES_A_CELL: u128 = 256;
+const BYTES_A_CANDIDATE: u64 = 64;
+
+/// The plain rule on the CPU, for any rule and board. Slow, and short enough to check by eye.
+pub struct ReferenceEngine {
+    rule: Rule,
+    generation: u64,
+    /// The cells that differ from the background, and their states.
+    live: FxHashMap<Point, u8>,
+    memory_limit: u64,
+}
+
+impl Default for ReferenceEngine {
+    fn default() -> Self {
+        Self::new(EngineSetup::DEFAULT_MEMORY_LIMIT)
+    }
+}
+
+impl ReferenceEngine {
+    pub(in crate::engine) fn new(memory_limit: u64) -> Self {
+        Self { rule: Rule::default(), generation: 0, live: FxHashMap::default(), memory_limit }
+    }
+
+    fn step(&mut self) -> Result<(), EngineError> {
+        let next = match self.rule.transition() {
+            Transition::Range(rule) => {
+                let most_candidates = (self.memory_limit / BYTES_A_CANDIDATE) as usize;
+                range::step(rule, self.rule.board(), self.generation, &self.live, most_candidates)
+                    .ok_or(EngineError::MemoryLimit(self.memory_limit))?
+            }
+            transition => self.step_at_range_one(transition)?,
+        };
+        if !next.keys().all(|&cell| Rect::WORLD.contains(cell)) {
+            return Err(EngineError::PAST_THE_WORLD);
+        }
+        self.make_room(next.len() as u128)?;
+        self.live = next;
+        self.generation += 1;
+        Ok(())
+    }
+
+    fn step_at_range_one(&self, transition: &Transition) -> Result<FxHashMap<Point, u8>, EngineError> {
+        let board = self.rule.board();
+        let candidates: FxHashSet<Point> = if near::next_state(transition, self.generation, [0; 9]) == 0 {
+            // Every joining of edges is mutual, so the cells that see a live one are those that it sees.
+            self.live.keys().flat_map(|&cell| near::neighbourhood(board, cell)).flatten().collect()
+        } else {
+            self.make_room(board.area().area())?;
+            board.area().squares(0).collect()
+        };
+        let state = |cell: Option<Point>| cell.and_then(|cell| self.live.get(&cell).copied()).unwrap_or(0);
+        let next = candidates.into_iter().map(|cell| {
+            (cell, near::next_state(transition, self.generation, near::neighbourhood(board, cell).map(state)))
+        });
+        Ok(next.filter(|&(_, state)| state != 0).collect())
+    }
+
+    fn make_room(&self, population: u128) -> Result<(), EngineError> {
+        let fits = population <= u128::from(self.memory_limit) / BYTES_A_CELL;
+        if fits { Ok(()) } else { Err(EngineError::MemoryLimit(self.memory_limit)) }
+    }
+
+    fn set_cells(&mut self, cells: &Cells) -> Result<(), EngineError> {
+        self.make_room(cells.population())?;
+        self.live = cells.states().into_iter().collect();
+        Ok(())
+    }
+}
+
+impl Engine for ReferenceEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Reference
+    }
+
+    fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
+        check_start(start)?;
+        if let Seed::Soup(soup) = start.seed {
+            self.make_room(soup.within(start.rule.board().area()).map_or(0, |soup| soup.expected_population()))?;
+        }
+        self.set_cells(&cells_within(start, self.memory_limit, self.memory_limit, progress)?)?;
+        self.rule = start.rule.clone();
+        self.generation = start.generation;
+        Ok(())
+    }
+
+    fn advance_toward(&mut self, target: u64, budget: Duration) -> Result<(), EngineError> {
+        check_generation(target)?;
+        let began = Instant::now();
+        while self.generation < target {
+            self.step()?;
+            if began.elapsed() >= budget {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+        let on_board = self.rule.admitted(cells);
+        let edited = self.cells(Rect::WORLD)?.blend_within(&on_board, blend, self.memory_limit);
+        self.set_cells(&edited.ok_or(EngineError::MemoryLimit(self.memory_limit))?)
+    }
+
+    fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
+        let within = self.live.iter().filter(|(cell, _)| area.contains(**cell));
+        Ok(Cells::from_states(within.map(|(&cell, &state)| (cell, state))))
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds the rule that a text names: a notation, or a rule file from the pattern, a folder or the program.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::bundle::Bundle;
+use super::decode;
+use super::embedded::{EmbeddedRule, starts_definition};
+use super::options::ReadOptions;
+use super::read_error::ReadError;
+use super::rule_folders::{golly_rule_folders, own_rule_folder};
+use crate::life::{MAX_RULE_FILE_BYTES, Rule, RuleError};
+
+/// Rules that are part of Golly's program, by the name of their published table, and their earlier names.
+const VON_NEUMANN_RULES: [(&str, &str); 3] = [("JvN29", "JvN-29"), ("Nobili32", "JvN-32"), ("Hutton32", "modJvN-32")];
+
+/// The rule that `text` spells or names, with any board, as in `B36/S23` or `WireWorld:T40,20`.
+///
+/// A rule file is looked for in [`ReadOptions::rule_folders`], in the user's own folder, among the built-in ones
+/// and in the folders of an installed Golly.
+pub fn find_rule(text: &str, options: &ReadOptions) -> Result<Rule, ReadError> {
+    let rule = RuleSearch::new(options).find(text).map_err(ReadError::Content)?;
+    Ok(if options.keep_marks { rule } else { rule.without_marks().unwrap_or(rule) })
+}
+
+/// The places that one pattern's rule may come from.
+#[derive(Clone, Copy)]
+pub(super) struct RuleSearch<'a> {
+    pub(super) options: &'a ReadOptions,
+    pub(super) embedded: &'a [EmbeddedRule],
+    /// The zip that the pattern is in, and its path there.
+    pub(super) bundle: Option<(&'a Bundle, &'a str)>,
+}
+
+/// A rule file's text, and where it was found.
+struct Source {
+    place: String,
+    text: String,
+}
+
+impl<'a> RuleSearch<'a> {
+    pub(super) fn new(options: &'a ReadOptions) -> Self {
+        Self { options, embedded: &[], bundle: None }
+    }
+
+    /// The rule with any marks that it can have, or else the message for the user.
+    pub(super) fn find(&self, text: &str) -> Result<Rule, String> {
+        let text = text.trim();
+        let parsed = Rule::parse_keeping_marks(text).or_else(|_| text.parse::<Rule>());
+        let (name, board) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let name = name.trim();
+        let is_unknown = parsed.as_ref().is_err_and(|error| error.unknown_name().is_some());
+        // A slash makes a faulty notation likely, but Golly also allows it in the name of a file.
+        let may_be_a_file = Rule::is_known_name(name) || parsed.is_err();
+        if !may_be_a_file {
+            return parsed.map_err(|error| error.to_string());
+        }
+        if let Some(own) = self.embedded.iter().find(|rule| rule.name == name) {
+            return Rule::from_embedded_file(text, &own.text, own.first_line).map_err(|error| error.to_string());
+        }
+        let name = von_neumann_name(name).unwrap_or(name);
+        let mut folders = self.near_folders();
+        if is_unknown {
+            if self.options.rule_text.is_none()
+                && let Some(EmbeddedRule { name: other, first_line, .. }) = self.embedded.first()
+            {
+                return Err(format!("the rule is `{name}`, but the rule file from line {first_line} on is `{other}`"));
+            }
+            folders.extend(golly_rule_folders());
+        } else if parsed.as_ref().is_ok_and(|rule| rule.notation() == Rule::default().notation()) {
+            // Golly's folder has Life as a table, which would only run more slowly.
+            folders.clear();
+        }
+        if let Some(Source { place, text }) = self.source(name, &folders, has_definition)? {
+            let shared = self.shared_source(name, &folders)?;
+            let rule = Rule::from_file(&format!("{name}{board}"), &text, shared.as_deref());
+            return rule.map_err(|error| format!("{place}: {error}"));
+        }
+        // As in Golly, words after the name of a rule file are no part of it.
+        if is_unknown
+            && let Some((first_word, _)) = text.split_once([' ', '\t'])
+            && let Ok(rule) = self.find(first_word)
+            && rule.file().is_some()
+        {
+            return Ok(rule);
+        }
+        parsed.map_err(|error| if is_unknown { self.missing(name, &error, &folders) } else { error.to_string() })
+    }
+
+    /// The folders that come before the built-in rules.
+    fn near_folders(&self) -> Vec<PathBuf> {
+        let named = self.options.own_folder.iter().chain(&self.options.rule_folders).cloned();
+        named.chain(own_rule_folder()).collect()
+    }
+
+    /// The first file for the rule `name` whose text is wanted.
+    fn source(&self, name: &str, folders: &[PathBuf], is_wanted: fn(&str) -> bool) -> Result<Option<Source>, String> {
+        let file_name = file_name(name);
+        if let Some((bundle, pattern)) = self.bundle
+            && let Some((place, text)) = bundle.rule_file(&file_name, pattern, &self.options.progress)?
+            && is_wanted(&text)
+        {
+            return Ok(Some(Source { place, text }));
+        }
+        for path in folders.iter().map(|folder| folder.join(&file_name)).filter(|path| path.is_file()) {
+            let place = path.display().to_string();
+            let text = self.read_file(&path).map_err(|error| format!("{place}: {error}"))?;
+            if is_wanted(&text) {
+                return Ok(Some(Source { place, text }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_file(&self, path: &Path) -> Result<String, ReadError> {
+        decode::unpacked_text(File::open(path)?, u64::MAX, MAX_RULE_FILE_BYTES as u64, &self.options.progress)
+    }
+
+    /// The text of `A-shared.rule`, for the rule `A-B`.
+    fn shared_source(&self, name: &str, folders: &[PathBuf]) -> Result<Option<String>, String> {
+        let Some((family, _)) = name.rsplit_once('-') else { return Ok(None) };
+        Ok(self.source(&format!("{family}-shared"), folders, |_| true)?.map(|source| source.text))
+    }
+
+    fn missing(&self, name: &str, error: &RuleError, folders: &[PathBuf]) -> String {
+        let file_name = file_name(name);
+        let describe = |folder: &PathBuf| {
+            let remark = match folder.join(&file_name).metadata() {
+                Ok(_) => " (that one has no @TABLE or @TREE)",
+                Err(cause) if cause.kind() == ErrorKind::PermissionDenied => " (not readable)",
+                Err(_) if !folder.is_dir() => " (no such folder)",
+                Err(_) => "",
+            };
+            format!("{}{remark}", folder.display())
+        };
+        let zip = self.bundle.map(|_| "the zip".to_owned());
+        let places: Vec<String> = zip.into_iter().chain(folders.iter().map(describe)).collect();
+        let advice = if von_neumann_name(name).is_some() {
+            ". Golly has this rule only built in; its Rule Table Repository has the file"
+        } else {
+            ""
+        };
+        let file_name: String = file_name.chars().take(130).collect();
+        format!("{error}, and no {file_name} was found. Looked in: {}{advice}", places.join(", "))
+    }
+}
+
+/// A file with only colours or icons, as Golly has for its built-in rules, defines nothing.
+fn has_definition(text: &str) -> bool {
+    text.lines().any(starts_definition)
+}
+
+/// No name can lead out of a folder.
+fn file_name(rule_name: &str) -> String {
+    format!("{}.rule", rule_name.replace(['/', '\\'], "_"))
+}
+
+fn von_neumann_name(name: &str) -> Option<&'static str> {
+    let is_it =
+        |(usual, earlier): &(&str, &str)| name.eq_ignore_ascii_case(usual) || name.eq_ignore_ascii_case(earlier);
+    VON_NEUMANN_RULES.into_iter().find(is_it).map(|(usual, _)| usual)
+}

@@ -1,0 +1,139 @@
+//! Changing the labels in a pattern's text, and nothing else in it.
+
+use super::label::Label;
+use super::read::{LabelSource, Reader, Script};
+use super::words::{CLOSE, OPEN, quoted, script_words, spell_distance, spell_number, spell_zoom};
+use crate::formats::origin::{Anchor, Origin};
+use crate::life::{About, Pattern};
+
+const COMMENTS: usize = 0;
+
+#[derive(Clone, Debug)]
+pub(crate) enum LabelEdit {
+    /// It stays where it is, whatever its track.
+    Add(Label),
+    /// Gives the label of this number another's text and place.
+    Change(usize, Label),
+    Remove(usize),
+}
+
+/// All the text of a pattern that a script can stand in.
+pub(crate) struct ScriptText {
+    /// The comments, a line each, and then what follows RLE's `!`.
+    parts: [String; 2],
+    anchor: Anchor,
+}
+
+/// Whether a comment line is a whole script, and nothing else.
+pub(crate) fn is_only_script(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words.next() == Some(OPEN) && words.next_back() == Some(CLOSE)
+}
+
+impl ScriptText {
+    pub(crate) fn new(about: &About, origin: &Origin) -> Self {
+        let comments = about.comments.iter().flat_map(|line| [line, "\n"]).collect();
+        Self { parts: [comments, origin.trailer.clone()], anchor: origin.anchor.unwrap_or_default() }
+    }
+
+    /// Puts the text back where [`Self::new`] took it from.
+    pub(crate) fn store(self, about: &mut About, origin: &mut Origin) {
+        let [comments, trailer] = self.parts;
+        about.comments = comments.split_terminator('\n').map(String::from).collect();
+        origin.trailer = trailer;
+        origin.anchor = Some(self.anchor);
+    }
+
+    /// Counts a pattern's labels from where a file of it would begin, and gives the text for after its `!`.
+    pub(crate) fn prepare_for_writing(pattern: &mut Pattern, origin: &Origin) -> String {
+        let mut text = Self::new(&pattern.about, origin);
+        let mut origin = origin.clone();
+        if !text.script().labels.is_empty() {
+            text.move_anchor(Anchor::of(pattern));
+            text.store(&mut pattern.about, &mut origin);
+        }
+        origin.trailer
+    }
+
+    pub(crate) fn script(&self) -> Script {
+        self.read().script
+    }
+
+    fn read(&self) -> Reader {
+        Reader::of(&self.parts, self.anchor)
+    }
+
+    pub(crate) fn edit(&mut self, edit: &LabelEdit) {
+        let sources = self.read().sources;
+        match edit {
+            LabelEdit::Add(label) => self.add(label),
+            LabelEdit::Change(index, label) => {
+                let Some(source) = sources.get(*index) else { return };
+                self.parts[source.part].replace_range(source.text.clone(), &quoted(&label.text));
+                self.place(source, label);
+            }
+            LabelEdit::Remove(index) => sources.get(*index).into_iter().for_each(|source| self.remove(source)),
+        }
+    }
+
+    fn coordinates_of(&self, label: &Label) -> [String; 2] {
+        let (cell, [across, down]) = label.place_at(self.anchor.generation);
+        [
+            spell_distance(i128::from(cell.x) - i128::from(self.anchor.x), across),
+            spell_distance(i128::from(cell.y) - i128::from(self.anchor.y), down),
+        ]
+    }
+
+    fn place(&mut self, source: &LabelSource, label: &Label) {
+        // The later word first, so that the other stays where it is.
+        for (span, word) in source.coordinates.iter().zip(self.coordinates_of(label)).rev() {
+            self.parts[source.part].replace_range(span.clone(), &word);
+        }
+    }
+
+    fn move_anchor(&mut self, anchor: Anchor) {
+        let Reader { script, sources, .. } = self.read();
+        if std::mem::replace(&mut self.anchor, anchor) == anchor {
+            return;
+        }
+        // Written out once, since a file can have a great many labels.
+        let mut parts = [String::new(), String::new()];
+        let mut copied = [0; 2];
+        for (LabelSource { part, coordinates, .. }, label) in sources.into_iter().zip(&script.labels) {
+            for (span, word) in coordinates.into_iter().zip(self.coordinates_of(label)) {
+                parts[part].extend([&self.parts[part][copied[part]..span.start], &word]);
+                copied[part] = span.end;
+            }
+        }
+        for (part, text) in parts.iter_mut().enumerate() {
+            text.push_str(&self.parts[part][copied[part]..]);
+        }
+        self.parts = parts;
+    }
+
+    fn add(&mut self, label: &Label) {
+        if script_words(&self.parts[COMMENTS]).last().is_some_and(|word| word.text != CLOSE) {
+            self.parts[COMMENTS].push_str("]]\n");
+        }
+        // What is set for this label is set back, for those that follow the cells.
+        let usual = Reader::of(&self.parts[..=COMMENTS], self.anchor).style;
+        let [x, y] = self.coordinates_of(&Label { track: [0.0; 2], ..label.clone() });
+        let mut words = format!("LABEL {x} {y} {} {}", spell_zoom(label.zoom), quoted(&label.text));
+        if label.size != usual.size {
+            words = format!("LABELSIZE {} {words} LABELSIZE {}", spell_number(label.size), spell_number(usual.size));
+        }
+        if usual.track != [0.0; 2] {
+            words = format!("LABELTRACK 0 0 {words} LABELTRACK {} {}", usual.track[0], usual.track[1]);
+        }
+        self.parts[COMMENTS].push_str(&format!("{OPEN} {words} {CLOSE}\n"));
+    }
+
+    fn remove(&mut self, source: &LabelSource) {
+        let text = &mut self.parts[source.part];
+        let line_start = text[..source.whole.start].rfind('\n').map_or(0, |index| index + 1);
+        let line_end = text[source.whole.end..].find('\n').map_or(text.len(), |index| source.whole.end + index + 1);
+        let rest = format!("{} {}", &text[line_start..source.whole.start], &text[source.whole.end..line_end]);
+        let is_alone = matches!(rest.split_whitespace().collect::<Vec<_>>()[..], [] | [OPEN, CLOSE]);
+        text.replace_range(if is_alone { line_start..line_end } else { source.whole.clone() }, "");
+    }
+}

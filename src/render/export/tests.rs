@@ -1,0 +1,114 @@
+//! Loops are seamless: filmed on, they give the same pictures again.
+
+use super::{ExportError, Plan, Shots, Subject, Timing};
+use crate::engine::{EngineKind, EngineSetup};
+use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Start};
+use crate::render::{Look, Picture, ViewMode};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const LWSS: &str = "bo2bo$o$o3bo$4o!";
+
+fn shape(rle: &str) -> Cells {
+    let text = format!("x = 0, y = 0, rule = //9\n{rle}");
+    let cells = crate::formats::read(text.as_bytes(), &Default::default()).unwrap().pattern.cells;
+    cells.placed_at(Point::default()).unwrap()
+}
+
+fn named(name: &str) -> Cells {
+    crate::library::find(name).unwrap().pattern.cells.placed_at(Point::default()).unwrap()
+}
+
+struct Studio(EngineSetup);
+
+impl Studio {
+    fn new() -> Self {
+        Self(EngineSetup::default())
+    }
+
+    /// The loop, after checking that its next period looks the same.
+    fn seamless(&self, cells: Cells, rule: &str, subject: Subject, view: ViewMode) -> Result<Shots, ExportError> {
+        let rule = Rule::parse_keeping_marks(rule).unwrap();
+        let plan = Plan {
+            subject,
+            timing: Timing::Loop { step: None, least_step: 1 + u64::from(rule.strobes()), max_generations: 3000 },
+            size: None,
+            cell_size: Some(6.0),
+            centre: None,
+            frame_rate: None,
+            is_hexagonal: rule.is_hexagonal(),
+        };
+        let progress = Progress::default();
+        let mut engine = self.0.engine(EngineKind::HashLife)?;
+        if !rule.board().is_unbounded() {
+            engine = self.0.engine(EngineKind::Cpu)?;
+        }
+        engine.load(&Start::new(cells, &rule, 0), &progress)?;
+        let shots = plan.arrange(engine.as_mut(), 0, Look { view, ..Look::default() }, &self.0, &progress)?;
+        let mut pictures: Vec<Picture> = Vec::new();
+        let twice = Shots { count: 2 * shots.count, ..shots };
+        twice.take(engine.as_mut(), &self.0.gpu()?, &progress, |picture| pictures.push(picture.clone()))?;
+        let (first, second) = pictures.split_at(shots.count as usize);
+        assert!(first == second, "{rule}, {view}: the second period differs");
+        assert!(shots.count == 1 || first.iter().any(|picture| *picture != first[0]), "{rule}: nothing moves");
+        Ok(shots)
+    }
+
+    fn motion(&self, cells: Cells, rule: &str, subject: Subject) -> (u64, [i64; 2]) {
+        let (period, shift) = self.seamless(cells, rule, subject, ViewMode::Plain).unwrap().motion().unwrap();
+        (period, [shift.x, shift.y])
+    }
+}
+
+#[test]
+fn oscillators_and_ships_loop_in_every_view() {
+    let studio = Studio::new();
+    for view in ViewMode::ALL {
+        for (rle, period) in [("10o!", 15), (GLIDER, 4), (LWSS, 4)] {
+            assert_eq!(studio.seamless(shape(rle), "B3/S23", Subject::Pattern, view).unwrap().count, period);
+        }
+    }
+}
+
+#[test]
+fn loops_work_under_other_rules_and_on_a_torus() {
+    let studio = Studio::new();
+    let motion = |rle, rule| studio.motion(shape(rle), rule, Subject::Pattern);
+    assert_eq!(motion("2A$2B!", "/2/3"), (1, [0, -1]));
+    assert_eq!(motion(GLIDER, "LifeHistory"), (4, [1, 1]));
+    assert_eq!(motion("2o!", "B2/S34H").1, [0, 0]);
+    assert_eq!(motion(GLIDER, "B3/S23:T8,8"), (32, [0, 0]));
+    assert_eq!(motion(GLIDER, "B3/S23:T200,200"), (4, [1, 1]));
+    // Life, with black and white swapped in every odd generation.
+    assert_eq!(motion("3o!", "B0123478/S01234678"), (2, [0, 0]));
+    assert_eq!(motion("o!", "B0/S").0 % 2, 0);
+}
+
+#[test]
+fn a_part_of_the_board_loops_whatever_the_rest_does() {
+    let studio = Studio::new();
+    let with_chaos = |cells: Cells| cells.blend(&named("r-pentomino").moved(-14, 0).unwrap(), Blend::Or);
+    let selection = Subject::Area(Rect::new(-1, -1, 6, 5));
+    assert_eq!(studio.motion(with_chaos(shape(LWSS)), "B3/S23", selection), (4, [-2, 0]));
+    assert_eq!(studio.motion(with_chaos(shape("3o!")), "B3/S23", selection), (2, [0, 0]));
+    // The gliders have yet to get here.
+    let stream = Subject::Area(Rect::new(50, 35, 65, 50));
+    assert_eq!(studio.motion(named("gosper-glider-gun"), "B3/S23", stream), (30, [0, 0]));
+    let nowhere = Subject::Area(Rect::new(-50, -50, -40, -40));
+    let empty = studio.seamless(named("gosper-glider-gun"), "B3/S23", nowhere, ViewMode::Plain);
+    assert!(matches!(empty, Err(ExportError::NothingLeft)));
+}
+
+#[test]
+fn a_source_is_followed_while_its_output_leaves_the_picture() {
+    let studio = Studio::new();
+    let gun = named("gosper-glider-gun");
+    let shots = studio.seamless(gun.clone(), "B3/S23", Subject::Pattern, ViewMode::Trails).unwrap();
+    assert_eq!(shots.motion(), Some((30, Point::default())));
+    assert!(shots.camera.pictured().encloses(gun.bounds().unwrap()) && shots.camera.pictured().width() < 64);
+    for (name, period) in [("blinker-puffer-1", 8), ("space-rake", 20)] {
+        let (found, [x, y]) = studio.motion(named(name), "B3/S23", Subject::Pattern);
+        assert_eq!((found, x.abs() + y.abs()), (period, period as i64 / 2), "{name}");
+    }
+    let beside_p4 = gun.blend(&named("mold").moved(0, -10).unwrap(), Blend::Or);
+    assert_eq!(studio.motion(beside_p4, "B3/S23", Subject::Pattern), (60, [0, 0]));
+}

@@ -1,0 +1,63 @@
+//! The rules of Life, the mouse, and every key.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::form::Answer;
+use crate::ui::bindings::SECTIONS;
+use crate::ui::style::{size, widgets};
+
+const LIFE: &str = "In Life, a live cell lives on with two or three live neighbours, and a dead cell with exactly \
+    three comes alive. Every other cell is dead in the next generation.";
+
+const MOUSE: [(&str, &str); 8] = [
+    ("Paint or erase", "drag"),
+    ("Straight line", "Ctrl+drag"),
+    ("Select an area", "Shift+drag"),
+    ("Select an object", "Shift+click"),
+    ("Move the selection", "drag it"),
+    ("Pick a state", "Alt+click"),
+    ("Pan", "right or middle drag"),
+    ("Zoom", if cfg!(target_os = "macos") { "wheel, pinch" } else { "wheel, Ctrl+scroll" }),
+];
+
+const NARROWEST_COLUMN: f32 = 250.0;
+
+fn row(ui: &mut Ui, what: &str, how: &str) {
+    // A long label must not widen its column, and with that the dialog.
+    let sides = egui::Sides::new().height(size::TEXT).spacing(size::GAP).shrink_left().wrap();
+    sides.show(ui, |ui| ui.label(what.trim_end_matches('…')), |ui| ui.weak(how));
+}
+
+fn group_title(ui: &mut Ui, title: &str) {
+    ui.add_space(size::GAP);
+    ui.label(widgets::bold(title).color(ui.visuals().selection.stroke.color));
+}
+
+pub(super) fn show(ui: &mut Ui) -> Answer {
+    let close = |ui: &mut Ui| widgets::add_icon_button(ui, Icon::X, "Close help").clicked();
+    let (_, is_closed) = egui::Sides::new().show(ui, |ui| ui.heading("Keys and mouse"), close);
+    let height = (ui.ctx().content_rect().height() - 4.0 * size::ICON_BUTTON).max(size::ROW);
+    let list = egui::ScrollArea::vertical().auto_shrink([false, true]);
+    list.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - size::LARGE_GAP);
+        ui.weak(LIFE);
+        ui.spacing_mut().item_spacing = egui::vec2(2.0 * size::LARGE_GAP, size::SMALL_GAP);
+        let count = ((ui.available_width() / NARROWEST_COLUMN) as usize).max(1);
+        ui.columns(count, |columns| {
+            group_title(&mut columns[0], "Mouse");
+            MOUSE.iter().for_each(|(what, how)| row(&mut columns[0], what, how));
+            for (title, bindings) in
+                SECTIONS.iter().filter(|(_, bindings)| bindings.iter().any(|it| !it.triggers.is_empty()))
+            {
+                let shortest = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()));
+                let Some(ui) = shortest else { return };
+                group_title(ui, title);
+                for binding in *bindings {
+                    row(ui, binding.label, &binding.command.key(ui.ctx()));
+                }
+            }
+        });
+    });
+    if is_closed || ui.input(|input| input.key_pressed(egui::Key::F1)) { Answer::Cancel } else { Answer::Pending }
+}

@@ -1,0 +1,32 @@
+//! What identifying and the census have found in one tab.
+
+use crate::analysis::Census;
+use crate::editor::{Drift, Identified};
+use crate::life::{Rect, Rule};
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) identified: Option<Identified>,
+    /// Whether the identity that is awaited was asked for to follow a ship.
+    pub(super) wants_to_follow: bool,
+    pub(super) census: Option<Census>,
+    /// The rule that it was taken under.
+    pub(super) census_rule: Rule,
+    /// The object that was flown to, with the revision and the generation at which it is there.
+    pub(super) pointed_out: Option<(Rect, u64, u64)>,
+}
+
+impl Findings {
+    /// For what was identified as moving: where it was, and how it moves from there.
+    pub(super) fn ship(&self) -> Option<(Rect, Drift)> {
+        let identified = self.identified.as_ref()?;
+        let (area, generation) = identified.seen?;
+        let (displacement, period) = identified.motion()?;
+        Some((area, Drift { displacement, period, generation }))
+    }
+
+    /// An edit makes it a result about cells that are no longer there.
+    pub(super) fn forget_identity_unless_of(&mut self, revision: u64) {
+        self.identified.take_if(|identified| identified.revision != revision);
+    }
+}

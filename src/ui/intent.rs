@@ -1,0 +1,57 @@
+//! What a part of the overlay asks the whole to do.
+
+use std::path::PathBuf;
+
+use super::command::{Arrangement, Command, Page};
+use super::purpose::Purpose;
+use crate::editor::{Action, Contents, Export, TabId};
+use crate::life::{Point, Rect};
+use crate::render::ViewMode;
+
+pub(super) enum Intent {
+    Command(Command),
+    /// For the tab that is shown.
+    Act(Action),
+    /// Makes a tab, and gives it this action to fill itself with.
+    OpenInTab(Action),
+    ShowTab(TabId),
+    /// To this place in the row.
+    MoveTab(TabId, usize),
+    /// Asks first if that would give up unsaved work or an export.
+    Leave(Departure),
+    SaveAndLeave(Departure),
+    DiscardAndLeave(Departure),
+    /// The exports are those of the tab that is shown.
+    StopExportsAndLeave(Departure),
+    ShowPage(Page),
+    ChooseView(ViewMode),
+    FlyToArea(Rect),
+    FlyToCell(Point),
+    FollowShip,
+    FlyToLabel(usize),
+    AskForLabelAt(Point),
+    AskToChangeLabel(usize),
+    /// `None` for a copy of the shown tab.
+    CompareWith(Option<TabId>),
+    Arrange(Arrangement),
+    /// Flies to an object, and marks it.
+    PointOut(Rect),
+    /// Background work on the shown tab's cells.
+    Export(Export),
+    AskForPath(Purpose),
+    UsePath(Purpose, PathBuf),
+}
+
+impl Intent {
+    pub(super) fn open(contents: Contents) -> Self {
+        Self::OpenInTab(Action::Load(Box::new(contents)))
+    }
+}
+
+/// Something that ends the work in a tab.
+#[derive(Clone)]
+pub(super) enum Departure {
+    CloseTab(TabId),
+    Reload(TabId, PathBuf),
+    Quit,
+}

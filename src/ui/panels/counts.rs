@@ -1,0 +1,103 @@
+//! Toggles for the numbers of neighbours that give birth and survival.
+
+use egui::{DragValue, Ui};
+
+use super::board_chooser::number_row;
+use crate::life::{Marks, Rule, Table, Transition};
+use crate::ui::style::{size, widgets};
+
+/// Each neighbourhood's letter in a notation, and its cells.
+const NEIGHBOURHOODS: [(&str, &[(i64, i64)]); 3] = [
+    ("", &[(0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, 1), (1, -1), (-1, 1)]),
+    ("H", &[(0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, 1)]),
+    ("V", &[(0, -1), (1, 0), (0, 1), (-1, 0)]),
+];
+
+pub(super) struct Counts {
+    /// By the number of live neighbours.
+    birth: Vec<bool>,
+    survival: Vec<bool>,
+    neighbourhood: &'static str,
+    states: u16,
+    marks: Option<Marks>,
+}
+
+impl Counts {
+    /// `None` for a rule that counts alone do not describe.
+    pub(super) fn of(rule: &Rule) -> Option<Self> {
+        let (table, states, marks) = match *rule.transition() {
+            Transition::Binary(table) => (table, 2, None),
+            Transition::Generations { table, states } => (table, states, None),
+            Transition::Marked { table, marks, .. } => (table, 2, Some(marks)),
+            Transition::Range(_) | Transition::File(_) => return None,
+        };
+        NEIGHBOURHOODS.into_iter().find_map(|(neighbourhood, cells)| {
+            let first = |count: usize| cells[..count].iter().map(|&(dx, dy)| Table::bit(dx, dy)).sum::<usize>();
+            let all = first(cells.len());
+            let counted = |cells: usize| first((cells & all).count_ones() as usize) | cells & Table::CENTRE;
+            let list = |centre: usize| (0..=cells.len()).map(|count| table.get(first(count) | centre)).collect();
+            let is_counted = (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(counted(cells)));
+            is_counted.then(|| Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood, states, marks })
+        })
+    }
+
+    pub(super) fn notation(&self) -> String {
+        let digits =
+            |list: &[bool]| -> String { ('0'..).zip(list).filter(|(_, is_on)| **is_on).map(|it| it.0).collect() };
+        let [birth, survival] = [&self.birth, &self.survival].map(|list| digits(list));
+        let neighbourhood = self.neighbourhood;
+        match self.marks {
+            Some(marks) => format!("B{birth}/S{survival}{neighbourhood}{marks:?}"),
+            None if self.states > 2 => format!("{survival}/{birth}/{}{neighbourhood}", self.states),
+            None => format!("B{birth}/S{survival}{neighbourhood}"),
+        }
+    }
+
+    /// Tells whether the user has changed any.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> bool {
+        let mut has_changed = toggles(ui, "Birth", &mut self.birth) | toggles(ui, "Survival", &mut self.survival);
+        if self.marks.is_none() {
+            let states = DragValue::new(&mut self.states).range(2..=256).speed(0.05).update_while_editing(false);
+            has_changed |= number_row(ui, "States", states);
+        }
+        has_changed
+    }
+}
+
+fn toggles(ui: &mut Ui, label: &str, list: &mut [bool]) -> bool {
+    let mut has_changed = false;
+    widgets::labelled(ui, label, |ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        let width = (ui.available_width() / 9.0 - 1.0).min(size::ROW).floor();
+        for (count, is_on) in list.iter_mut().enumerate() {
+            let face = (egui::Atom::grow(), count.to_string(), egui::Atom::grow());
+            let button = egui::Button::new(face).gap(0.0).selected(*is_on).min_size(egui::vec2(width, size::ROW));
+            let toggle = widgets::without_padding(ui, |ui| ui.add(button));
+            let name = format!("{label} with {count}");
+            toggle.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, *is_on, &name));
+            if toggle.clicked() {
+                *is_on = !*is_on;
+                has_changed = true;
+            }
+        }
+        ui.response()
+    });
+    has_changed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_give_back_the_rule_that_they_came_from() {
+        for text in ["B36/S23", "B2/S34H", "B1/S014V", "345/2/4", "34/2/9H", "B36/S23History", "B2/S34HSuper", "B03/S8"]
+        {
+            let rule = Rule::parse_keeping_marks(text).unwrap();
+            assert_eq!(Rule::parse_keeping_marks(&Counts::of(&rule).unwrap().notation()).unwrap(), rule);
+        }
+        for text in ["B3/S2-i34q", "W30", "R2,C0,M1,S2..3,B3..3,NM"] {
+            assert!(Counts::of(&text.parse().unwrap()).is_none(), "{text}");
+        }
+    }
+}

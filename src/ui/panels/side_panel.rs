@@ -1,0 +1,120 @@
+//! The docked panel: a row of page names, and the page that is open.
+
+use std::path::PathBuf;
+
+use egui::{Button, Margin, RichText, Stroke, Ui};
+
+use super::analysis::{AnalysisPage, Section};
+use super::library::LibraryPage;
+use super::pattern;
+use super::rule::RulePage;
+use crate::ui::command::Page;
+use crate::ui::controls::Controls;
+use crate::ui::findings::Findings;
+use crate::ui::intent::Intent;
+use crate::ui::settings::Settings;
+use crate::ui::style::size;
+
+const PAGES: [(Page, &str); 4] =
+    [(Page::Library, "Library"), (Page::Pattern, "Pattern"), (Page::Rule, "Rule"), (Page::Analysis, "Analysis")];
+const MARGIN: f32 = size::GAP + size::SMALL_GAP;
+
+#[derive(Default)]
+pub(in crate::ui) struct SidePanel {
+    page: Page,
+    library: LibraryPage,
+    rule: RulePage,
+    analysis: AnalysisPage,
+}
+
+impl SidePanel {
+    pub(in crate::ui) fn page(&self) -> Page {
+        self.page
+    }
+
+    pub(in crate::ui) fn turn_to(&mut self, page: Page) {
+        self.page = page;
+        self.library.wants_focus = false;
+    }
+
+    pub(in crate::ui) fn focus_search(&mut self) {
+        self.library.wants_focus = true;
+    }
+
+    /// Whether a field is about to take the focus, and with it the next keys.
+    pub(in crate::ui) fn is_taking_focus(&self) -> bool {
+        self.library.wants_focus
+    }
+
+    pub(in crate::ui) fn scroll_to(&mut self, section: Section) {
+        self.analysis.scroll_to(section);
+    }
+
+    pub(in crate::ui) fn add_folder(&mut self, folder: PathBuf, settings: &mut Settings) {
+        self.library.add_folder(folder, settings);
+    }
+
+    pub(in crate::ui) fn forget_textures(&mut self) {
+        self.library.forget_textures();
+        self.rule.forget_textures();
+        self.analysis.forget_textures();
+    }
+
+    #[cfg(test)]
+    pub(in crate::ui) fn library_cards(&self) -> usize {
+        self.library.card_count()
+    }
+
+    pub(in crate::ui) fn show(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls<'_>,
+        settings: &mut Settings,
+        findings: &Findings,
+    ) {
+        // In a child of a fixed size, so that no page can widen the panel.
+        let (_, place) = ui.allocate_space(ui.available_size());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(place));
+        ui.shrink_clip_rect(place);
+        self.show_page_names(ui, controls);
+        let margin = Margin { bottom: 0, top: size::SMALL_GAP as i8, ..Margin::same(MARGIN as i8) };
+        let frame = egui::Frame::new().inner_margin(margin);
+        if self.page == Page::Library {
+            frame.show(ui, |ui| self.library.show(ui, controls, settings));
+            return;
+        }
+        egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
+            frame.show(ui, |ui| match self.page {
+                Page::Rule => self.rule.show(ui, controls, &settings.theme),
+                Page::Analysis => self.analysis.show(ui, controls, findings, &settings.theme),
+                _ => pattern::show(ui, controls),
+            });
+            ui.add_space(size::GAP);
+        });
+    }
+
+    fn show_page_names(&self, ui: &mut Ui, controls: &mut Controls<'_>) {
+        let colours = controls.colours;
+        let row = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = size::LARGE_GAP;
+            ui.add_space(MARGIN);
+            let mut underline = egui::Rangef::NOTHING;
+            for (page, name) in PAGES {
+                let is_open = page == self.page;
+                let text = RichText::new(name).color(if is_open { colours.text } else { colours.weak_text });
+                let button = ui.add(Button::new(text).frame(false).min_size(egui::vec2(0.0, size::ROW + MARGIN)));
+                button.widget_info(|| egui::WidgetInfo::selected(egui::Role::Tab, true, is_open, name));
+                if button.clicked() {
+                    controls.ask(Intent::ShowPage(page));
+                }
+                if is_open {
+                    underline = button.rect.x_range();
+                }
+            }
+            underline
+        });
+        let bottom = row.response.rect.bottom();
+        ui.painter().hline(ui.max_rect().x_range(), bottom, Stroke::new(1.0, colours.line));
+        ui.painter().hline(row.inner, bottom - 1.0, Stroke::new(2.0, colours.accent));
+    }
+}

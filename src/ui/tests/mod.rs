@@ -1,0 +1,14 @@
+//! The real overlay over the real editor.
+
+mod building;
+mod census;
+mod desktops;
+mod editing;
+mod export;
+mod identity;
+mod layout;
+mod library;
+mod released;
+mod states;
+mod tabs;
+mod user;

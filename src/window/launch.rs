@@ -1,0 +1,16 @@
+//! What the command line asks of the window.
+
+use std::path::PathBuf;
+
+use crate::editor::Contents;
+use crate::engine::{EngineKind, EngineSetup};
+
+pub(crate) struct Launch {
+    /// What to open, after the tabs of the last start. With neither there is a demonstration.
+    pub(crate) tabs: Vec<Contents>,
+    pub(crate) setup: EngineSetup,
+    pub(crate) engine: EngineKind,
+    /// Those of `--rules`.
+    pub(crate) rule_folders: Vec<PathBuf>,
+    pub(crate) prints_stats: bool,
+}
