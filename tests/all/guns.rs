@@ -1,0 +1,1 @@
+//! The census and `identify` agree on what grows.

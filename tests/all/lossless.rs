@@ -1,0 +1,1 @@
+//! The commands write nothing that loses cells, states or rules.

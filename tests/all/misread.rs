@@ -1,0 +1,1 @@
+//! Input that could be misread gives the right pattern or a refusal.
