@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueHint};
 
 use super::terminal::{note, printable};
 use crate::engine::{EngineKind, EngineSetup, KernelShape};
@@ -96,8 +96,9 @@ pub(super) struct SourceArgs {
     /// Where else to look for .rule files; may be repeated
     #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     pub(super) rules: Vec<PathBuf>,
-    /// Keep all the states of a History or Super rule, as the window always does
-    #[arg(long)]
+    /// With =false, a command runs only the live cells of a History or Super pattern
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "true", default_missing_value = "true")]
     pub(super) keep_marks: bool,
 }
 
@@ -212,8 +213,9 @@ pub(super) struct RenderArgs {
     /// Leave out the grid lines
     #[arg(long)]
     pub(super) no_grid: bool,
-    /// Draw the cells of a hexagonal rule as hexagons, as the window does
-    #[arg(long)]
+    /// With =false, the cells of a hexagonal rule are drawn as squares
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "true", default_missing_value = "true")]
     pub(super) hexagons: bool,
     #[command(flatten)]
     pub(super) common: Common,
