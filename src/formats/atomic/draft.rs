@@ -4,9 +4,12 @@ use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
-use tempfile::{Builder, NamedTempFile, TempPath};
+use tempfile::TempPath;
 
-use super::sweep::{self, PREFIX, RANDOM_LENGTH, SUFFIX};
+use super::sweep;
+
+/// A name is taken only by a freak, or by a sweep that runs at that moment.
+const MAX_NAMES_TRIED: usize = 100;
 
 /// Who may read a draft.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ impl Draft {
     }
 
     pub(super) fn named(folder: &Path, access: Access) -> io::Result<Self> {
-        let (file, name) = with_free_name(folder, |path| create_locked(path, access))?.into_parts();
+        let (file, name) = with_free_name(folder, |path| create_locked(path, access))?;
         Ok(Self { name: Some(name), file, folder: folder.into(), access })
     }
 
@@ -64,8 +67,8 @@ impl Draft {
         if self.name.is_some() {
             return Ok(());
         }
-        if let Ok(link) = with_free_name(&self.folder, |path| unnamed::link(&self.file, path)) {
-            self.name = Some(link.into_temp_path());
+        if let Ok(((), link)) = with_free_name(&self.folder, |path| unnamed::link(&self.file, path)) {
+            self.name = Some(link);
             return Ok(());
         }
         // Linking needs /proc, and a file system that has hard links.
@@ -90,8 +93,15 @@ impl Draft {
 }
 
 /// Calls `make` with one draft's name after another, for as long as it finds them taken.
-fn with_free_name<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
-    Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LENGTH).suffix(SUFFIX).make_in(folder, make)
+fn with_free_name<T>(folder: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    for _ in 0..MAX_NAMES_TRIED {
+        let path = folder.join(sweep::random_name());
+        match make(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            made => return Ok((made?, TempPath::try_from_path(path)?)),
+        }
+    }
+    Err(ErrorKind::AlreadyExists.into())
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, reason = "a new file takes its folder's permissions"))]

@@ -163,24 +163,20 @@ fn a_save_sweeps_a_draft_only_once_its_writer_is_gone() {
 }
 
 #[test]
-fn a_save_sweeps_the_old_drafts_of_earlier_releases_and_nothing_else() {
+fn a_save_leaves_all_that_only_looks_like_a_draft() {
     let folder = tempfile::tempdir().unwrap();
-    let at = |ending: &str| folder.path().join(format!(".lifescope-{ending}"));
-    for ending in ["backup", "Notes2", "README", "240131", "x7Qa2", "x7Qa2Zb", "x7Q_2Z", "x7Qa2Z.rle", "my.draft"] {
-        create_aged(&at(ending), 10_000);
+    let at = |name: &str| folder.path().join(name);
+    let endings = ["MyData", "backup", "x7Qa2Z", "3kfmwp", "my.draft", "MyDataBackup.draft", "éééééééééé.draft"];
+    for ending in endings.into_iter().chain(["0123456789abcdef-01234567.draft"]) {
+        create_aged(&at(&format!(".lifescope-{ending}")), 10_000);
     }
-    create_aged(&at("y0uNgR"), 50);
-    fs::create_dir(at("f0lDeR")).unwrap();
-    symlink(at("backup"), at("l1nKeD")).unwrap();
-    save(&folder.path().join("a"), "").unwrap();
-    let kept = names_in(folder.path());
-    assert_eq!(kept.len(), 13);
-
-    for ending in ["x7Qa2Z", "3kfmwp", "ABcDEF"] {
-        create_aged(&at(ending), 70);
-    }
-    save(&folder.path().join("a"), "").unwrap();
-    assert_eq!(names_in(folder.path()), kept);
+    create_aged(&at(&format!("{}.rle", sweep::random_name())), 10_000);
+    fs::create_dir(at(&sweep::random_name())).unwrap();
+    symlink(at(".lifescope-backup"), at(&sweep::random_name())).unwrap();
+    fs::write(at("a"), "old").unwrap();
+    let before = names_in(folder.path());
+    save(&at("a"), "").unwrap();
+    assert_eq!((names_in(folder.path()), before.len()), (before.clone(), 12));
 }
 
 #[test]
