@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::Pattern;
+use crate::life::{Cells, Pattern, Point};
 
 /// A format that patterns are read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(crate) struct Origin {
     pub(crate) anchor: Option<Anchor>,
 }
 
-/// The cell and the generation that the labels in a pattern's comments are counted from.
+/// The cell and the generation that the script in a pattern's comments counts from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     pub(super) x: i64,
@@ -40,9 +40,17 @@ pub(crate) struct Anchor {
 }
 
 impl Anchor {
-    /// Where a file that is written of this pattern begins.
+    /// The corner of the pattern's cells, at its generation.
     pub(crate) fn of(pattern: &Pattern) -> Self {
-        let corner = pattern.cells.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
-        Self { x: corner.x, y: corner.y, generation: pattern.generation }
+        Self::at_corner(&pattern.cells, pattern.generation)
+    }
+
+    pub(super) fn at_corner(cells: &Cells, generation: u64) -> Self {
+        let Point { x, y } = cells.bounds().map(|bounds| bounds.corner()).unwrap_or_default();
+        Self { x, y, generation }
+    }
+
+    pub(super) fn at_zero(generation: u64) -> Self {
+        Self { x: 0, y: 0, generation }
     }
 }

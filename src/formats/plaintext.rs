@@ -1,4 +1,7 @@
 //! Plaintext (`.cells`), with the repeat counts of dblife.
+//!
+//! The format has no rule, so one other than Life goes in a `!Rule:` comment, which other programs pass over.
+//! `!Position:` and `!Generation:` follow it where the pattern would run differently without them.
 
 use std::io::{self, Write};
 
@@ -6,12 +9,50 @@ use super::comments;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::markup::{strip_prefix_ignoring_case, without_emphasis};
+use super::origin::Anchor;
 use super::picture::{Style, row_text};
 use super::read_error::ReadError;
 use super::shapes::{could_be_row, is_alive, is_cell, is_invisible, is_row, looks_like_row};
-use crate::life::{About, Cells, CellsBuilder, Pattern, Point, Progress, Rect};
+use super::write::Format;
+use crate::life::{About, Cells, CellsBuilder, Pattern, Point, Progress, Rect, Rule};
 
 const MAX_REPEAT: i64 = 1 << 31;
+
+/// What the comments above the rows have said of how the pattern runs.
+#[derive(Default)]
+struct Settings {
+    has_rule: bool,
+    position: Option<Point>,
+}
+
+impl Settings {
+    /// Tells whether the comment was a setting. A pattern's own comments are written behind a space, so none is one.
+    fn read(&mut self, comment: &str, line: Line<'_>, draft: &mut Draft<'_>) -> Result<bool, ReadError> {
+        let Some((key, value)) = comment.split_once(':') else { return Ok(false) };
+        match (key.to_ascii_lowercase().as_str(), value.trim()) {
+            (_, "") => return Ok(false),
+            ("rule", rule) => {
+                draft.set_rule(rule, line)?;
+                self.has_rule = true;
+            }
+            ("generation", number) if self.has_rule => draft.set_generation(number, line)?,
+            ("position", pair) if self.has_rule => {
+                let position = pair.parse().ok().filter(|&position| Rect::WORLD.contains(position));
+                let fault = || line.error("the position is not a pair x,y within the limit of 2^62");
+                self.position = Some(position.ok_or_else(fault)?);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Where the first row begins. With a board but no position, the cells are centred, as an RLE's are.
+    fn corner(&self, cells: &Cells, rule: &Rule) -> Point {
+        let to_centre = cells.bounds().filter(|_| self.has_rule && !rule.board().is_unbounded());
+        let centred = to_centre.map(|it| Rect::centred(it.width(), it.height()).corner().offset(-it.left, -it.top));
+        self.position.or(centred).unwrap_or_default()
+    }
+}
 
 pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
     let last_row = last_row(lines, draft)?;
@@ -33,19 +74,26 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
         draft.note(doubt);
     }
     let mut builder = CellsBuilder::default();
+    let mut settings = Settings::default();
+    let mut first_row = None;
     let mut y = 0;
     while let Some(line) = lines.next_in_block() {
         draft.keep_going(line, builder.bytes())?;
         let comment = line.text.strip_prefix('!');
-        if line.number > last_row && comment.is_none_or(|comment| is_name(comment) && draft.about.name.is_some()) {
+        let has_rows_below = || lines.block().any(|below| is_drawn(below.text) && looks_like_row(row_text(below.text)));
+        let names_another = |comment| is_name(comment) && (draft.about.name.is_some() || has_rows_below());
+        if line.number > last_row && comment.is_none_or(names_another) {
             lines.resume_at(line);
             break;
         }
         if let Some(comment) = comment {
-            read_comment(comment, line, draft);
+            if first_row.is_some() || !settings.read(comment, line, draft)? {
+                read_comment(comment, line, draft);
+            }
             continue;
         }
         if is_drawn(line.text) {
+            first_row.get_or_insert(y);
             read_row(line, y, &style, &mut builder, draft)?;
             if row_text(line.text).len() < line.text.len() {
                 draft.lose("the text around the pattern");
@@ -53,7 +101,11 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
         }
         y += 1;
     }
-    Ok(builder.finish())
+    let cells = builder.finish();
+    let Point { x, y } = settings.corner(&cells, &draft.rule);
+    // LifeViewer's labels count from the start of the first row that is drawn.
+    draft.origin.anchor = Some(Anchor { x, y: y + first_row.unwrap_or(0), generation: 0 });
+    cells.moved(x, y).ok_or_else(|| ReadError::Content("a cell lies past the coordinate limit of 2^62".into()))
 }
 
 /// A dblife command such as `1k28h@!` draws nothing, but takes up a row.
@@ -68,15 +120,11 @@ fn is_name(comment: &str) -> bool {
 /// The number of the last line before a caption, another pattern or the end.
 fn last_row(lines: &Lines<'_>, draft: &Draft<'_>) -> Result<usize, ReadError> {
     let mut last_row = None;
-    let mut has_name = false;
     let mut rest = lines.clone();
     while let Some(line) = rest.next_in_block() {
         draft.keep_going(line, 0)?;
-        if line.text.strip_prefix('!').is_some_and(is_name) {
-            if has_name && last_row.is_some() {
-                break;
-            }
-            has_name = true;
+        if last_row.is_some() && line.text.strip_prefix('!').is_some_and(is_name) {
+            break;
         }
         if !is_drawn(line.text) {
             continue;
@@ -156,12 +204,22 @@ fn read_row(
 }
 
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
-    if pattern.about == About::default() {
+    let rule = &pattern.rule;
+    if pattern.about == About::default() && *rule == Rule::default() {
         // Golly tells the format by its first `!`.
         writeln!(out, "!")?;
     }
     comments::write(out, &pattern.about, ["!Name: ", "!Author: ", "! "])?;
     let bounds = pattern.cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    if *rule != Rule::default() {
+        writeln!(out, "!Rule: {rule}")?;
+    }
+    if Format::Plaintext.holds_position(rule) {
+        writeln!(out, "!Position: {},{}", bounds.left, bounds.top)?;
+    }
+    if Format::Plaintext.holds_generation(rule) {
+        writeln!(out, "!Generation: {}", pattern.generation)?;
+    }
     let mut at = bounds.corner();
     let mut repeat = |text: &[u8], count: u64| (0..count).try_for_each(|_| out.write_all(text));
     pattern.cells.try_for_each_run(|start, length| {

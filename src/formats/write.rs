@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 
 use super::decode::inflation_limit;
 use super::embedded::{self, COMMENT_PREFIX, EmbeddedRule};
-use super::marks::live_cells;
+use super::script::frame;
 use super::{MAX_TEXT_BYTES, life_1x, life_105, macrocell, plaintext, remedy, rle, write_atomically};
 use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule, Transition, built_in_rule_file};
 
@@ -80,20 +80,35 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell)
     }
 
+    /// What it cannot hold of a rule, and of cells in states up to `highest_state`. Such a file runs differently.
+    pub(crate) fn lost_rule_and_states(self, rule: &Rule, highest_state: u8) -> Vec<String> {
+        let mut lost = Vec::new();
+        if self == Self::Life106 && *rule != Rule::default() {
+            lost.push(format!("the rule {rule}"));
+        } else if !self.holds_states() && needs_its_file(rule) {
+            lost.push("the rule file".into());
+        }
+        if !self.holds_states() && highest_state > 1 {
+            lost.push("the states above 1".into());
+        }
+        lost
+    }
+
+    /// Whether it keeps a generation. Under a rule that strobes, an odd one is part of what the cells mean.
+    pub(super) fn holds_generation(self, rule: &Rule) -> bool {
+        self.holds_states() || self == Self::Plaintext && rule.strobes()
+    }
+
+    /// Whether it keeps where the cells lie. On a bounded board that decides how they run.
+    pub(super) fn holds_position(self, rule: &Rule) -> bool {
+        self != Self::Plaintext || !rule.board().is_unbounded()
+    }
+
     /// The parts of the work that this format cannot hold. Where a picture lies on the plane is not one.
     pub(crate) fn lost_work(self, pattern: &Pattern, trailer: &str) -> Vec<String> {
         let has_text = pattern.about != About::default() || !trailer.is_empty();
-        let mut lost = Vec::new();
-        if matches!(self, Self::Plaintext | Self::Life106) && pattern.rule != Rule::default() {
-            lost.push(format!("the rule {}", pattern.rule));
-        }
-        if !self.holds_states() && pattern.cells.highest_state() > 1 {
-            lost.push("the states above 1".into());
-        }
-        if self == Self::Life105 && needs_its_file(&pattern.rule) {
-            lost.push("the rule file".into());
-        }
-        if !matches!(self, Self::Rle | Self::Macrocell) && pattern.generation != 0 {
+        let mut lost = self.lost_rule_and_states(&pattern.rule, pattern.cells.highest_state());
+        if !self.holds_generation(&pattern.rule) && pattern.generation != 0 {
             lost.push("the generation".into());
         }
         if self == Self::Life106 && has_text {
@@ -102,20 +117,35 @@ impl Format {
         lost
     }
 
-    /// A note on all that the format leaves out of this pattern, or on a reader that it would fail.
-    fn losses(self, pattern: &Pattern) -> Option<String> {
+    /// [`Self::lost_work`], and the position too.
+    pub(crate) fn all_lost(self, pattern: &Pattern, trailer: &str) -> Vec<String> {
+        let mut lost = self.lost_work(pattern, trailer);
+        let is_placed = pattern.cells.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
+        if is_placed && !self.holds_position(&pattern.rule) {
+            lost.push("the position".into());
+        }
+        lost
+    }
+
+    /// A sentence that says it cannot hold the parts that are `lost`, if there are any.
+    pub(crate) fn cannot_hold(self, lost: &[String]) -> Option<String> {
         let name = match self {
-            Self::Rle => return None,
-            Self::Macrocell => return golly_refusal(&pattern.rule),
+            Self::Rle => "RLE",
+            Self::Macrocell => "macrocell",
             Self::Plaintext => "plaintext",
             Self::Life105 => "Life 1.05",
             Self::Life106 => "Life 1.06",
         };
-        let mut lost = self.lost_work(pattern, "");
-        if self == Self::Plaintext && pattern.cells.bounds().is_some_and(|bounds| bounds.corner() != Point::default()) {
-            lost.push("the position".into());
-        }
         (!lost.is_empty()).then(|| format!("{name} cannot hold {}; .rle and .mc keep everything", lost.join(" or ")))
+    }
+
+    /// A note on all that the format leaves out of this pattern, or on a reader that it would fail.
+    fn losses(self, pattern: &Pattern) -> Option<String> {
+        if self == Self::Macrocell {
+            golly_refusal(&pattern.rule)
+        } else {
+            self.cannot_hold(&self.all_lost(pattern, ""))
+        }
     }
 }
 
@@ -160,7 +190,12 @@ pub(crate) fn write_with_trailer(
     let losses = format.losses(&pattern);
     if !format.holds_states() && pattern.rule.without_marks().is_some() {
         // A dead cell's mark must not bring it to life.
-        pattern.to_mut().cells = live_cells(&pattern.cells);
+        pattern.to_mut().cells = pattern.rule.without_marked_cells(&pattern.cells);
+    }
+    match (frame::has_labels(&pattern, &trailer), format) {
+        (false, _) => {}
+        (true, Format::Rle) => frame::mark(pattern.to_mut()),
+        (true, _) => frame::count_from_corner(pattern.to_mut()),
     }
     let mut out = BufWriter::with_capacity(1 << 16, Bounded::new(out));
     let write_format = match format {

@@ -2,6 +2,7 @@
 //!
 //! The comments stay the only store. An edit replaces the words that it concerns, so unknown ones are kept.
 
+pub(super) mod frame;
 mod label;
 mod read;
 mod text;

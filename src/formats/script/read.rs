@@ -22,6 +22,7 @@ pub(crate) struct Script {
     pub(crate) step: Option<u64>,
     pub(crate) steps_a_second: Option<u64>,
     pub(crate) starts_running: bool,
+    /// Generations of the board. The words count from the one at which the file starts.
     pub(crate) stops_at: Option<u64>,
     pub(crate) loops_at: Option<u64>,
 }
@@ -53,6 +54,8 @@ pub(super) struct Reader {
     pub(super) script: Script,
     /// One for each label.
     pub(super) sources: Vec<LabelSource>,
+    /// The part and the place of the number that gave `stops_at`.
+    pub(super) stop_source: Option<(usize, Range<usize>)>,
     pub(super) style: LabelStyle,
     anchor: Anchor,
     is_in_tour: bool,
@@ -62,7 +65,14 @@ impl Reader {
     /// Reads the parts in order.
     pub(super) fn of(parts: &[String], anchor: Anchor) -> Self {
         let style = LabelStyle { size: Label::USUAL_SIZE, track: [0.0; 2] };
-        let mut reader = Self { script: Script::default(), sources: Vec::new(), style, anchor, is_in_tour: false };
+        let mut reader = Self {
+            script: Script::default(),
+            sources: Vec::new(),
+            stop_source: None,
+            style,
+            anchor,
+            is_in_tour: false,
+        };
         for (part, text) in parts.iter().enumerate() {
             let words = script_words(text);
             for index in 0..words.len() {
@@ -76,6 +86,7 @@ impl Reader {
     fn read_command(&mut self, words: &[Word<'_>], part: usize) -> Option<()> {
         let argument = |index: usize| Some(words.get(index)?.text);
         let count = || argument(1)?.parse().ok().filter(|count| (1..=MAX_GENERATION).contains(count));
+        let generation = || self.anchor.generation.checked_add(count()?);
         let script = &mut self.script;
         match words[0].text {
             "LABEL" => self.read_label(words, part)?,
@@ -83,8 +94,13 @@ impl Reader {
             "LABELTRACK" if argument(1)? == "FIXED" => self.style.track = [0.0; 2],
             "LABELTRACK" => self.style.track = [number(argument(1)?)?, number(argument(2)?)?],
             "AUTOSTART" => script.starts_running = argument(1) != Some("OFF"),
-            "STOP" => script.stops_at = count(),
-            "LOOP" => script.loops_at = count(),
+            "STOP" => {
+                script.stops_at = generation();
+                self.stop_source = script.stops_at.map(|_| (part, words[1].span.clone()));
+            }
+            "LOOP" => script.loops_at = generation(),
+            // The first view is the one at generation 0.
+            "T" if argument(1).and_then(number) == Some(0.0) => {}
             word if self.is_in_tour || TOUR_WORDS.contains(&word) => self.is_in_tour = true,
             "ZOOM" | "Z" => script.zoom = Some(zoom(argument(1)?)?),
             "X" => script.offset.x = distance(argument(1)?)?.0,

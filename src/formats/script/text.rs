@@ -4,7 +4,8 @@ use super::label::Label;
 use super::read::{LabelSource, Reader, Script};
 use super::words::{CLOSE, OPEN, quoted, script_words, spell_distance, spell_number, spell_zoom};
 use crate::formats::origin::{Anchor, Origin};
-use crate::life::{About, Pattern};
+use crate::formats::rle_header::is_plain_header;
+use crate::life::{About, Pattern, Point};
 
 const COMMENTS: usize = 0;
 
@@ -15,12 +16,16 @@ pub(crate) enum LabelEdit {
     /// Gives the label of this number another's text and place.
     Change(usize, Label),
     Remove(usize),
+    /// Moves every label by this many cells.
+    MoveAll(Point),
 }
 
 /// All the text of a pattern that a script can stand in.
 pub(crate) struct ScriptText {
     /// The comments, a line each, and then what follows RLE's `!`.
     parts: [String; 2],
+    /// The text from a second pattern on, whose script is its own.
+    later_patterns: String,
     anchor: Anchor,
 }
 
@@ -30,28 +35,48 @@ pub(crate) fn is_only_script(line: &str) -> bool {
     words.next() == Some(OPEN) && words.next_back() == Some(CLOSE)
 }
 
+/// The bytes of a trailer that come before a second RLE and the comments above it.
+fn own_length(trailer: &str) -> usize {
+    let mut own = 0;
+    let mut passed = 0;
+    for line in trailer.split_inclusive('\n') {
+        if is_plain_header(line.trim()) {
+            return own;
+        }
+        passed += line.len();
+        if !line.trim_start().starts_with('#') {
+            own = passed;
+        }
+    }
+    trailer.len()
+}
+
 impl ScriptText {
     pub(crate) fn new(about: &About, origin: &Origin) -> Self {
         let comments = about.comments.iter().flat_map(|line| [line, "\n"]).collect();
-        Self { parts: [comments, origin.trailer.clone()], anchor: origin.anchor.unwrap_or_default() }
+        let (own, later_patterns) = origin.trailer.split_at(own_length(&origin.trailer));
+        Self {
+            parts: [comments, own.into()],
+            later_patterns: later_patterns.into(),
+            anchor: origin.anchor.unwrap_or_default(),
+        }
     }
 
     /// Puts the text back where [`Self::new`] took it from.
     pub(crate) fn store(self, about: &mut About, origin: &mut Origin) {
         let [comments, trailer] = self.parts;
         about.comments = comments.split_terminator('\n').map(String::from).collect();
-        origin.trailer = trailer;
+        origin.trailer = trailer + &self.later_patterns;
         origin.anchor = Some(self.anchor);
     }
 
-    /// Counts a pattern's labels from where a file of it would begin, and gives the text for after its `!`.
+    /// Counts a pattern's script from cell 0,0 and its own generation, as the writers take it.
+    /// Gives the text for after its `!`.
     pub(crate) fn prepare_for_writing(pattern: &mut Pattern, origin: &Origin) -> String {
         let mut text = Self::new(&pattern.about, origin);
         let mut origin = origin.clone();
-        if !text.script().labels.is_empty() {
-            text.move_anchor(Anchor::of(pattern));
-            text.store(&mut pattern.about, &mut origin);
-        }
+        text.move_anchor(Anchor::at_zero(pattern.generation));
+        text.store(&mut pattern.about, &mut origin);
         origin.trailer
     }
 
@@ -73,6 +98,12 @@ impl ScriptText {
                 self.place(source, label);
             }
             LabelEdit::Remove(index) => sources.get(*index).into_iter().for_each(|source| self.remove(source)),
+            LabelEdit::MoveAll(by) => {
+                let anchor = self.anchor;
+                self.anchor.x = anchor.x.saturating_add(by.x);
+                self.anchor.y = anchor.y.saturating_add(by.y);
+                self.move_anchor(anchor);
+            }
         }
     }
 
@@ -91,11 +122,15 @@ impl ScriptText {
         }
     }
 
-    fn move_anchor(&mut self, anchor: Anchor) {
-        let Reader { script, sources, .. } = self.read();
-        if std::mem::replace(&mut self.anchor, anchor) == anchor {
+    /// Rewrites the labels and `STOP` to mean the same cells and generation when counted from `anchor`.
+    /// `LOOP` stays, since it is the length of a loop that begins wherever the file does.
+    pub(super) fn move_anchor(&mut self, anchor: Anchor) {
+        if anchor == self.anchor {
             return;
         }
+        self.move_stop(anchor.generation);
+        let Reader { script, sources, .. } = self.read();
+        self.anchor = anchor;
         // Written out once, since a file can have a great many labels.
         let mut parts = [String::new(), String::new()];
         let mut copied = [0; 2];
@@ -109,6 +144,14 @@ impl ScriptText {
             text.push_str(&self.parts[part][copied[part]..]);
         }
         self.parts = parts;
+    }
+
+    fn move_stop(&mut self, start: u64) {
+        let Reader { script, stop_source, .. } = self.read();
+        if let Some((generation, (part, span))) = script.stops_at.zip(stop_source) {
+            let word = if generation > start { (generation - start).to_string() } else { "OFF".into() };
+            self.parts[part].replace_range(span, &word);
+        }
     }
 
     fn add(&mut self, label: &Label) {
