@@ -162,6 +162,9 @@ pub(super) struct RunArgs {
     /// Save the result as .rle, .cells, .lif or .mc, each also .gz; - is RLE on standard output
     #[arg(long, short, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
+    /// Save even if that loses the rule, some states, or part of the source that it overwrites
+    #[arg(long)]
+    pub(super) lossy: bool,
     #[command(flatten)]
     pub(super) common: Common,
 }
@@ -171,6 +174,9 @@ pub(super) struct RenderArgs {
     /// A .png or .gif file
     #[arg(long, short, value_name = "FILE")]
     pub(super) output: PathBuf,
+    /// Write the picture even over the source
+    #[arg(long)]
+    pub(super) lossy: bool,
     /// How far to advance before the first picture
     #[arg(long, short, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "0")]
     pub(super) generations: u64,

@@ -7,6 +7,7 @@ mod census;
 #[cfg(windows)]
 mod console;
 mod identify;
+mod output;
 mod render;
 mod run;
 mod source;

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::advance::Advanced;
 use super::args::{RenderArgs, misuse};
+use super::output::check_picture;
 use super::terminal::{catch_interrupts, note, print, print_json, printable, with_progress};
-use crate::editor::Contents;
 use crate::engine::check_generation;
 use crate::formats;
 use crate::life::Rule;
@@ -29,7 +29,11 @@ pub(super) fn render(args: &RenderArgs) -> Result<()> {
     let is_too_large = args.size.iter().flatten().any(|&side| side > LONGEST_SIDE.into());
     ensure!(!is_too_large, "a picture's side is limited to {LONGEST_SIDE} pixels");
     formats::check_writable(path).with_context(|| format!("{} cannot be written", path.display()))?;
-    let (Contents { start, .. }, setup) = args.common.prepare(true)?;
+    let (source, setup) = args.common.prepare(true)?;
+    if !args.lossy {
+        check_picture(path, &source)?;
+    }
+    let start = source.start;
     catch_interrupts();
     if args.fps.is_some_and(|rate| rate > *FRAME_RATES.end()) {
         note(format!("note: the frame rate is {}, since browsers slow a faster GIF down", FRAME_RATES.end()));

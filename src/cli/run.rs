@@ -1,18 +1,17 @@
 //! `lifescope run`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
 use super::advance::{Advanced, Intervals, Stranded};
 use super::args::{RunArgs, misuse};
-use super::terminal::{catch_interrupts, note, print, print_json, printable, with_progress_to_the_end};
-use crate::editor::Contents;
+use super::output::{Output, file_of};
+use super::terminal::{catch_interrupts, note, print, print_json, printable};
 use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
-use crate::formats::{self, Format, ScriptText};
-use crate::life::{Cells, Pattern, Progress, Rect, Start};
+use crate::formats::{self, Format};
+use crate::life::{Cells, Rect, Start};
 
 #[derive(Serialize)]
 pub(super) struct Bounds {
@@ -54,24 +53,28 @@ impl std::fmt::Display for Report {
 }
 
 /// If the device is lost for good, the last checkpoint goes to the output file.
-fn advance_or_save(document: &Contents, args: &RunArgs, setup: EngineSetup, intervals: Intervals) -> Result<Advanced> {
-    let run = Advanced::with_intervals(&document.start, args.generations, args.common.engine.engine, setup, intervals);
-    let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    let Some((stranded, path)) = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>).zip(file) else {
-        return run;
-    };
-    let Start { rule, generation, .. } = stranded.checkpoint.clone();
-    let mut pattern =
-        Pattern { cells: stranded.checkpoint.cells(), rule, generation, about: document.description.about.clone() };
-    let trailer = &ScriptText::prepare_for_writing(&mut pattern, &document.description.origin);
-    formats::save_as(path, &pattern, trailer, Format::of(path)?, &Progress::default())
-        .with_context(|| stranded.to_string())?;
-    Err(anyhow!("{stranded}; that generation is saved in {}", path.display()))
+fn advance_or_save(
+    start: &Start,
+    args: &RunArgs,
+    output: Option<&Output>,
+    setup: EngineSetup,
+    intervals: Intervals,
+) -> Result<Advanced> {
+    let run = Advanced::with_intervals(start, args.generations, args.common.engine.engine, setup, intervals);
+    let stranded = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>);
+    let Some((stranded, output)) = stranded.zip(output) else { return run };
+    let checkpoint = &stranded.checkpoint;
+    let saved = output.save(checkpoint.cells(), checkpoint.rule.clone(), checkpoint.generation);
+    saved.with_context(|| stranded.to_string())?;
+    match args.output.as_deref().and_then(file_of) {
+        Some(path) => Err(anyhow!("{stranded}; that generation is saved in {}", path.display())),
+        None => run,
+    }
 }
 
 pub(super) fn run(args: &RunArgs) -> Result<()> {
-    let to_stdout = args.output.as_deref() == Some(Path::new("-"));
-    let file = if to_stdout { None } else { args.output.as_deref() };
+    let file = args.output.as_deref().and_then(file_of);
+    let to_stdout = args.output.is_some() && file.is_none();
     if to_stdout && args.common.json {
         misuse("--json and --output - both need standard output");
     }
@@ -81,10 +84,11 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
         usable.with_context(|| format!("{} cannot be written", path.display()))?;
     }
     let (document, setup) = args.common.prepare(false)?;
+    let output = args.output.as_deref().map(|path| Output::new(path, &document, args.generations, args.lossy));
+    let output = output.transpose()?;
     catch_interrupts();
-    let mut run = advance_or_save(&document, args, setup, Intervals::default())?;
-    let origin = &document.description.origin;
-    drop(document.start);
+    let mut run = advance_or_save(&document.start, args, output.as_ref(), setup, Intervals::default())?;
+    drop(document);
 
     let summary = run.engine.summary()?;
     let engine = run.engine.as_mut();
@@ -92,15 +96,8 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     let rule = engine.rule().clone();
     let cells = args.output.as_ref().map(|_| engine.cells(Rect::WORLD)).transpose()?;
     let states = if args.common.json { count_states(engine, summary.population, cells.as_ref()) } else { None };
-    if let Some((path, cells)) = args.output.as_ref().zip(cells) {
-        let mut pattern = Pattern { cells, rule: rule.clone(), generation, about: document.description.about };
-        let trailer = &ScriptText::prepare_for_writing(&mut pattern, origin);
-        let notes = with_progress_to_the_end("Saving", |progress| match file {
-            Some(path) => formats::save_as(path, &pattern, trailer, Format::of(path)?, progress),
-            None => formats::write_with_trailer(std::io::stdout().lock(), &pattern, trailer, Format::Rle, progress),
-        });
-        let notes = notes.with_context(|| format!("{} was not written", path.display()))?;
-        notes.iter().for_each(|text| note(format!("note: {text}")));
+    if let Some((output, cells)) = output.zip(cells) {
+        output.save(cells, rule.clone(), generation)?;
     }
     let adapter = (engine.kind() == EngineKind::Gpu).then(|| run.setup.gpu()).transpose()?.map(|gpu| gpu.name());
     let report = Report {
@@ -165,7 +162,9 @@ mod tests {
 
     use super::*;
     use crate::cli::args::{Arguments, Command};
+    use crate::editor::Contents;
     use crate::engine::{Gpu, HashLife};
+    use crate::life::Progress;
 
     #[test]
     fn a_run_whose_device_never_comes_back_saves_its_last_checkpoint() {
@@ -180,7 +179,9 @@ mod tests {
         let document = Contents::new(crate::library::find("acorn").unwrap().pattern.clone(), None);
         let intervals = Intervals { slice: Duration::ZERO, checkpoint: Duration::ZERO, retry: Duration::ZERO };
 
-        let message = advance_or_save(&document, &args, setup, intervals).err().unwrap().to_string();
+        let output = Output::new(&path, &document, args.generations, false).unwrap();
+        let message =
+            advance_or_save(&document.start, &args, Some(&output), setup, intervals).err().unwrap().to_string();
         let saved = formats::open(&path, &Default::default()).unwrap().pattern;
         assert!(saved.generation > 0 && message.starts_with(&format!("stopped at generation {}:", saved.generation)));
         let mut expected = HashLife::new(EngineSetup::DEFAULT_MEMORY_LIMIT);

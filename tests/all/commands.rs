@@ -245,3 +245,20 @@ fn no_command_prints_a_control_character() {
     assert_eq!(json(&run("render glider -o @.png --json"))["output"], format!("{NAME}.png"));
     assert!(folder.path().join(format!("{NAME}.png")).exists());
 }
+
+#[test]
+fn marks_and_hexagons_need_no_option_and_false_turns_each_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = |arguments: String| json(&lifescope(folder.path(), &arguments).output().unwrap());
+    let rules = ["", "--keep-marks", "--keep-marks=true", "--keep-marks=false"]
+        .map(|option| report(format!("run {option} blinker --rule LifeHistory -g 1 --json"))["rule"].clone());
+    assert_eq!(rules, ["LifeHistory", "LifeHistory", "LifeHistory", "B3/S23"]);
+
+    let picture = |options: &str| {
+        report(format!("render {options} glider -o a.png --size 64x64 --json"));
+        std::fs::read(folder.path().join("a.png")).unwrap()
+    };
+    let [usual, asked, squares] =
+        ["", "--hexagons", "--hexagons=false"].map(|option| picture(&format!("--rule B2/S34H {option}")));
+    assert!(usual == asked && usual != squares && squares == picture(""));
+}

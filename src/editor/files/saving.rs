@@ -1,6 +1,6 @@
 //! What a save writes, and what it would destroy.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::checksum::Checksum;
 use super::contents::Description;
@@ -54,6 +54,29 @@ pub(crate) enum SaveOutcome {
     Asks(SaveQuestion),
 }
 
+impl Description {
+    /// Whether writing to `path` would replace the file that it came from, by whatever name.
+    /// What came through a pipe or a redirection has no name, so its file is known by its contents.
+    pub(crate) fn was_read_from(&self, path: &Path) -> bool {
+        match self.file.as_ref().and_then(|(own, _)| identity(own)) {
+            Some(own) => identity(path) == Some(own),
+            None => self.checksum.is_some_and(|known| Checksum::of(path).is_ok_and(|found| found == Some(known))),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| (file.dev(), file.ino()))
+}
+
+/// Here a save splits hard links, so it leaves the file's other names as they were.
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
 impl SaveTarget {
     /// In the format that the name asks for.
     pub(crate) fn named(path: PathBuf) -> Result<Self, WriteError> {
@@ -80,9 +103,7 @@ impl SaveTarget {
     fn risks(&self, pattern: &Pattern, description: &Description) -> Result<Risks, WriteError> {
         let mut risks =
             Risks { left_out: self.format.lost_work(pattern, &description.origin.trailer), ..Risks::default() };
-        let canonical = |path: &PathBuf| path.canonicalize().ok();
-        let is_own = |(own, _): &(PathBuf, u64)| canonical(own) == canonical(&self.path);
-        if !description.file.as_ref().is_some_and(is_own) {
+        if !description.was_read_from(&self.path) {
             return Ok(risks);
         }
         match (Checksum::of(&self.path).map_err(WriteError::Io)?, description.checksum) {

@@ -201,3 +201,59 @@ fn the_window_takes_its_flags() {
         assert_refused(&run(&arguments), &["display"]);
     }
 }
+
+/// Each command of the manual of cbe6482, with smaller sizes and counts where it would take long. Those of `bench`
+/// that name a built-in case are in `the_benchmarks_of_the_manual_are_still_known`.
+#[test]
+fn the_commands_of_the_manual_still_run() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("marked.rle"), "x = 3, y = 1, rule = LifeHistory\nACE!").unwrap();
+    for arguments in [
+        "run rileys-breeder --generations 1e3",
+        "run r-pentomino --generations 1103 --output ash.rle --json",
+        "run ash.rle --generations 2^40 --output far.mc.gz",
+        "run --soup 64x64 --generations 16 --kernel generations=8,strip=32",
+        "run --soup 64x64 --generations 16 --engine gpu --kernel preset=hardware --json",
+        "run --soup 64x64 --rule B3/S23:T64,64 --generations 16 --engine gpu --kernel preset=software",
+        "run --soup 8x8 --density 0.5 --seed 1 --symmetry C1 -g 1 --threads 1 --memory-limit 512M --rules .",
+        "run --keep-marks marked.rle -g 1",
+        "render acorn --generations 200 --output acorn.png --size 120x90 --theme paper",
+        "render gosper-glider-gun --output gun.gif --loop",
+        "render lwss --output ship.gif --loop --view trails --cell-size 8 --fps 10",
+        "render --hexagons block --rule B2/S34H --output hex.png --area 0,0,4x4 --no-grid",
+        "identify xq4_153 --json",
+        "identify gosper-glider-gun --json",
+        "census r-pentomino --generations 1103 --json",
+        "census ash.rle --csv",
+        "bench --list",
+        "bench far.mc.gz@2^3 ash.rle@16 --runs 1 --no-golly",
+        "adapters",
+        "library",
+        "completions bash",
+    ] {
+        let output = lifescope(folder.path(), arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(!output.stdout.is_empty(), "{arguments}");
+    }
+    let soup = printed("run --soup 64x64 --rule HighLife:T64,64 --generations 500 --output -");
+    fs::write(folder.path().join("piped"), soup).unwrap();
+    let piped = File::open(folder.path().join("piped")).unwrap();
+    assert_includes(
+        &json(&lifescope(folder.path(), "census - --json").stdin(piped).output().unwrap()),
+        json!({"generation": 500}),
+    );
+    for arguments in ["gosper-glider-gun", "snark lwss p46-gun", "--soup 16384x16384", "--soup 16384x16384 --stats"] {
+        assert_refused(&run(arguments), &["display"]);
+    }
+}
+
+/// They take minutes, so each gets as far as looking for an adapter, which comes after its cases are chosen.
+#[test]
+fn the_benchmarks_of_the_manual_are_still_known() {
+    for cases in
+        ["", "soup-4096 torus --runs 5 --json", "torus hensel", "frames", "history", "census", "--sweep --runs 1"]
+    {
+        assert_refused(&run(&format!("bench {cases} --adapter nonesuch")), &["nonesuch"]);
+    }
+    assert_refused(&run("bench unheard-of --adapter nonesuch"), &["unheard-of"]);
+}
