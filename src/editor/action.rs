@@ -7,6 +7,7 @@ use super::editing::paste_mode::PasteMode;
 use super::files::contents::Contents;
 use super::files::saving::SaveTarget;
 use super::files::soup::SoupRecipe;
+use super::history::stored::StoredWork;
 use super::history::timeline::Timeline;
 use super::history::undo::Gesture;
 use super::playback::speed::Speed;
@@ -103,6 +104,8 @@ pub(crate) enum Action {
     SetRuleFolders(Vec<PathBuf>),
     SetEngine(EngineKind),
     Load(Box<Contents>),
+    /// Opens the work of a recovery file, with its timeline.
+    Resume(Box<StoredWork>),
     Open(PathBuf),
     /// Opens the first pattern in this text, and gives any others in an event.
     OpenText(String),
@@ -120,7 +123,7 @@ pub(crate) enum Action {
     SaveWork,
     /// Saves although the user was told what that destroys.
     SaveAnyway(Box<SaveTarget>),
-    /// Looks whether another program has changed the document's file.
+    /// Looks whether the files that hold the document's work have been deleted or overwritten.
     CheckFile,
     Identify,
     Census,
@@ -200,7 +203,7 @@ impl Action {
 
     /// Whether it changes what is on the disk or in the document, so that a hidden one must still do it.
     pub(crate) fn is_lasting(&self) -> bool {
-        self.is_save() || self.is_edit() || matches!(self, Self::Load(_))
+        self.is_save() || self.is_edit() || matches!(self, Self::Load(_) | Self::Resume(_))
     }
 
     /// Takes in `next` if one action can do the work of both, so that a slow drag never falls behind.

@@ -10,6 +10,7 @@ use super::editing::mirror::Mirror;
 use super::editing::paste_mode::PasteMode;
 use super::editing::preview::Preview;
 use super::files::contents::Description;
+use super::files::watch::SavedFile;
 use super::playback::speed::Speed;
 use super::storage::autosave::Keeping;
 use crate::engine::{EngineKind, Summary};
@@ -47,6 +48,10 @@ pub(crate) struct Status {
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) is_unsaved: bool,
+    /// Whether it would be unsaved even if no file had been deleted or overwritten.
+    pub(crate) has_unsaved_edits: bool,
+    /// It is saved only for as long as these are intact.
+    pub(crate) files: Vec<SavedFile>,
     pub(crate) keeping: Keeping,
     /// The generations on the timeline at which there are edits, ascending.
     pub(crate) edits: Arc<[u64]>,

@@ -454,9 +454,14 @@ impl Overlay {
     fn ask_to_leave(&mut self, departure: Departure) {
         let (Departure::CloseTab(id) | Departure::Reload(id, _)) = departure else { return self.begin_quitting() };
         let Some(tab) = self.tabs.get_mut(id) else { return };
-        let question = if tab.is_exporting() && matches!(departure, Departure::CloseTab(_)) {
+        // Reloading is the answer to a file that was overwritten, and can be undone.
+        let is_reload = matches!(departure, Departure::Reload(..));
+        let question = if tab.is_exporting() && !is_reload {
             Dialog::Exporting(departure)
-        } else if tab.status.is_unsaved || !tab.has_caught_up() {
+        } else if tab.status.has_unsaved_edits || !tab.has_caught_up() {
+            Dialog::Unsaved(departure)
+        } else if !is_reload && tab.is_only_copy() {
+            self.tabs.act_in(id, Action::CheckFile);
             Dialog::Unsaved(departure)
         } else {
             return self.leave(departure);

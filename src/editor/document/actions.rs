@@ -18,7 +18,9 @@ use crate::editor::editing::selection::Selection;
 use crate::editor::event::Event;
 use crate::editor::files::contents::Contents;
 use crate::editor::files::saving::SaveTarget;
+use crate::editor::files::watch::FileState;
 use crate::editor::history::seek::{Departure, Seek, Stop};
+use crate::editor::history::stored::StoredWork;
 use crate::editor::history::timeline::Timeline;
 use crate::editor::history::tree::History;
 use crate::editor::history::undo::{Direction, Gesture};
@@ -45,7 +47,7 @@ impl Document {
         let suits_state = match (&self.state, action) {
             (State::Idle | State::Running, _) => true,
             (State::Replaying(_), action) => action.is_navigation(),
-            (State::Suspended(None), Action::Load(_)) => self.history.is_blank(),
+            (State::Suspended(None), Action::Load(_) | Action::Resume(_)) => self.history.is_blank(),
             (State::Suspended(None), Action::Open(_) | Action::OpenText(_) | Action::OpenSoup(_) | Action::Pause) => {
                 true
             }
@@ -153,6 +155,7 @@ impl Document {
             Action::SetRuleFolders(folders) => self.rule_folders = folders,
             Action::SetEngine(kind) => self.simulation.pin(kind)?,
             Action::Load(contents) => self.load(*contents)?,
+            Action::Resume(work) => self.resume(*work)?,
             Action::Open(path) => self.start(tasks::open_file(path, &self.rule_folders)),
             Action::OpenText(text) => self.start(tasks::open_text(text, &self.rule_folders)),
             Action::OpenSoup(recipe) => self.start(tasks::make_soup(*recipe)),
@@ -163,7 +166,10 @@ impl Document {
             Action::SaveInPlace => self.save_in_place()?,
             Action::SaveWork => self.save_work()?,
             Action::SaveAnyway(target) => self.save(*target)?,
-            Action::CheckFile => self.check_file(),
+            Action::CheckFile => {
+                self.check_files();
+                self.offer_changed_file();
+            }
             Action::Identify => {
                 let subject = self.subject()?;
                 self.start(tasks::identify(subject, self.history.place().revision, self.simulation.setup().clone()));
@@ -216,9 +222,6 @@ impl Document {
         let departure = Departure { position, root: self.history.current().root, origin };
         let selection = choose(&mut self.history, self.selection.area());
         self.select(selection);
-        if let Some(position) = position {
-            self.autosave.hold_departing(position, &self.history, &mut self.simulation);
-        }
         let seek = Seek::new(&self.history, departure, stop);
         let outcome = seek.checkpoint_departure(&mut self.history, self.simulation.engine_mut());
         self.state = if is_suspended { State::Suspended(Some(seek)) } else { State::seeking(seek) };
@@ -264,8 +267,15 @@ impl Document {
     }
 
     fn load(&mut self, contents: Contents) -> Result<(), EngineError> {
-        let outcome = self.seek(Stop::OnlyAtTheEnd, |history, selection| {
+        self.seek(Stop::OnlyAtTheEnd, |history, selection| {
             history.open(contents, selection);
+            None
+        })
+    }
+
+    fn resume(&mut self, work: StoredWork) -> Result<(), EngineError> {
+        let outcome = self.seek(Stop::AfterLoading, |history, selection| {
+            work.restore(history, selection);
             None
         });
         self.autosave.adopt_resumed(&self.history);
@@ -481,19 +491,28 @@ impl Document {
 
     fn keep_now(&mut self) {
         self.pause();
+        self.check_files();
         self.autosave.try_failures_again();
         self.autosave.hurry();
     }
 
-    /// Tells the user, once, if another program has changed the document's file.
-    fn check_file(&mut self) {
-        let description = self.history.description().clone();
-        if let Some((path, _)) = description.file.clone()
-            && description.checksum.is_some()
-            && !self.jobs.has(Role::Save)
-            && self.file_watch.looks_changed(&path)
-        {
-            self.start(tasks::compare_file(path, description));
+    /// Work whose file has been deleted or overwritten is unsaved again.
+    pub(super) fn check_files(&mut self) {
+        // A file that is being written holds neither the old work nor the new.
+        if !self.jobs.has(Role::Save) {
+            self.history.check_files(|file| self.file_watch.state_of(file) == FileState::Intact);
+        }
+    }
+
+    /// Tells the user, once, if another program has changed the file of the tab that is shown.
+    fn offer_changed_file(&mut self) {
+        let Some(file) = self.history.description().saved_file() else { return };
+        if !self.is_shown || self.jobs.has(Role::Save) {
+            return;
+        }
+        let FileState::Overwritten(found) = self.file_watch.state_of(&file) else { return };
+        if self.file_watch.announce(found) {
+            self.start(tasks::compare_file(file.path, self.history.description().clone()));
         }
     }
 
@@ -538,7 +557,7 @@ impl Document {
     }
 
     fn keeping(&self) -> Keeping {
-        self.autosave.keeping(&self.history, self.has_edits_to_come())
+        self.autosave.keeping(&self.history, self.board_state(), self.has_edits_to_come())
     }
 
     fn busy(&self) -> impl Iterator<Item = Busy> {
@@ -597,6 +616,8 @@ impl Document {
             can_undo: history.depth(Direction::Undo) > 0,
             can_redo: history.depth(Direction::Redo) > 0,
             is_unsaved: !history.unsaved_work().is_empty() || self.has_edits_to_come(),
+            has_unsaved_edits: history.has_unsaved_edits() || self.has_edits_to_come(),
+            files: history.files_relied_on(),
             keeping: self.keeping(),
             edits: history.edit_generations().into(),
             unsaved_elsewhere: history.unsaved_elsewhere().map(|end| history.opening_of(end.revision).generation),

@@ -264,23 +264,26 @@ impl Document {
         let was_load = self.state.is_loading();
         let was_first_load = self.state.seek().is_some_and(Seek::is_first_load);
         self.arrive();
+        if was_load { self.finish_load(was_first_load) } else { Ok(()) }
+    }
+
+    fn finish_load(&mut self, was_first_load: bool) -> Result<(), EngineError> {
         if was_first_load && self.history.root_of(self.history.place().revision).earlier_start.is_some() {
             self.events.push(Event::Notice("Undo leads to the pattern that this run started from.".into()));
         }
-        if was_load {
-            self.readings.forget_samples();
-            self.has_warned_of_size = false;
-            self.file_watch = FileWatch::default();
-            self.autosave.note_load_succeeded();
-            self.events.push(Event::Opened(self.simulation.engine_mut().summary()?.bounds));
-            self.trim_history()?;
-        }
-        Ok(())
+        self.readings.forget_samples();
+        self.has_warned_of_size = false;
+        self.file_watch = FileWatch::default();
+        self.autosave.note_load_succeeded();
+        self.events.push(Event::Opened(self.simulation.engine_mut().summary()?.bounds));
+        self.trim_history()
     }
 
     fn break_off_seek(&mut self, error: EngineError) -> Result<(), EngineError> {
         let Some(seek) = std::mem::take(&mut self.state).into_seek() else { return Err(error) };
-        let was_load = seek.is_load();
+        // Recovered work is open as soon as it has a whole board, since its timeline leads on from there.
+        let has_opened = seek.is_resuming() && seek.position().is_some();
+        let was_load = seek.is_load() && !has_opened;
         let was_cancelled = error == Cancelled.into();
         // What waited was meant for the far end. A save or typed text is still wanted, unless that was another pattern.
         if was_load && self.waiting.has(Action::is_save) {
@@ -311,6 +314,9 @@ impl Document {
         }
         if was_load {
             self.autosave.note_load_failed(&self.history);
+        }
+        if has_opened {
+            self.finish_load(true)?;
         }
         Err(error)
     }
@@ -602,22 +608,25 @@ impl Document {
 
     // Recovery files, and closing.
 
-    fn board_state(&self) -> BoardState {
+    pub(super) fn board_state(&self) -> BoardState {
         let place = self.history.place();
+        let position = self.position();
         let present = match &self.state {
-            State::Suspended(_) => self.history.stored_state(place).is_some().then_some(place),
-            state => state.position(place).filter(|position| position.revision == place.revision),
+            // A jump may have no end, so the tab comes back where it has got to.
+            State::Replaying(seek) if !seek.is_restoring() => {
+                position.filter(|at| at.revision == place.revision).unwrap_or(self.history.opening_of(place.revision))
+            }
+            _ => place,
         };
-        let is_running = self.playback.is_on() && self.is_shown;
-        BoardState { present, is_running, has_lost_device: self.state.has_lost_device() }
+        let is_running = matches!(self.state, State::Running | State::Replaying(_));
+        BoardState { present, has_cells: position == Some(present), is_running }
     }
 
     fn work_on_recovery_files(&mut self) {
         // A pattern that is still loading may fail to, and the one before it then comes back.
         if !self.state.is_loading() {
             let board = self.board_state();
-            let failure = self.autosave.work(&self.history, board, &mut self.simulation);
-            self.events.extend(failure.map(Event::Error));
+            self.events.extend(self.autosave.work(&self.history, board, &mut self.simulation));
         }
     }
 
@@ -627,6 +636,7 @@ impl Document {
         self.work_on_recovery_files();
         while !self.state.is_loading() && self.autosave.has_work(&self.history, self.board_state()) {
             std::thread::sleep(Duration::from_millis(1));
+            self.autosave.hurry();
             self.work_on_recovery_files();
         }
     }
@@ -656,6 +666,9 @@ impl Document {
             // A load that was under way will not go on, and must not hold the recovery files up.
             **interrupted = State::Suspended(None);
         }
+        if closing == Closing::Keep {
+            self.check_files();
+        }
         self.autosave.try_failures_again();
         self.write_recovery_files();
     }
@@ -664,7 +677,7 @@ impl Document {
         self.jobs.cancel(Role::Fetch);
         match self.state.seek() {
             // The way back to a board is worth its time only for a save or an edit, as in a hidden tab.
-            Some(seek) if seek.is_restoring() => self.set_shown(false),
+            Some(seek) if seek.is_restoring() || seek.is_resuming() => self.set_shown(false),
             _ => self.state.busy().iter().for_each(|busy| busy.progress.cancel()),
         }
     }

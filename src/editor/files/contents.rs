@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::checksum::Checksum;
+use super::watch::SavedFile;
 use crate::formats::{Anchor, Origin};
 use crate::life::{About, Pattern, Rect, Rule, Seed, Soup, Start};
 
@@ -15,20 +16,10 @@ pub(super) const COPY: &str = " (copy)";
 pub(crate) struct Contents {
     pub(crate) start: Start,
     pub(crate) description: Description,
-    /// A later state of the same work, which a recovery file holds beside its start.
-    pub(crate) later: Option<Later>,
     /// Whether it holds edits that no file has.
     pub(crate) is_unsaved: bool,
     /// Whether it is shown only because nothing else was asked for.
     pub(crate) is_demonstration: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Later {
-    /// By running alone.
-    Evolved(Start),
-    /// With edits on the way.
-    Edited(Start),
 }
 
 /// What a document has besides its cells.
@@ -57,6 +48,10 @@ impl Description {
         let origin = Origin { trailer: self.origin.trailer.clone(), anchor: self.origin.anchor, ..Origin::default() };
         let about = About { name: Some(format!("{}{COPY}", self.name())), ..self.about.clone() };
         Self { about, credit: self.credit, origin, ..Self::default() }
+    }
+
+    pub(crate) fn saved_file(&self) -> Option<SavedFile> {
+        self.file.as_ref().map(|(path, _)| SavedFile { path: path.clone(), checksum: self.checksum })
     }
 
     /// The pattern's own name, or else its file's.

@@ -1,18 +1,73 @@
-//! A quick look at whether a document's file may have changed.
+//! Whether the user's files still hold what was read from them or saved to them.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize};
+
+use super::checksum::Checksum;
+
+/// A file as it was when it was read or written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedFile {
+    pub(crate) path: PathBuf,
+    /// The recovery files of the first release have none.
+    pub(crate) checksum: Option<Checksum>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FileState {
+    Intact,
+    Overwritten(Checksum),
+    /// It is gone, or cannot be read.
+    Missing,
+}
+
+impl SavedFile {
+    /// Reads the whole file.
+    fn state(&self) -> FileState {
+        match Checksum::of(&self.path) {
+            Ok(Some(found)) if self.checksum.is_none_or(|known| known == found) => FileState::Intact,
+            Ok(Some(found)) => FileState::Overwritten(found),
+            Ok(None) | Err(_) => FileState::Missing,
+        }
+    }
+
+    /// Reads the whole file.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.state() == FileState::Intact
+    }
+}
+
+/// A file's length and time of change.
+type Stamp = (u64, Option<SystemTime>);
+
+/// Remembers what it has found, so that a file is read again only when it looks different.
 #[derive(Default)]
 pub(crate) struct FileWatch {
-    /// The file's length and time of change at the last look.
-    seen: Option<(u64, Option<SystemTime>)>,
+    seen: Vec<(SavedFile, Stamp, FileState)>,
+    /// The other contents that the user has last been told of.
+    announced: Option<Checksum>,
 }
 
 impl FileWatch {
-    /// Whether the file looks different from last time, so that its contents are worth comparing.
-    pub(crate) fn looks_changed(&mut self, path: &Path) -> bool {
-        let seen = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-        std::mem::replace(&mut self.seen, seen) != seen
+    pub(crate) fn state_of(&mut self, file: &SavedFile) -> FileState {
+        let Ok(metadata) = file.path.metadata() else { return FileState::Missing };
+        let stamp = (metadata.len(), metadata.modified().ok());
+        if let Some((.., state)) = self.seen.iter().find(|(other, seen, _)| other == file && *seen == stamp) {
+            return *state;
+        }
+        let state = file.state();
+        self.seen.retain(|(other, ..)| other.path != file.path);
+        // A file can become readable again with no change to its stamp.
+        if state != FileState::Missing {
+            self.seen.push((file.clone(), stamp, state));
+        }
+        state
+    }
+
+    /// Notes that the user is told of these contents. False if that has been done already.
+    pub(crate) fn announce(&mut self, found: Checksum) -> bool {
+        self.announced.replace(found) != Some(found)
     }
 }

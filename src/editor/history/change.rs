@@ -5,7 +5,7 @@ use super::replace::replace;
 use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Cells, Orientation, Point, Progress, Rect, Rule, Soup, Start};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
     Load(Start),
     Blend(Cells, Blend),

@@ -23,6 +23,8 @@ struct Checkpoint {
 #[derive(Default)]
 pub(crate) struct Checkpoints {
     kept: BTreeMap<Moment, Checkpoint>,
+    /// The cells of a recovery file. Like a loaded pattern, they are outside the budget and are never thinned out.
+    recovered: Option<(Moment, Cells)>,
     budget: u64,
     clock: Duration,
     /// The work that a replay to the present would repeat.
@@ -56,6 +58,11 @@ impl Checkpoints {
         self.replay_cost += work;
     }
 
+    /// All that has been counted.
+    pub(crate) fn total_work(&self) -> Duration {
+        self.clock
+    }
+
     /// Notes that the present cells were loaded, so that a replay to them has nothing to repeat.
     pub(super) fn note_reload(&mut self) {
         self.replay_cost = Duration::ZERO;
@@ -76,8 +83,14 @@ impl Checkpoints {
 
     /// The revision's last checkpoint at or before `moment`.
     pub(crate) fn before(&self, moment: Moment) -> Option<(Moment, &Cells)> {
-        let (found, checkpoint) = self.kept.range(Moment { generation: 0, ..moment }..=moment).next_back()?;
-        Some((*found, &checkpoint.cells))
+        let range = Moment { generation: 0, ..moment }..=moment;
+        let recovered = self.recovered.iter().filter(|(at, _)| range.contains(at)).map(|(at, cells)| (*at, cells));
+        let taken = self.kept.range(range.clone()).next_back().map(|(at, checkpoint)| (*at, &checkpoint.cells));
+        recovered.chain(taken).max_by_key(|(at, _)| *at)
+    }
+
+    pub(super) fn keep_recovered(&mut self, moment: Moment, cells: Cells) {
+        self.recovered = Some((moment, cells));
     }
 
     /// Keeps the engine's cells, which are at `moment`, if the budget can hold them. Others make room.
@@ -123,6 +136,7 @@ impl Checkpoints {
 
     pub(super) fn retain(&mut self, is_known: impl Fn(Moment) -> bool) {
         self.kept.retain(|moment, _| is_known(*moment));
+        self.recovered.take_if(|(moment, _)| !is_known(*moment));
     }
 
     fn thin_to(&mut self, bytes: u64) {

@@ -9,6 +9,7 @@ pub(super) mod replay;
 pub(super) mod root;
 mod saved;
 pub(super) mod seek;
+pub(super) mod stored;
 pub(super) mod timeline;
 pub(super) mod tree;
 pub(super) mod undo;

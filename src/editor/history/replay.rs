@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::change::Change;
 use super::moment::Moment;
 use super::tree::History;
-use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, snapshot};
+use crate::engine::{Engine, EngineError};
 use crate::life::{Progress, Seed, Start};
 
 enum Step {
@@ -74,15 +74,6 @@ impl Replay {
     /// Whether the next step is a change, which cannot be left half done.
     pub(crate) fn changes_next(&self) -> bool {
         matches!(self.steps.last(), Some(Step::Apply(..)))
-    }
-
-    /// Follows the whole way on an engine of its own, and gives the state at its end.
-    pub(crate) fn run_alone(mut self, setup: &EngineSetup) -> Result<Start, EngineError> {
-        let mut engine = setup.engine(EngineKind::Auto)?;
-        while !self.is_done() {
-            self.advance(engine.as_mut(), &mut None, Duration::from_secs(1), &Progress::default())?;
-        }
-        snapshot(engine.as_mut())
     }
 
     /// Makes the last run stop `early` generations before its end too, if it is long. Gives that moment.

@@ -28,7 +28,7 @@ impl Text {
 }
 
 pub(crate) struct Root {
-    /// For recovered work, the pattern that its run started from.
+    /// For work that an earlier release kept without its edits, the pattern that it began with.
     pub(crate) earlier_start: Option<Start>,
     /// Whether it is there only because nothing was asked for.
     pub(super) is_placeholder: bool,

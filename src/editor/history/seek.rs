@@ -19,6 +19,8 @@ const BLINK: Duration = Duration::from_millis(400);
 pub(crate) enum Stop {
     Anywhere,
     OnlyAtTheEnd,
+    /// For recovered work, which has no board to go back to: anywhere, once its cells are loaded.
+    AfterLoading,
 }
 
 /// How things stood before the history's place was moved.
@@ -102,6 +104,11 @@ impl Seek {
         self.origin.is_none()
     }
 
+    /// Whether it leads to work from last time.
+    pub(crate) fn is_resuming(&self) -> bool {
+        self.stop == Stop::AfterLoading
+    }
+
     pub(crate) fn bytes_to_load(&self) -> u64 {
         self.replay.bytes_to_load()
     }
@@ -128,7 +135,8 @@ impl Seek {
             let before = self.position;
             let reloads = self.replay.reloads();
             // With no other board to go back to, a cancellation waits for a whole one.
-            let must_finish = self.is_restoring() && self.replay.changes_next() && self.position.is_none();
+            let has_no_other_board = self.is_resuming() || (self.is_restoring() && self.position.is_none());
+            let must_finish = has_no_other_board && self.replay.changes_next();
             let progress = if must_finish { Progress::default() } else { self.progress.clone() };
             let work = self.replay.advance(engine, &mut self.position, SLICE, &progress)?;
             if reloads {
@@ -149,7 +157,7 @@ impl Seek {
 
     /// Ends it early: where it has got to, if that is a whole board and means something.
     pub(crate) fn break_off(self, history: &mut History) -> Retreat {
-        let may_stop = self.stop == Stop::Anywhere || self.is_restoring();
+        let may_stop = self.stop != Stop::OnlyAtTheEnd || self.is_restoring();
         match (self.position, self.origin) {
             (Some(reached), origin) if may_stop => {
                 history.stop_at(reached, origin.as_ref());

@@ -10,7 +10,8 @@ use super::moment::{Moment, RevisionId};
 use super::root::{Root, Text};
 use super::saved::SavedEdits;
 use super::undo::{Direction, Gesture, Mark, UndoStack};
-use crate::editor::files::contents::{Contents, Description, Later};
+use crate::editor::files::contents::{Contents, Description};
+use crate::editor::files::watch::SavedFile;
 use crate::engine::{Engine, EngineError};
 use crate::formats::{LabelEdit, Script};
 use crate::life::{About, Rect, Rule, Seed, Start};
@@ -129,7 +130,7 @@ impl History {
     /// The script, while the timeline is the one that it was written for: a loop would leave any edit behind.
     pub(crate) fn script_for_playing(&self) -> Option<&Script> {
         let root = self.root_of(self.place.revision);
-        let last = self.revision(self.last_edit(self.end.revision));
+        let last = self.revision(self.end.revision);
         let is_edited =
             last.has_other_cells || last.generation > self.first_generation() || root.earlier_start.is_some();
         (!is_edited).then(|| root.script().as_ref())
@@ -167,30 +168,15 @@ impl History {
         self.revision(self.current().root).generation
     }
 
-    /// The revision itself, unless it only stands for the run of a recovered pattern.
-    pub(crate) fn last_edit(&self, id: RevisionId) -> RevisionId {
-        match self.revision(id) {
-            Revision { change: Change::Load(_), parent: Some(parent), .. } => parent.revision,
-            _ => id,
-        }
-    }
-
     /// The state straight after a revision's change.
     pub(crate) fn opening_of(&self, id: RevisionId) -> Moment {
         Moment { revision: id, generation: self.revision(id).generation }
     }
 
-    /// The starting pattern, with its edits, that a revision follows from.
-    pub(crate) fn start_of(&self, id: RevisionId) -> Moment {
-        self.on_the_way_to(id, self.revision(self.revision(id).root).generation)
-    }
-
     /// The state at `generation` on the timeline, after any edits made there.
     pub(crate) fn moment_at(&self, generation: u64) -> Moment {
-        self.on_the_way_to(self.end.revision, generation.max(self.first_generation()))
-    }
-
-    fn on_the_way_to(&self, mut id: RevisionId, generation: u64) -> Moment {
+        let generation = generation.max(self.first_generation());
+        let mut id = self.end.revision;
         while self.revision(id).generation > generation
             && let Some(earlier) = self.revision(id).earlier
         {
@@ -201,7 +187,7 @@ impl History {
 
     /// Whether the timeline has edits after the present.
     pub(crate) fn has_edits_ahead(&self) -> bool {
-        self.last_edit(self.end.revision) != self.last_edit(self.place.revision)
+        self.end.revision != self.place.revision
     }
 
     /// The generations at which the timeline has edits, ascending.
@@ -232,25 +218,58 @@ impl History {
 
     // Saved and unsaved work.
 
+    pub(super) fn saved(&self) -> &SavedEdits {
+        &self.saved
+    }
+
     /// Notes that the present is as its source gave it.
     fn note_opened(&mut self) {
-        let file = self.description().file.as_ref().map(|(path, _)| path.clone());
-        self.saved.add(self.last_edit(self.place.revision), file);
+        self.saved.add(self.place.revision, self.description().saved_file());
+    }
+
+    /// Takes in what a recovery file knows of the timeline that has just been rebuilt from it.
+    pub(super) fn note_recovered(
+        &mut self,
+        saved: impl Iterator<Item = (RevisionId, Option<SavedFile>)>,
+        earlier_start: Option<Start>,
+    ) {
+        saved.for_each(|(edit, file)| self.saved.add(edit, file));
+        if earlier_start.is_some() {
+            self.steps.keep_past_undo(self.end);
+        }
+        if let Some(root) = self.root_mut(self.end.revision) {
+            root.earlier_start = earlier_start;
+        }
     }
 
     /// Notes that the description's file now holds this revision, and no longer what it held before.
     pub(crate) fn note_saved(&mut self, id: RevisionId, text_version: u64, description: Description) {
-        let file = description.file.as_ref().map(|(path, _)| path.clone());
-        self.saved.forget_file(&file);
+        let file = description.saved_file();
+        file.iter().for_each(|file| self.saved.forget_file(file));
         let Some(root) = self.root_mut(id) else { return };
         root.note_saved(description, text_version);
-        self.saved.add(self.last_edit(id), file);
+        self.saved.add(id, file);
+    }
+
+    /// The files that saved work relies on: the pattern's own, and the last that each timeline was saved to.
+    pub(crate) fn files_relied_on(&self) -> Vec<SavedFile> {
+        let latest = self.ends().filter_map(|end| self.saved.remaining_copies_of(end.revision).last()?.cloned());
+        let mut files: Vec<SavedFile> = latest.chain(self.description().saved_file()).collect();
+        files.dedup();
+        files
+    }
+
+    /// Looks at every file that holds a timeline, and notes which have been deleted or overwritten.
+    pub(crate) fn check_files(&mut self, mut is_intact: impl FnMut(&SavedFile) -> bool) {
+        let copies = self.ends().flat_map(|end| self.saved.copies_of(end.revision)).flatten().cloned();
+        let files: Vec<SavedFile> = copies.chain(self.description().saved_file()).collect();
+        files.iter().for_each(|file| self.saved.set_lost(file, !is_intact(file)));
     }
 
     /// Notes that the present is about to replace this file. Tells whether other work had its only copy there.
     pub(crate) fn begin_overwriting(&mut self, path: PathBuf) -> bool {
         let unsaved = self.unsaved_work().len();
-        self.saved.begin_overwriting(path, self.last_edit(self.place.revision));
+        self.saved.begin_overwriting(path, self.place.revision);
         self.unsaved_work().len() > unsaved
     }
 
@@ -258,10 +277,25 @@ impl History {
         self.saved.end_overwriting();
     }
 
+    /// The end of each timeline that is work; the present one last.
+    fn ends(&self) -> impl Iterator<Item = Moment> {
+        self.left_behind.iter().copied().chain([self.end]).filter(|end| self.knows(end.revision))
+    }
+
+    fn has_new_text(&self, end: Moment) -> bool {
+        end == self.end && !self.root_of(end.revision).is_text_saved()
+    }
+
     fn is_saved(&self, end: Moment) -> bool {
-        let edit = self.last_edit(end.revision);
-        let has_new_text = end == self.end && !self.root_of(edit).is_text_saved();
-        !has_new_text && self.saved.holds(edit)
+        // Only the pattern's own file is sure to have had its text and the generation that was saved last.
+        let is_own = |file: &SavedFile| self.description().saved_file().as_ref() == Some(file);
+        let has_lost_own_file = end == self.end && self.saved.lost().iter().any(is_own);
+        !self.has_new_text(end) && !has_lost_own_file && self.saved.remaining_copies_of(end.revision).next().is_some()
+    }
+
+    /// Whether some work would be unsaved even if no file had been deleted or overwritten.
+    pub(crate) fn has_unsaved_edits(&self) -> bool {
+        self.ends().any(|end| self.has_new_text(end) || self.saved.copies_of(end.revision).next().is_none())
     }
 
     /// Whether there are edits that no file holds, here or further along the timeline.
@@ -276,13 +310,12 @@ impl History {
 
     /// The end of each timeline whose edits no file holds; the present one last.
     pub(crate) fn unsaved_work(&self) -> Vec<Moment> {
-        let ends = self.left_behind.iter().copied().chain([self.end]);
-        ends.filter(|&end| self.knows(end.revision) && !self.is_saved(end)).collect()
+        self.ends().filter(|&end| !self.is_saved(end)).collect()
     }
 
     /// The last edit of each of those.
     pub(crate) fn unsaved_edits(&self) -> Vec<RevisionId> {
-        self.unsaved_work().into_iter().map(|end| self.last_edit(end.revision)).collect()
+        self.unsaved_work().into_iter().map(|end| end.revision).collect()
     }
 
     /// The end of the timeline with unsaved edits that a save would have to go to first.
@@ -422,26 +455,15 @@ impl History {
 
     /// Goes to another pattern, and gives up the timelines that were left behind.
     pub(crate) fn open(&mut self, contents: Contents, selection: Option<Rect>) {
-        let Contents { start, description, later, is_unsaved, is_demonstration } = contents;
+        let Contents { start, description, is_unsaved, is_demonstration } = contents;
         // The empty board that a document starts on is nothing to go back to.
         if !self.is_blank() {
             self.remember(Gesture::Begins, selection);
         }
         self.left_behind = Arc::default();
         let has_no_cells = matches!(&start.seed, Seed::Cells(cells) if cells.is_empty());
-        let is_empty = has_no_cells && later.is_none() && description.file.is_none();
-        self.begin_root(start.clone(), description.clone()).is_placeholder = is_demonstration || is_empty;
-        match later {
-            Some(Later::Evolved(later)) => self.add(Some(self.place), Change::Load(later)),
-            // The edits between the two are not known, so no timeline joins them.
-            Some(Later::Edited(later)) => {
-                self.note_opened();
-                self.remember(Gesture::Begins, None);
-                self.begin_root(later, description).earlier_start = Some(start);
-                self.steps.keep_past_undo(self.end);
-            }
-            None => {}
-        }
+        let is_empty = has_no_cells && description.file.is_none();
+        self.begin_root(start, description).is_placeholder = is_demonstration || is_empty;
         if !is_unsaved {
             self.note_opened();
         }
@@ -483,16 +505,14 @@ impl History {
         self.checkpoints.set_budget(self.budget.saturating_sub(bytes));
     }
 
-    /// The state at `moment`, if it can be had with no engine.
-    pub(crate) fn stored_state(&self, moment: Moment) -> Option<Start> {
+    /// Whether the cells at `moment` can be had with no replay.
+    pub(crate) fn has_cells_at(&self, moment: Moment) -> bool {
+        self.is_as_loaded(moment) || self.checkpoints.before(moment).is_some_and(|(kept, _)| kept == moment)
+    }
+
+    fn is_as_loaded(&self, moment: Moment) -> bool {
         let revision = self.revision(moment.revision);
-        match (self.checkpoints.before(moment), &revision.change) {
-            (Some((kept, cells)), _) if kept == moment => {
-                Some(Start::new(cells.clone(), &revision.rule, moment.generation))
-            }
-            (_, Change::Load(start)) if start.generation == moment.generation => Some(start.clone()),
-            _ => None,
-        }
+        revision.parent.is_none() && revision.generation == moment.generation
     }
 
     /// Keeps what best brings back an engine that is at `position`, within `room`. Gives the bytes kept.
@@ -502,8 +522,7 @@ impl History {
         engine: &mut dyn Engine,
         room: u64,
     ) -> Result<u64, EngineError> {
-        let is_as_loaded = |moment: &Moment| matches!(&self.revision(moment.revision).change, Change::Load(start) if start.generation == moment.generation);
-        let present = position.filter(|moment| !is_as_loaded(moment));
+        let present = position.filter(|&moment| !self.is_as_loaded(moment));
         self.checkpoints.pack(present, engine, room)?;
         Ok(self.checkpoints.bytes())
     }

@@ -1,4 +1,4 @@
-//! Keeps a recovery file for each piece of unsaved work, and removes it only when that work is in a file,
+//! Keeps a recovery file for each timeline of unsaved work, and removes it only when that work is in a file,
 //! has been undone or has been discarded. A document that needs no saving has one too, so that its tab comes back.
 
 use std::io;
@@ -8,19 +8,27 @@ use std::time::{Duration, Instant};
 
 use super::claim::Claim;
 use super::recovery::{Recovery, SAVED, UNSAVED};
-use super::recovery_write::{KnownStart, LARGEST_SAVED_BOARD, RecoveryWrite, Source, Written};
+use super::recovery_file;
 use super::tab_list::Sources;
+use crate::editor::event::Event;
 use crate::editor::files::contents::Description;
 use crate::editor::history::moment::{Moment, RevisionId};
+use crate::editor::history::stored::StoredWork;
 use crate::editor::history::tree::History;
 use crate::editor::simulation::Simulation;
 use crate::formats::remedy;
-use crate::life::Start;
+use crate::life::Cells;
 
 /// The wait after an edit, which lets a stroke end.
 const DELAY: Duration = Duration::from_secs(1);
 /// The wait between two writes, in writes: they take under a twentieth of the time.
-const WAIT_A_WRITE: u32 = 20;
+const WAIT_PER_WRITE: u32 = 20;
+/// The wait after a failure, in which space may be freed.
+const RETRY_DELAY: Duration = Duration::from_secs(2);
+/// Cells up to this size are always written, and as much again for each `WORK_PER_BOARD` that a replay would repeat.
+const BOARD_BYTES: u64 = 32 << 20;
+/// About what it takes to write and read that many bytes.
+const WORK_PER_BOARD: Duration = Duration::from_secs(2);
 
 /// Whether a document's unsaved work would outlive the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,38 +44,76 @@ pub(crate) enum Keeping {
 /// What the document's board is doing.
 #[derive(Clone, Copy)]
 pub(crate) struct BoardState {
-    /// Where its cells are, if they can be had without a replay and are in the revision that the user is in.
-    pub(crate) present: Option<Moment>,
+    /// Where its tab is to come back.
+    pub(crate) present: Moment,
+    /// Whether the engine is there.
+    pub(crate) has_cells: bool,
     pub(crate) is_running: bool,
-    pub(crate) has_lost_device: bool,
 }
 
-/// A state to write.
-#[derive(Clone, Copy, PartialEq)]
+/// A timeline to write.
+#[derive(Clone)]
 struct Target {
-    moment: Moment,
-    /// The last edit that it holds; `None` if no edit is at stake.
-    unsaved: Option<RevisionId>,
-    text_version: u64,
+    present: Moment,
+    end: Moment,
+    is_unsaved: bool,
+    /// History makes a new one for each change of the text or the file.
+    description: Arc<Description>,
+    /// Whether the engine is at the present.
+    has_cells: bool,
 }
 
 impl Target {
-    fn new(moment: Moment, unsaved: Option<RevisionId>, history: &History) -> Self {
-        Self { moment, unsaved, text_version: history.root_of(moment.revision).text_version() }
+    /// It has no cells.
+    fn new(present: Moment, end: Moment, is_unsaved: bool, history: &History) -> Self {
+        let description = history.description_of(history.revision(end.revision).root).clone();
+        Self { present, end, is_unsaved, description, has_cells: false }
     }
+
+    fn is_same_timeline(&self, other: &Self) -> bool {
+        self.end.revision == other.end.revision && self.is_unsaved == other.is_unsaved
+    }
+
+    /// Whether the two differ at most by running, which can be repeated.
+    fn is_same_work(&self, other: &Self) -> bool {
+        self.is_same_timeline(other) && Arc::ptr_eq(&self.description, &other.description)
+    }
+
+    fn is_as_good_as(&self, other: &Self) -> bool {
+        let is_at_same_place = self.present == other.present && self.end == other.end;
+        self.is_same_work(other) && is_at_same_place && (self.has_cells || !other.has_cells)
+    }
+}
+
+/// The timelines that should each have a file: those that were left behind unsaved, and then the present one.
+fn targets(history: &History, board: BoardState) -> Vec<Target> {
+    let mut left_behind = history.unsaved_work();
+    left_behind.retain(|end| end.revision != history.end().revision);
+    left_behind.sort();
+    left_behind.dedup_by_key(|end| end.revision);
+    let at_last_edit = |end: Moment| Target::new(history.opening_of(end.revision), end, true, history);
+    let mut targets: Vec<Target> = left_behind.into_iter().map(at_last_edit).collect();
+    if !history.is_placeholder() {
+        // The timeline does not reach to a generation that was only asked for.
+        let end = if history.end() == history.place() { board.present } else { history.end() };
+        let target = Target::new(board.present, end, history.is_timeline_unsaved(), history);
+        targets.push(Target { has_cells: board.has_cells, ..target });
+    }
+    targets
 }
 
 struct OwnFile {
     claim: Claim,
-    is_for_unsaved: bool,
     holds: Option<Target>,
-    /// Set while it is from last time and its pattern has yet to load.
-    is_unopened: bool,
 }
 
 impl OwnFile {
-    fn holds_any(&self, edits: &[RevisionId]) -> bool {
-        self.holds.and_then(|held| held.unsaved).is_some_and(|edit| edits.contains(&edit))
+    fn is_for_unsaved(&self) -> bool {
+        self.claim.path().extension().is_some_and(|extension| extension == UNSAVED)
+    }
+
+    fn holds_any(&self, targets: &[Target]) -> bool {
+        self.holds.as_ref().is_some_and(|held| targets.iter().any(|target| held.is_same_timeline(target)))
     }
 }
 
@@ -75,26 +121,27 @@ struct Write {
     target: Target,
     /// The file's place in `Autosave::files`.
     file: usize,
-    description: Arc<Description>,
     began: Instant,
-    thread: JoinHandle<io::Result<Written>>,
+    thread: JoinHandle<io::Result<()>>,
 }
 
 pub(crate) struct Autosave {
     recovery: Option<Recovery>,
     files: Vec<OwnFile>,
-    /// The last state with nothing unsaved that was written, or was passed over for its size.
-    saved_state: Option<(Moment, Arc<Description>)>,
+    /// Set while the work is from last time and has yet to load.
+    is_resuming: bool,
     write: Option<Write>,
-    /// Not tried again until something changes, or the window closes.
+    /// Not tried again before `retry_at`.
     failed: Vec<Target>,
+    retry_at: Instant,
+    /// Set from a failure that the user was told of until all is written.
+    is_failing: bool,
     wanted_since: Option<Instant>,
     not_before: Instant,
     /// Set until all that is wanted has been written, with no waits.
     is_hurried: bool,
-    known_start: Option<KnownStart>,
-    /// Unsaved cells that left the board before they were written.
-    departed: Option<(RevisionId, Start)>,
+    /// For the user.
+    events: Vec<Event>,
 }
 
 impl Autosave {
@@ -102,37 +149,38 @@ impl Autosave {
         Self {
             recovery,
             files: Vec::new(),
-            saved_state: None,
+            is_resuming: false,
             write: None,
             failed: Vec::new(),
+            retry_at: Instant::now(),
+            is_failing: false,
             wanted_since: None,
             not_before: Instant::now(),
             is_hurried: false,
-            known_start: None,
-            departed: None,
+            events: Vec::new(),
         }
     }
 
-    /// Takes charge of the file, if any, that the pattern which history has just opened was recovered from.
+    /// Takes charge of the file that the work which history has just restored came from.
     pub(crate) fn adopt_resumed(&mut self, history: &History) {
         let Some(claim) = self.recovery.as_mut().and_then(Recovery::take_resumed) else { return };
-        let moment = history.place();
-        let unsaved = history.is_timeline_unsaved().then(|| history.last_edit(moment.revision));
-        if unsaved.is_none() {
-            self.saved_state = Some((moment, history.description().clone()));
-        }
-        let holds = Some(Target::new(moment, unsaved, history));
-        self.files.push(OwnFile { claim, is_for_unsaved: unsaved.is_some(), holds, is_unopened: true });
+        let mut file = OwnFile { claim, holds: None };
+        let held = Target::new(history.place(), history.end(), file.is_for_unsaved(), history);
+        file.holds = Some(Target { has_cells: history.has_cells_at(history.place()), ..held });
+        self.files.push(file);
+        self.is_resuming = true;
     }
 
     pub(crate) fn note_load_succeeded(&mut self) {
-        self.files.iter_mut().for_each(|file| file.is_unopened = false);
+        self.is_resuming = false;
     }
 
     /// Recovered work that did not open stays on the disk for a later start, whatever happens here.
     pub(crate) fn note_load_failed(&mut self, history: &History) {
         self.finish_write();
-        self.files.retain(|file| !file.is_unopened);
+        if std::mem::take(&mut self.is_resuming) {
+            self.files.clear();
+        }
         self.update_listing(history);
     }
 
@@ -140,7 +188,7 @@ impl Autosave {
     pub(crate) fn release_forgotten(&mut self, mut edits: Vec<RevisionId>, history: &History) {
         self.finish_write();
         edits.retain(|&edit| !history.knows(edit));
-        self.files.retain(|file| !file.holds_any(&edits));
+        self.files.retain(|file| file.holds.as_ref().is_none_or(|held| !edits.contains(&held.end.revision)));
     }
 
     /// Removes all of the document's files, and writes no more.
@@ -149,21 +197,6 @@ impl Autosave {
         self.files.drain(..).for_each(|file| file.claim.remove());
         self.update_listing(history);
         self.recovery = None;
-    }
-
-    /// Copies unsaved cells that are about to leave the board, while that is cheaper than a replay.
-    pub(crate) fn hold_departing(&mut self, position: Moment, history: &History, simulation: &mut Simulation) {
-        if self.recovery.is_none() || position.revision == history.place().revision {
-            return;
-        }
-        let edit = history.last_edit(position.revision);
-        let is_being_written = self.write.as_ref().is_some_and(|write| write.target.unsaved == Some(edit));
-        let is_at_risk =
-            history.unsaved_edits().contains(&edit) && self.kept_state(edit, history).is_none() && !is_being_written;
-        if is_at_risk && let Ok(cells) = simulation.snapshot() {
-            self.departed = Some((edit, cells));
-            self.wanted_since = Instant::now().checked_sub(DELAY);
-        }
     }
 
     pub(crate) fn hurry(&mut self) {
@@ -179,96 +212,88 @@ impl Autosave {
     }
 
     pub(crate) fn has_work(&self, history: &History, board: BoardState) -> bool {
-        self.is_writing() || self.wanted(history, board).is_some()
+        self.is_writing() || self.wanted(&targets(history, board)).is_some()
     }
 
     /// `has_edits_to_come` is for those that have been asked for and are not yet in history.
-    pub(crate) fn keeping(&self, history: &History, has_edits_to_come: bool) -> Keeping {
-        let mut lacking = history.unsaved_edits();
-        lacking.retain(|&edit| self.kept_state(edit, history).is_none());
-        let has_failed = self.failed.iter().filter_map(|failed| failed.unsaved).any(|edit| lacking.contains(&edit));
+    pub(crate) fn keeping(&self, history: &History, board: BoardState, has_edits_to_come: bool) -> Keeping {
+        let mut lacking = targets(history, board);
+        lacking.retain(|target| target.is_unsaved && !self.has_work_of(target));
         if lacking.is_empty() && !has_edits_to_come {
             Keeping::Safe
-        } else if has_failed || self.recovery.is_none() {
+        } else if lacking.iter().any(|target| self.has_failed(target)) || self.recovery.is_none() {
             Keeping::Failed
         } else {
             Keeping::Pending
         }
     }
 
-    /// The state with this edit that a file holds, if that has the present name, comments and labels too.
-    fn kept_state(&self, edit: RevisionId, history: &History) -> Option<Moment> {
-        let held = self.files.iter().find(|file| file.holds_any(&[edit]))?.holds?;
-        (held.text_version == history.root_of(edit).text_version()).then_some(held.moment)
+    fn held(&self) -> impl Iterator<Item = &Target> {
+        self.files.iter().filter_map(|file| file.holds.as_ref())
     }
 
-    /// The next state that the disk lacks.
-    fn wanted(&self, history: &History, board: BoardState) -> Option<Target> {
+    /// Whether a file holds every edit of the target, and its name, comments and labels.
+    fn has_work_of(&self, target: &Target) -> bool {
+        self.held().any(|held| held.is_same_work(target))
+    }
+
+    fn has_failed(&self, target: &Target) -> bool {
+        self.failed.iter().any(|failed| failed.is_same_work(target))
+    }
+
+    /// The next of these that the disk lacks.
+    fn wanted<'a>(&self, targets: &'a [Target]) -> Option<&'a Target> {
         self.recovery.as_ref()?;
-        let unsaved = history.unsaved_work().into_iter().filter_map(|end| self.wanted_of_unsaved(end, history, board));
-        let has_failed = |target: &Target| {
-            self.failed
-                .iter()
-                .any(|failed| failed.unsaved == target.unsaved && is_as_good(failed.moment, target.moment, board))
-        };
-        unsaved.chain(self.wanted_of_saved(history, board)).find(|target| !has_failed(target))
+        targets.iter().find(|target| !self.has_failed(target) && !self.held().any(|held| held.is_as_good_as(target)))
     }
 
-    fn wanted_of_unsaved(&self, end: Moment, history: &History, board: BoardState) -> Option<Target> {
-        let edit = history.last_edit(end.revision);
-        let shown = board.present.filter(|present| history.last_edit(present.revision) == edit);
-        let moment = match (self.kept_state(edit, history), shown) {
-            (None, shown) => shown.unwrap_or(history.opening_of(end.revision)),
-            (Some(kept), Some(present)) if present == history.place() && !is_as_good(kept, present, board) => present,
-            _ => return None,
-        };
-        Some(Target::new(moment, Some(edit), history))
-    }
-
-    fn wanted_of_saved(&self, history: &History, board: BoardState) -> Option<Target> {
-        let moment = history.place();
-        let is_kept = self.saved_state.as_ref().is_some_and(|(kept, description)| {
-            is_as_good(*kept, moment, board) && Arc::ptr_eq(description, history.description())
-        });
-        let is_worth_keeping = !history.is_timeline_unsaved() && !history.is_placeholder();
-        (board.present == Some(moment) && is_worth_keeping && !is_kept).then(|| Target::new(moment, None, history))
-    }
-
-    /// When the next write should begin, if one is wanted.
+    /// When there is next something to do, if ever.
     pub(crate) fn due(&self, history: &History, board: BoardState) -> Option<Instant> {
         if self.is_writing() {
             return None;
         }
-        self.wanted(history, board)?;
+        if self.wanted(&targets(history, board)).is_none() {
+            return (!self.failed.is_empty()).then_some(self.retry_at);
+        }
         match self.wanted_since {
             Some(since) if !self.is_hurried => Some(self.not_before.max(since + DELAY)),
             _ => Some(Instant::now()),
         }
     }
 
-    /// Ends and begins writes. Gives the first failure of a series, for the user.
-    pub(crate) fn work(&mut self, history: &History, board: BoardState, simulation: &mut Simulation) -> Option<String> {
+    /// Ends and begins writes. Gives what the user should hear of.
+    pub(crate) fn work(&mut self, history: &History, board: BoardState, simulation: &mut Simulation) -> Vec<Event> {
         if self.write.as_ref().is_some_and(|write| !write.thread.is_finished()) {
-            return None;
+            return Vec::new();
         }
-        let mut failure = self.finish_write();
-        self.remove_needless_files(history);
-        if let Some(target) = self.wanted(history, board) {
+        let has_written = self.finish_write();
+        let targets = targets(history, board);
+        if self.is_failing && has_written && targets.iter().all(|target| self.has_work_of(target)) {
+            self.is_failing = false;
+            self.events.push(Event::Notice("Recovery files are being written again.".into()));
+        }
+        if Instant::now() >= self.retry_at {
+            self.try_failures_again();
+        }
+        self.remove_needless_files(&targets);
+        if let Some(target) = self.wanted(&targets) {
             let since = *self.wanted_since.get_or_insert_with(Instant::now);
-            let is_due = self.is_hurried || Instant::now() >= self.not_before.max(since + DELAY);
-            if is_due && let Err(error) = self.begin_write(target, history, board, simulation) {
-                failure = failure.or(self.fail(target, &error));
+            if self.is_hurried || Instant::now() >= self.not_before.max(since + DELAY) {
+                // A run is never all written.
+                self.is_hurried &= !board.is_running;
+                if let Err(error) = self.begin_write(target, &targets, history, simulation) {
+                    self.fail(target.clone(), &error);
+                }
             }
         } else {
             self.wanted_since = None;
-            self.departed = None;
             self.is_hurried = false;
         }
         // A tab from last time keeps its line in the list until its pattern is here.
         if !history.is_blank() {
             self.update_listing(history);
         }
-        failure
+        std::mem::take(&mut self.events)
     }
 
     fn update_listing(&mut self, history: &History) {
@@ -279,106 +304,85 @@ impl Autosave {
         recovery.list(Sources { recovery_files, file: file.filter(|path| path.to_str().is_some()).cloned() });
     }
 
-    fn fail(&mut self, target: Target, error: &io::Error) -> Option<String> {
-        let is_first = self.failed.is_empty();
+    fn fail(&mut self, target: Target, error: &io::Error) {
         self.failed.push(target);
-        is_first.then(|| format!("The recovery file was not written: {}.", remedy(error)))
-    }
-
-    fn finish_write(&mut self) -> Option<String> {
-        let Write { target, file, description, began, thread } = self.write.take()?;
-        let outcome = thread.join().unwrap_or_else(|_| Err(io::Error::other("its thread stopped unexpectedly")));
-        self.not_before = Instant::now() + WAIT_A_WRITE * began.elapsed();
-        self.wanted_since = None;
-        match outcome {
-            Err(error) => return self.fail(target, &error),
-            Ok(Written::TooLarge) => self.pass_over(target.moment, description),
-            Ok(Written::Stored(start)) => {
-                self.known_start = start.map(|start| *start);
-                self.files[file].holds = Some(target);
-                if target.unsaved.is_none() {
-                    self.saved_state = Some((target.moment, description));
-                }
-            }
+        self.retry_at = Instant::now() + RETRY_DELAY;
+        if !std::mem::replace(&mut self.is_failing, true) {
+            self.events.push(Event::Error(format!("The recovery file was not written: {}.", remedy(error))));
         }
-        self.failed.retain(|failed| failed.unsaved.is_some() && failed.unsaved != target.unsaved);
-        None
     }
 
-    /// Keeps no copy of a large saved board. Its tab comes back from an earlier generation, or from its own file.
-    fn pass_over(&mut self, moment: Moment, description: Arc<Description>) {
-        let is_outdated = |file: &OwnFile| file.holds.is_none_or(|held| held.moment.revision != moment.revision);
-        self.remove_files(|file| !file.is_for_unsaved && is_outdated(file));
-        self.saved_state = Some((moment, description));
+    /// Waits for the write that is under way. True if there was one, and it succeeded.
+    fn finish_write(&mut self) -> bool {
+        let Some(Write { target, file, began, thread }) = self.write.take() else { return false };
+        let outcome = thread.join().unwrap_or_else(|_| Err(io::Error::other("its thread stopped unexpectedly")));
+        self.not_before = Instant::now() + WAIT_PER_WRITE * began.elapsed();
+        self.wanted_since = None;
+        match &outcome {
+            Ok(()) => self.files[file].holds = Some(target),
+            Err(error) => self.fail(target, error),
+        }
+        outcome.is_ok()
     }
 
     /// An outdated file may be the only trace of newer work, so it stays until that has its own.
-    fn remove_needless_files(&mut self, history: &History) {
-        let needed = history.unsaved_edits();
-        if needed.iter().any(|&edit| self.kept_state(edit, history).is_none()) {
-            return;
+    fn remove_needless_files(&mut self, targets: &[Target]) {
+        let is_needless = |file: &OwnFile| !file.holds_any(targets);
+        let mut lacking = targets.iter().filter(|target| !self.has_work_of(target));
+        if lacking.clone().all(|target| !target.is_unsaved && self.has_failed(target)) {
+            self.files.extract_if(.., |file| is_needless(file)).for_each(|file| file.claim.remove());
+        } else if lacking.all(|target| !target.is_unsaved) {
+            // Work that has been saved or undone should not be long in a file that calls it unsaved.
+            self.is_hurried |= self.files.iter().any(|file| file.is_for_unsaved() && is_needless(file));
         }
-        let needs_saved_state = !history.is_timeline_unsaved() && !history.is_placeholder();
-        if !needs_saved_state {
-            self.saved_state = None;
-        }
-        let count = self.files.len();
-        self.remove_files(|file| if file.is_for_unsaved { !file.holds_any(&needed) } else { !needs_saved_state });
-        // The tab should not be long without a file.
-        self.is_hurried |= self.files.is_empty() && count > 0;
-    }
-
-    fn remove_files(&mut self, is_needless: impl Fn(&OwnFile) -> bool) {
-        self.files.extract_if(.., |file| is_needless(file)).for_each(|file| file.claim.remove());
     }
 
     fn begin_write(
         &mut self,
-        target: Target,
+        target: &Target,
+        targets: &[Target],
         history: &History,
-        board: BoardState,
         simulation: &mut Simulation,
     ) -> io::Result<()> {
         let began = Instant::now();
-        let Target { moment, unsaved, .. } = target;
-        let description = history.description_of(moment.revision).clone();
-        if unsaved.is_none() && simulation.engine().copy_bytes() > LARGEST_SAVED_BOARD {
-            self.pass_over(moment, description);
-            return Ok(());
-        }
-        let setup = if board.has_lost_device { simulation.setup().afresh() } else { simulation.setup().clone() };
-        let is_only_in_engine = board.present == Some(moment) && history.stored_state(moment).is_none();
-        let state = match self.departed.take_if(|(edit, _)| Some(*edit) == unsaved) {
-            Some((_, cells)) => Source::Known(cells),
-            None if is_only_in_engine => Source::Known(simulation.snapshot().map_err(io::Error::other)?),
-            None => Source::from_history(history, moment, &setup),
-        };
-        let file = self.choose_file(unsaved, history)?;
-        let write = RecoveryWrite::new(history, moment, state, unsaved.is_some(), self.known_start.as_ref(), &setup);
-        let thread = write.spawn(self.files[file].claim.path().to_owned())?;
-        self.write = Some(Write { target, file, description, began, thread });
+        let file = self.choose_file(target, targets)?;
+        let cells = cells_worth_writing(target, history, simulation);
+        let work = StoredWork::of(history, target.present, target.end, cells, target.is_unsaved);
+        let path = self.files[file].claim.path().to_owned();
+        let thread =
+            std::thread::Builder::new().name("autosave".into()).spawn(move || recovery_file::store(&path, &work))?;
+        self.write = Some(Write { target: target.clone(), file, began, thread });
         Ok(())
     }
 
-    /// The edit's own file, or else one of the right kind whose work is outdated, or else a new one.
-    fn choose_file(&mut self, unsaved: Option<RevisionId>, history: &History) -> io::Result<usize> {
-        let is_for_unsaved = unsaved.is_some();
-        let needed = history.unsaved_edits();
-        let own = self.files.iter().position(|file| file.holds_any(unsaved.as_slice()));
-        let is_spare = |file: &OwnFile| file.is_for_unsaved == is_for_unsaved && !file.holds_any(&needed);
+    /// The timeline's own file, or else one of the right kind that nothing else needs, or else a new one.
+    fn choose_file(&mut self, target: &Target, targets: &[Target]) -> io::Result<usize> {
+        let own = self.files.iter().position(|file| file.holds_any(std::slice::from_ref(target)));
+        let is_last = targets.iter().all(|other| other.is_same_timeline(target) || self.has_work_of(other));
+        let is_spare = |file: &OwnFile| {
+            let is_outdated = is_last && !file.holds_any(targets);
+            file.is_for_unsaved() == target.is_unsaved && (file.holds.is_none() || is_outdated)
+        };
         if let Some(index) = own.or_else(|| self.files.iter().rposition(is_spare)) {
             return Ok(index);
         }
         let recovery = self.recovery.as_ref().ok_or(io::ErrorKind::NotFound)?;
-        let claim = recovery.claim_new(if is_for_unsaved { UNSAVED } else { SAVED })?;
-        self.files.push(OwnFile { claim, is_for_unsaved, holds: None, is_unopened: false });
+        let claim = recovery.claim_new(if target.is_unsaved { UNSAVED } else { SAVED })?;
+        self.files.push(OwnFile { claim, holds: None });
         Ok(self.files.len() - 1)
     }
 }
 
-/// A run alone can be repeated, so it is not worth a write until it stops.
-fn is_as_good(kept: Moment, present: Moment, board: BoardState) -> bool {
-    kept == present || (board.is_running && kept.revision == present.revision)
+/// The engine's cells, unless history has them, or a replay to them would be quicker than writing them.
+fn cells_worth_writing(target: &Target, history: &History, simulation: &mut Simulation) -> Option<Cells> {
+    let boards = history.checkpoints().total_work().div_duration_f64(WORK_PER_BOARD) as u64;
+    let most_bytes = BOARD_BYTES.min(history.budget()) + BOARD_BYTES * boards;
+    if !target.has_cells || history.has_cells_at(target.present) || simulation.engine().copy_bytes() > most_bytes {
+        return None;
+    }
+    // A replay can stand in for cells that could not be copied.
+    let state = simulation.snapshot().ok()?;
+    (state.generation == target.present.generation).then(|| state.cells())
 }
 
 /// A write that outlived its lock could meet the next window's.

@@ -5,5 +5,6 @@ pub(super) mod claim;
 pub(super) mod folders;
 pub(super) mod recovery;
 pub(super) mod recovery_file;
-pub(super) mod recovery_write;
 pub(super) mod tab_list;
+mod timeline_json;
+mod tree_bytes;

@@ -10,13 +10,15 @@ use super::recovery_file;
 use super::tab_list::{self, Entry, Listing, Sources};
 use crate::editor::event::Event;
 use crate::editor::files::contents::Contents;
+use crate::editor::history::stored::StoredWork;
+use crate::editor::history::timeline::Timeline;
 use crate::editor::playback::speed::Speed;
 use crate::editor::tab::SavedView;
 use crate::life::Seed;
 
 /// The extension of a recovery file with edits that no other file has.
 pub(crate) const UNSAVED: &str = "unsaved";
-/// The extension of one that only spares the user opening and running a pattern again.
+/// The extension of one for a tab that needed no saving when it was written.
 pub(crate) const SAVED: &str = "lifescope";
 
 pub(crate) struct Recovery {
@@ -42,12 +44,12 @@ impl Recovery {
 
     /// For a lone document with no tabs: the newest work to come back to, unsaved before saved.
     #[cfg(test)]
-    pub(crate) fn resume(&mut self, messages: &mut Vec<Event>) -> Option<Contents> {
-        let TabSource::Recovered(contents, claim) = take_left_tabs(&self.folder, messages).0.pop()?.source else {
+    pub(crate) fn resume(&mut self, messages: &mut Vec<Event>) -> Option<Box<StoredWork>> {
+        let TabSource::Recovered(work, claim) = take_left_tabs(&self.folder, messages).0.pop()?.source else {
             return None;
         };
         self.resumed = Some(claim);
-        Some(*contents)
+        Some(work)
     }
 
     #[cfg(test)]
@@ -72,7 +74,7 @@ impl Recovery {
 }
 
 pub(crate) enum TabSource {
-    Recovered(Box<Contents>, Claim),
+    Recovered(Box<StoredWork>, Claim),
     /// The user's own file, for a saved tab that has no recovery file.
     File(PathBuf),
 }
@@ -87,23 +89,34 @@ pub(crate) struct LeftTab {
 impl LeftTab {
     pub(crate) fn name(&self) -> String {
         match &self.source {
-            TabSource::Recovered(contents, _) => contents.description.name(),
+            TabSource::Recovered(work, _) => work.title.clone(),
             TabSource::File(path) => Contents::new(Default::default(), Some(path)).description.name(),
         }
     }
 
-    /// Whether it has nothing to keep, and `contents` is the same file, or the same pattern from no file.
+    /// Whether opening `contents` gives all that it holds: the same file unchanged, or the same pattern from no file.
     pub(crate) fn is_saved_copy_of(&self, contents: &Contents) -> bool {
-        let path_of = |contents: &Contents| contents.description.file.clone().map(|(path, _)| path);
-        match &self.source {
-            TabSource::File(path) => path_of(contents).as_ref() == Some(path),
-            TabSource::Recovered(own, _) if own.is_unsaved || path_of(own) != path_of(contents) => false,
-            TabSource::Recovered(own, _) if own.description.file.is_some() => true,
-            // A soup is stored as its cells, and its comment names its seed.
-            TabSource::Recovered(own, _) if matches!(contents.start.seed, Seed::Soup(_)) => {
-                own.description.about == contents.description.about && own.start.rule == contents.start.rule
+        let reopened = &contents.description;
+        let work = match &self.source {
+            TabSource::File(path) => return reopened.file.as_ref().is_some_and(|(other, _)| other == path),
+            TabSource::Recovered(work, _) if work.is_unsaved => return false,
+            TabSource::Recovered(work, _) => work,
+        };
+        let Timeline { start, changes, .. } = &work.timeline;
+        match (work.description.saved_file(), reopened.saved_file()) {
+            (Some(own), Some(other)) => {
+                let is_same_file = own.path == other.path && (own.checksum.is_none() || own.checksum == other.checksum);
+                let first = contents.start.generation;
+                let has_all_edits = changes.iter().all(|(at, _)| *at == first && start.generation == first);
+                is_same_file && has_all_edits
             }
-            TabSource::Recovered(own, _) => own.start == contents.start,
+            _ if !changes.is_empty() => false,
+            // Earlier releases stored a soup as its cells, but its comment names its seed.
+            (None, None) if matches!(contents.start.seed, Seed::Soup(_)) => {
+                work.description.about == reopened.about && start.rule == contents.start.rule
+            }
+            (None, None) => *start == contents.start,
+            _ => false,
         }
     }
 
@@ -124,12 +137,12 @@ pub(crate) fn take_left_tabs(folder: &Path, messages: &mut Vec<Event>) -> (Vec<L
 
     let claims = [SAVED, UNSAVED].into_iter().flat_map(|extension| Claim::orphans(folder, extension));
     let read = |claim: Claim| Some((read_or_set_aside(&claim, recovery_file::read, messages)?, claim));
-    let mut recovered: Vec<(Contents, Claim)> = claims.filter_map(read).collect();
-    if recovered.iter().any(|(contents, _)| contents.is_unsaved) {
+    let mut recovered: Vec<(StoredWork, Claim)> = claims.filter_map(read).collect();
+    if recovered.iter().any(|(work, _)| work.is_unsaved) {
         messages.push(Event::Notice("Your unsaved edits are back.".into()));
     }
 
-    let source = |(contents, claim)| TabSource::Recovered(Box::new(contents), claim);
+    let source = |(work, claim)| TabSource::Recovered(Box::new(work), claim);
     let mut tabs = Vec::new();
     for entry in entries {
         let Sources { recovery_files, file } = &entry.sources;

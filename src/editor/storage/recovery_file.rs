@@ -1,7 +1,4 @@
-//! The recovery file's format: a line of JSON and one or two trees of cells, inside gzip for its checksum.
-//!
-//! A tree is its level, then its distinct nodes with children before parents, then its root.
-//! `docs/formats.md` has the bytes. It is a memory dump so that a huge board is written in moments.
+//! The recovery file's format: a line of JSON and then trees of cells, inside gzip for its checksum.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,29 +6,26 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::timeline_json::{TimelineJson, rule_from};
+use super::tree_bytes::{damaged, read_tree, write_tree};
 use crate::editor::files::checksum::Checksum;
-use crate::editor::files::contents::{Contents, Credit, Description, Later};
+use crate::editor::files::contents::{Credit, Description};
+use crate::editor::history::stored::{StoredMoment, StoredWork};
+use crate::editor::history::timeline::Timeline;
 use crate::formats::{Anchor, Origin, write_atomically};
-use crate::life::{About, Body, Cells, LEAF_LEVEL, Leaf, MAX_GENERATION, Node, Pattern, Rule, Start, Tree, identity};
+use crate::life::{About, MAX_GENERATION, Pattern, Start};
 
-/// For work under two-state rules, which the first release can read too.
-const FIRST_VERSION: u32 = 1;
-const VERSION_WITH_STATES: u32 = 2;
-/// In place of a node's level, plus the number of planes, begins a leaf that has more than one.
-const PLANES: u8 = 128;
-const MOST_PLANES: u8 = 9;
+const VERSION: u32 = 3;
 const MAX_HEADER_BYTES: u64 = 1 << 30;
-/// In place of a node's level, ends the nodes.
-const END: u8 = 0;
 
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
 }
 
+/// What the first line has in every version.
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
@@ -40,180 +34,111 @@ struct Header {
     comments: Vec<String>,
     file: Option<(PathBuf, u64)>,
     unsaved: bool,
-    /// The rule and generation of each tree that follows.
-    states: Vec<(String, u64)>,
-    /// Whether there were edits between the first state and the second.
-    edited_since: bool,
-    /// Of `file`. The first release neither writes nor reads these two, or `credit`.
+    /// Of `file`. The first release wrote neither of these two, nor `credit`.
     #[serde(default)]
     origin: Origin,
     #[serde(default)]
     checksum: Option<Checksum>,
     #[serde(default)]
     credit: Credit,
+}
+
+#[derive(Serialize)]
+struct FirstLine {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(flatten)]
+    timeline: TimelineJson,
+}
+
+/// What versions 1 and 2 have in place of a timeline: the start, and the present if that differs.
+#[derive(Deserialize)]
+struct TwoStates {
+    /// The rule and generation of each tree that follows.
+    states: Vec<(String, u64)>,
+    /// Whether there were edits between the first state and the second.
+    edited_since: bool,
     /// For each state, the text of its rule's file, if it has one.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     rule_files: Vec<Option<String>>,
 }
 
-pub(crate) fn store(path: &Path, contents: &Contents) -> io::Result<()> {
+pub(super) fn store(path: &Path, work: &StoredWork) -> io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    write_atomically(path, |file| write(file, contents))?
+    write_atomically(path, |file| write(file, work))?
 }
 
-pub(crate) fn write(out: impl Write, contents: &Contents) -> io::Result<()> {
-    let later = contents.later.iter().map(|(Later::Evolved(later) | Later::Edited(later))| later);
-    let states: Vec<&Start> = [&contents.start].into_iter().chain(later).collect();
-    let About { name, author, comments } = contents.description.about.clone();
-    let is_binary = states.iter().all(|state| state.rule.is_binary());
-    let rule_files = states.iter().map(|state| state.rule.file().map(|file| file.text.clone()));
-    let header = Header {
-        version: if is_binary { FIRST_VERSION } else { VERSION_WITH_STATES },
-        rule_files: if is_binary { Vec::new() } else { rule_files.collect() },
-        name,
-        author,
-        comments,
-        // JSON cannot hold a path that is not Unicode; the work matters more than its file's name.
-        file: contents.description.file.clone().filter(|(path, _)| path.to_str().is_some()),
-        origin: contents.description.origin.clone(),
-        checksum: contents.description.checksum,
-        credit: contents.description.credit,
-        unsaved: contents.is_unsaved,
-        edited_since: matches!(contents.later, Some(Later::Edited(_))),
-        states: states.iter().map(|state| (state.rule.to_string(), state.generation)).collect(),
-    };
+pub(crate) fn write(out: impl Write, work: &StoredWork) -> io::Result<()> {
+    let Description { about, credit, file, origin, checksum } = work.description.clone();
+    let About { name, author, comments } = about;
+    // JSON cannot hold a path that is not Unicode; the work matters more than its file's name.
+    let file = file.filter(|(path, _)| path.to_str().is_some());
+    let header =
+        Header { version: VERSION, name, author, comments, file, unsaved: work.is_unsaved, origin, checksum, credit };
+    let (timeline, trees) = TimelineJson::of(work);
     let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::fast()));
-    serde_json::to_writer(&mut out, &header)?;
+    serde_json::to_writer(&mut out, &FirstLine { header, timeline })?;
     out.write_all(b"\n")?;
-    for cells in states.into_iter().map(Start::cells) {
-        let (root, level) = cells.root();
-        let root = write_node(&mut out, root, level, &mut FxHashMap::default())?;
-        out.write_all(&[END])?;
-        out.write_all(&root.to_le_bytes())?;
-    }
+    trees.iter().try_for_each(|cells| write_tree(&mut out, cells))?;
     out.into_inner()?.finish().map(drop)
 }
 
-/// Gives the node's number: 0 for empty space, and from 1 in the order written.
-fn write_node(out: &mut impl Write, tree: &Tree, level: u32, numbers: &mut FxHashMap<usize, u32>) -> io::Result<u32> {
-    let Some(node) = tree else { return Ok(0) };
-    if let Some(&number) = numbers.get(&identity(tree)) {
-        return Ok(number);
-    }
-    let mut record = vec![level as u8];
-    match &node.body {
-        Body::Leaf(planes) => {
-            if planes.len() > 1 {
-                record[0] = PLANES + planes.len() as u8;
-            }
-            planes.iter().for_each(|plane| record.extend_from_slice(plane.map(u64::to_le_bytes).as_flattened()));
-        }
-        Body::Branch(children) => {
-            for child in children {
-                record.extend(write_node(out, child, level - 1, numbers)?.to_le_bytes());
-            }
-        }
-    }
-    out.write_all(&record)?;
-    let number = numbers.len() as u32 + 1;
-    numbers.insert(identity(tree), number);
-    Ok(number)
-}
-
-fn damaged(cause: impl ToString) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
-}
-
-pub(crate) fn read(input: impl Read) -> io::Result<Contents> {
+pub(crate) fn read(input: impl Read) -> io::Result<StoredWork> {
     let mut input = BufReader::with_capacity(1 << 16, GzDecoder::new(input));
     let mut line = String::new();
     input.by_ref().take(MAX_HEADER_BYTES).read_line(&mut line)?;
     let Versioned { version } = serde_json::from_str(&line)?;
-    if !(FIRST_VERSION..=VERSION_WITH_STATES).contains(&version) {
+    if !(1..=VERSION).contains(&version) {
         return Err(damaged(format!("its format is version {version}, from a newer Lifescope")));
     }
-    let Header {
-        name,
-        author,
-        comments,
-        file,
-        unsaved,
-        states,
-        edited_since,
-        mut origin,
-        checksum,
-        credit,
-        rule_files,
-        ..
-    } = serde_json::from_str(&line)?;
-    let mut rule_files = rule_files.into_iter();
-    let mut read_state = |(rule, generation): (String, u64)| {
-        if generation > MAX_GENERATION {
-            return Err(damaged("its generation is past the limit"));
-        }
-        let rule = match rule_files.next().flatten() {
-            Some(text) => Rule::from_file(&rule, &text, None),
-            None => Rule::parse_keeping_marks(&rule),
-        };
-        Ok(Start::new(read_tree(&mut input)?, &rule.map_err(damaged)?, generation))
+    let Header { name, author, comments, file, unsaved, origin, checksum, credit, .. } = serde_json::from_str(&line)?;
+    let description = Description { about: About { name, author, comments }, credit, file, origin, checksum };
+    let work = match version {
+        VERSION => serde_json::from_str::<TimelineJson>(&line)?.read(&mut input, description, unsaved)?,
+        _ => serde_json::from_str::<TwoStates>(&line)?.read(&mut input, description, unsaved)?,
     };
-    let mut states = states.into_iter();
-    let start = read_state(states.next().ok_or_else(|| damaged("it holds no cells"))?)?;
-    let later = states.next().map(read_state).transpose()?.filter(|later| later.generation >= start.generation);
     // Reaching the end is what checks the checksum.
     if input.read(&mut [0])? != 0 {
         return Err(damaged("it goes on past its end"));
     }
-    let later = later.map(if edited_since { Later::Edited } else { Later::Evolved });
-    if origin.anchor.is_none() && comments.iter().chain([&origin.trailer]).any(|text| text.contains("LABEL")) {
-        // The first release kept no anchor.
-        origin.anchor =
-            Some(Anchor::of(&Pattern { cells: start.cells(), generation: start.generation, ..Pattern::default() }));
-    }
-    let description = Description { about: About { name, author, comments }, credit, file, origin, checksum };
-    Ok(Contents { start, description, later, is_unsaved: unsaved, is_demonstration: false })
+    Ok(work)
 }
 
-fn read_bytes<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map(|()| bytes)
-}
-
-fn read_plane(input: &mut impl Read) -> io::Result<Leaf> {
-    let bytes: [u8; 512] = read_bytes(input)?;
-    Ok(std::array::from_fn(|row| u64::from_le_bytes(bytes.as_chunks().0[row])))
-}
-
-fn read_tree(input: &mut impl Read) -> io::Result<Cells> {
-    let mut nodes: Vec<(u32, Tree)> = vec![(0, None)];
-    loop {
-        let [level] = read_bytes(input)?;
-        let mut numbered = |levels: std::ops::RangeInclusive<u32>| {
-            let node = nodes.get(u32::from_le_bytes(read_bytes(input)?) as usize);
-            node.filter(|(level, _)| *level == 0 || levels.contains(level))
-                .cloned()
-                .ok_or_else(|| damaged("a node is out of place"))
+impl TwoStates {
+    fn read(self, input: &mut impl Read, mut description: Description, is_unsaved: bool) -> io::Result<StoredWork> {
+        let mut rule_files = self.rule_files.into_iter();
+        let mut read_state = |(rule, generation): (String, u64)| {
+            if generation > MAX_GENERATION {
+                return Err(damaged("its generation is past the limit"));
+            }
+            Ok(Start::new(read_tree(input)?, &rule_from(&(rule, rule_files.next().flatten()))?, generation))
         };
-        let tree = match u32::from(level) {
-            _ if level == END => {
-                let (level, root) = numbered(LEAF_LEVEL + 2..=Cells::MAX_LEVEL)?;
-                return Ok(if root.is_some() { Cells::from_root(root, level) } else { Cells::default() });
-            }
-            LEAF_LEVEL => Node::leaf(Box::new(read_plane(input)?)),
-            _ if (PLANES + 2..=PLANES + MOST_PLANES).contains(&level) => {
-                let planes = (PLANES..level).map(|_| read_plane(input)).collect::<io::Result<_>>()?;
-                nodes.push((LEAF_LEVEL, Node::from_planes(planes)));
-                continue;
-            }
-            level if (LEAF_LEVEL..=Cells::MAX_LEVEL).contains(&level) => {
-                let mut children: [Tree; 4] = Default::default();
-                for child in &mut children {
-                    *child = numbered(level - 1..=level - 1)?.1;
-                }
-                Node::branch(level, children)
-            }
-            _ => return Err(damaged("a node has an impossible size")),
+        let mut states = self.states.into_iter();
+        let first = read_state(states.next().ok_or_else(|| damaged("it holds no cells"))?)?;
+        let later = states.next().map(read_state).transpose()?.filter(|later| later.generation >= first.generation);
+
+        let Description { about, origin, .. } = &mut description;
+        if origin.anchor.is_none() && about.comments.iter().chain([&origin.trailer]).any(|text| text.contains("LABEL"))
+        {
+            // The first release kept no anchor.
+            let pattern = Pattern { cells: first.cells(), generation: first.generation, ..Pattern::default() };
+            origin.anchor = Some(Anchor::of(&pattern));
+        }
+
+        let present = StoredMoment { changes: 0, generation: later.as_ref().unwrap_or(&first).generation };
+        let (earlier_start, start, checkpoint) = match later {
+            Some(later) if self.edited_since => (Some(first), later, None),
+            later => (None, first, later.map(|later| (present, later.cells()))),
         };
-        nodes.push((level.into(), tree));
+        Ok(StoredWork {
+            title: description.name(),
+            is_unsaved,
+            timeline: Timeline { start, changes: Vec::new(), end: present.generation },
+            present,
+            checkpoint,
+            saved: if is_unsaved { Vec::new() } else { vec![(0, description.saved_file())] },
+            earlier_start,
+            description,
+        })
     }
 }

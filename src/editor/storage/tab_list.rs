@@ -21,6 +21,8 @@ const VERSION: u32 = 1;
 const DELAY: Duration = Duration::from_millis(50);
 /// The same for a view, which may move for as long as a spaceship does.
 const VIEW_DELAY: Duration = Duration::from_secs(2);
+/// The wait after a failure, in which space may be freed.
+const RETRY_DELAY: Duration = Duration::from_secs(3);
 
 /// What a tab can be brought back from.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -162,15 +164,18 @@ impl Writer {
         let mut due: Option<Instant> = None;
         loop {
             match inbox.recv_timeout(due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()))) {
-                Ok(Update::Close) | Err(RecvTimeoutError::Disconnected) => return self.write(),
+                Ok(Update::Close) | Err(RecvTimeoutError::Disconnected) => {
+                    self.write();
+                    return;
+                }
                 Ok(update) => {
                     let latest = Instant::now() + if matches!(update, Update::View(..)) { VIEW_DELAY } else { DELAY };
                     due = Some(due.map_or(latest, |due| due.min(latest)));
                     self.apply(update);
                 }
                 Err(RecvTimeoutError::Timeout) => {
-                    due = None;
-                    self.write();
+                    let is_written = self.write();
+                    due = (!is_written).then(|| Instant::now() + RETRY_DELAY);
                 }
             }
         }
@@ -204,17 +209,19 @@ impl Writer {
         }
     }
 
-    /// A failure costs only order, views and speeds, and the recovery files in the same folder report theirs.
-    fn write(&mut self) {
+    /// Tells whether it succeeded. The user hears of a failure from the recovery files in the same folder.
+    fn write(&mut self) -> bool {
         let entries = self.tabs.iter().map(|(_, entry)| entry).filter(|entry| entry.sources != Sources::default());
         let entries: Vec<Entry> = entries.cloned().collect();
         if entries != self.written
             && let Err(error) = self.store(&entries)
         {
-            return log::warn!("the list of tabs was not written: {error}");
+            log::debug!("the list of tabs was not written: {error}");
+            return false;
         }
         self.written = entries;
         self.replaced.drain(..).for_each(Claim::remove);
+        true
     }
 
     fn store(&mut self, entries: &[Entry]) -> io::Result<()> {

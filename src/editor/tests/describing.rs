@@ -66,9 +66,8 @@ fn the_users_own_words_stay_when_the_cells_change() {
     assert_eq!(editor.copied_about(), own);
 
     let mut file = Vec::new();
-    let description = editor.status().description.as_ref().clone();
-    recovery_file::write(&mut file, &Contents { description, ..Contents::default() }).unwrap();
-    editor.act([Action::Load(Box::new(recovery_file::read(&file[..]).unwrap())), dot(1, 1)]);
+    recovery_file::write(&mut file, &stored(&mut editor)).unwrap();
+    editor.act([Action::Resume(Box::new(recovery_file::read(&file[..]).unwrap())), dot(1, 1)]);
     assert_eq!(editor.copied_about(), own);
 
     let mut editor = opened("#N Mine\n#O Me\nx = 1, y = 1\no!");
@@ -102,7 +101,7 @@ fn each_edit_of_the_text_reaches_the_recovery_file() {
         let kept: Vec<_> = files.filter_map(|path| recovery_file::read(std::fs::File::open(path).ok()?).ok()).collect();
         let [contents] = &kept[..] else { panic!("{kept:?}") };
         let mut recovered = Document::holding(EngineKind::HashLife, Cells::default());
-        recovered.act([Action::Load(Box::new(contents.clone()))]);
+        recovered.act([Action::Resume(Box::new(contents.clone()))]);
         assert_eq!((recovered.labels().len(), recovered.labels()), (count, editor.labels()));
         assert!(recovered.status().is_unsaved);
     }

@@ -7,6 +7,7 @@ mod editing;
 mod hiding;
 mod limits;
 mod model;
+mod recovering;
 mod released;
 mod safety;
 mod saving;
@@ -15,6 +16,7 @@ mod tabs;
 mod time_travel;
 
 use super::document::work::Closing;
+use super::history::stored::StoredWork;
 use super::history::undo::Direction;
 use super::storage::recovery::Recovery;
 use super::storage::recovery_file;
@@ -61,6 +63,12 @@ pub(crate) fn load(cells: Cells, rule: &str) -> Action {
         Pattern { cells, rule: Rule::parse_keeping_marks(rule).unwrap(), ..Pattern::default() },
         None,
     )))
+}
+
+/// What a recovery file holds of the editor's timeline.
+fn stored(editor: &mut Document) -> StoredWork {
+    let history = editor.history();
+    StoredWork::of(history, history.place(), history.end(), None, history.is_timeline_unsaved())
 }
 
 fn dot(x: i64, y: i64) -> Action {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::safety::resume;
 use super::*;
 use crate::life::About;
 
@@ -21,7 +22,7 @@ fn resumed_from(name: &str) -> (Document, TempDir) {
     let document = recovery.resume(&mut messages).unwrap();
     assert!(!messages.iter().any(|message| matches!(message, Event::Error(_))), "{messages:?}");
     let mut editor = Document::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
-    editor.act([Action::Load(Box::new(document))]);
+    editor.act([Action::Resume(document)]);
 
     let description = editor.status().description;
     let about = About {
@@ -55,6 +56,28 @@ fn a_run_with_edits_on_the_way_opens_with_both_states() {
     assert_eq!(editor.state(), (glider(0, 0), 10, RULE.parse().unwrap()));
     editor.act([Action::Redo]);
     assert_eq!(editor.state(), present);
+}
+
+#[test]
+fn undo_to_the_start_of_a_recovered_run_keeps_the_recovered_work() {
+    let (mut editor, folder) = resumed_from("edited-run.unsaved");
+    let mut present = editor.board();
+    // Twice, since the second recovery file is written from the first.
+    for x in [-7, -5] {
+        editor.act([dot(x, -9)]);
+        present = both(&present, &shape("o!", x, -9));
+        editor.close(Closing::Keep);
+        drop(editor);
+        editor = resume(folder.path()).0.unwrap();
+        assert_eq!(editor.board(), present);
+        editor.act([Action::Undo]);
+        editor.write_recovery_files();
+        assert_eq!(editor.board(), glider(0, 0));
+        assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(14)));
+        drop(editor);
+        editor = resume(folder.path()).0.unwrap();
+        assert_eq!(editor.board(), present);
+    }
 }
 
 #[test]

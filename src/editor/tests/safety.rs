@@ -5,7 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::life::Soup;
 
-fn keeping_in(folder: &Path) -> Document {
+pub(super) fn keeping_in(folder: &Path) -> Document {
     let mut editor = Document::new(&setup(), EngineKind::Auto, Some(Recovery::new(folder))).unwrap();
     editor.act([load(glider(0, 0), "B3/S23")]);
     editor
@@ -16,7 +16,7 @@ pub(super) fn resume(folder: &Path) -> (Option<Document>, Vec<Event>) {
     let mut messages = Vec::new();
     let editor = recovery.resume(&mut messages).map(|document| {
         let mut editor = Document::new(&setup(), EngineKind::Auto, Some(recovery)).unwrap();
-        editor.act([Action::Load(Box::new(document))]);
+        editor.act([Action::Resume(document)]);
         editor
     });
     (editor, messages)
@@ -80,10 +80,9 @@ fn a_crash_keeps_the_present_and_the_edited_start() {
 
     let mut editor = resume(folder.path()).0.unwrap();
     assert_eq!((editor.state(), editor.status().is_unsaved), (present, true));
-    assert_eq!(editor.status().timeline(), 40..=40, "the timeline would show generations without the edit");
-    editor.act([Action::Undo]);
+    assert_eq!((editor.status().timeline(), &*editor.status().edits), (0..=40, &[0, 40][..]));
+    editor.act([Action::Reset]);
     assert_eq!(editor.board(), both(&glider(0, 0), &shape("3o!", 20, 0)));
-    editor.act([Action::Redo]);
     editor.close(Closing::Forget);
     assert!(!Recovery::new(folder.path()).has_orphans() && folder.path().read_dir().unwrap().next().is_none());
 }
@@ -92,7 +91,9 @@ fn a_crash_keeps_the_present_and_the_edited_start() {
 fn a_damaged_recovery_file_is_set_aside_whatever_the_damage() {
     let mut bytes = Vec::new();
     let cells = Soup { area: Rect::centred(70, 9), density: 0.5, seed: 1 }.cells();
-    let document = Contents::new(Pattern { cells, ..Pattern::default() }, None);
+    let mut editor = Document::holding(EngineKind::HashLife, cells);
+    editor.act([dot(90, 0)]);
+    let document = stored(&mut editor);
     recovery_file::write(&mut bytes, &document).unwrap();
     assert_eq!(recovery_file::read(&bytes[..]).unwrap(), document);
     // Past gzip's own header, which says nothing of the content.
@@ -122,7 +123,7 @@ fn version_1_of_the_recovery_file_opens_whole() {
     bytes.extend([0, 3, 0, 0, 0]);
     let gzip = flate2::read::GzEncoder::new(&bytes[..], Default::default());
     let document = recovery_file::read(gzip).unwrap();
-    assert_eq!(document.start, Start::new(shape("3o!", 0, 0), &"B36/S23".parse().unwrap(), 7));
+    assert_eq!(document.timeline.start, Start::new(shape("3o!", 0, 0), &"B36/S23".parse().unwrap(), 7));
     let about = crate::life::About { name: Some("N".into()), author: Some("A".into()), comments: vec!["C".into()] };
     assert_eq!(
         (document.description.about, document.description.file, document.is_unsaved),
@@ -136,7 +137,7 @@ fn a_recovery_file_that_cannot_be_written_is_reported_once() {
     let mut editor = keeping_in(&file.path().join("not a folder"));
     for x in [7, 9] {
         editor.apply(dot(x, 0));
-        work_until_kept(&mut editor);
+        editor.write_recovery_files();
     }
     assert!(matches!(&editor.errors_from([])[..], [error] if error.contains("recovery file was not written")));
 }
@@ -195,7 +196,10 @@ fn going_back_on_the_timeline_keeps_later_edits_in_the_recovery_file() {
     editor.act([go_to(40), dot(-9, -9), Action::Reset]);
     work_until_kept(&mut editor);
     drop(editor);
-    assert_eq!(resume(folder.path()).0.unwrap().board(), both(&glider(10, 10), &shape("o!", -9, -9)));
+    let mut editor = resume(folder.path()).0.unwrap();
+    assert_eq!((editor.board(), editor.status().unsaved_elsewhere), (glider(0, 0), Some(40)));
+    editor.act([go_to(40)]);
+    assert_eq!(editor.board(), both(&glider(10, 10), &shape("o!", -9, -9)));
 }
 
 #[test]
@@ -208,7 +212,7 @@ fn recovered_work_that_cannot_be_opened_stays_on_the_disk() {
     let mut recovery = Recovery::new(folder.path());
     let document = recovery.resume(&mut Vec::new()).unwrap();
     let mut editor = Document::new(&setup(), EngineKind::HashLife, Some(recovery)).unwrap();
-    assert!(editor.errors_from([Action::Load(Box::new(document))])[0].contains("unbounded"));
+    assert!(editor.errors_from([Action::Resume(document)])[0].contains("unbounded"));
     editor.act([dot(0, 0)]);
     editor.close(Closing::Forget);
     drop(editor);
@@ -236,31 +240,6 @@ fn closing_ends_an_endless_replay_and_still_saves() {
     editor.close(Closing::Keep);
     let saved = crate::formats::open(&folder.path().join("a.rle"), &Default::default()).unwrap().pattern;
     assert_eq!(saved.cells, after(&glider(0, 0), &Rule::default(), saved.generation));
-}
-
-#[test]
-fn undo_to_the_start_of_a_recovered_run_keeps_the_recovered_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = keeping_in(folder.path());
-    editor.act([dot(20, 0), dot(21, 0), dot(22, 0), go_to(40), dot(-9, -9)]);
-    let mut present = editor.board();
-    // Twice, since the second recovery file is written from the first.
-    for x in [-7, -5] {
-        editor.close(Closing::Keep);
-        drop(editor);
-        editor = resume(folder.path()).0.unwrap();
-        assert_eq!(editor.board(), present);
-        editor.act([Action::Undo]);
-        editor.write_recovery_files();
-        assert_eq!(editor.board(), both(&glider(0, 0), &shape("3o!", 20, 0)));
-        assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(40)));
-        editor.close(Closing::Keep);
-        drop(editor);
-        editor = resume(folder.path()).0.unwrap();
-        assert_eq!(editor.board(), present);
-        editor.act([dot(x, -9)]);
-        present = editor.board();
-    }
 }
 
 #[test]

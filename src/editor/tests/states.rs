@@ -107,18 +107,16 @@ fn a_rule_file_is_found_by_name_and_recovered_work_no_longer_needs_it() {
 
     let contents = Recovery::new(recovery.path()).resume(&mut Vec::new()).unwrap();
     let mut editor = Document::new(&setup(), EngineKind::Auto, None).unwrap();
-    editor.act([Action::Load(Box::new(contents)), go_to(1)]);
+    editor.act([Action::Resume(contents), go_to(1)]);
     assert_eq!(editor.board(), row(0, &[2, 0, 0, 0, 0, 1]));
 }
 
 #[test]
-fn a_recovery_file_has_the_new_version_only_if_it_needs_it() {
-    for (rule, cells, version) in [("B3/S23", row(0, &[1]), 1), ("/2/256", row(60, &[255, 1, 0, 128, 129, 2]), 2)] {
-        let contents = Contents::new(Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() }, None);
-        let mut bytes = Vec::new();
-        recovery_file::write(&mut bytes, &contents).unwrap();
-        assert_eq!(recovery_file::read(&bytes[..]).unwrap(), contents);
-        let header = serde_json::Deserializer::from_reader(flate2::read::GzDecoder::new(&bytes[..]));
-        assert_eq!(header.into_iter::<serde_json::Value>().next().unwrap().unwrap()["version"], version);
-    }
+fn a_recovery_file_holds_every_state() {
+    let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
+    editor.act([load(row(60, &[255, 1, 0, 128, 129, 2]), "/2/256")]);
+    let work = stored(&mut editor);
+    let mut bytes = Vec::new();
+    recovery_file::write(&mut bytes, &work).unwrap();
+    assert_eq!(recovery_file::read(&bytes[..]).unwrap(), work);
 }

@@ -21,10 +21,15 @@ struct Window {
 
 impl Window {
     fn open(folder: &Path) -> Self {
+        Self::reopening(folder, &[])
+    }
+
+    /// With these patterns named on the command line.
+    fn reopening(folder: &Path, reopened: &[Contents]) -> Self {
         let (waker, wakes) = channel();
         let mut workspace = Workspace::new(&setup(), EngineKind::Auto, Some(folder), move || _ = waker.send(()));
         let mut messages = Vec::new();
-        let resumed = workspace.resume(&[], &mut messages);
+        let resumed = workspace.resume(reopened, &mut messages);
         Self { workspace, wakes, resumed, messages }
     }
 
@@ -189,14 +194,32 @@ fn all_the_files_of_the_first_release_open_as_tabs() {
         let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/6bf060f").join(name);
         std::fs::copy(fixture, folder.path().join(name)).unwrap();
     }
-    for _ in 0..2 {
+    // The first quit finds that the file of the saved one is gone.
+    for has_lost_its_file in [false, true] {
         let mut window = Window::open(folder.path());
         assert_eq!(window.names(), ["Ship"; 4]);
         let mut tabs = [0, 1, 2, 3]
             .map(|index| window.look_at(index))
             .map(|(cells, at, unsaved)| (at, cells.population(), unsaved));
         tabs.sort();
-        assert_eq!(tabs, [(10, 8, true), (14, 8, true), (14, 8, true), (18, 5, false)]);
+        assert_eq!(tabs, [(10, 8, true), (14, 8, true), (14, 8, true), (18, 5, has_lost_its_file)]);
+    }
+}
+
+#[test]
+fn a_file_that_is_named_again_replaces_its_tab_only_if_it_holds_all_of_that() {
+    for (actions, is_overwritten, tabs_kept) in
+        [(vec![dot(9, 9)], false, 0), (vec![dot(9, 9)], true, 1), (vec![dot(9, 9), go_to(4)], false, 1)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.rle");
+        Window::open(folder.path()).add("Ship", [actions, vec![Action::Save(path.clone())]].concat());
+        if is_overwritten {
+            std::fs::write(&path, "x = 3, y = 1\n3o!").unwrap();
+        }
+        let file = std::fs::File::open(&path).unwrap();
+        let (contents, _) = read_contents(file, Some(&path), &Default::default()).unwrap();
+        assert_eq!(Window::reopening(folder.path(), &[contents]).resumed.len(), tabs_kept);
     }
 }
 

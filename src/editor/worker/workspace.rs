@@ -96,7 +96,7 @@ impl Workspace {
         let name = tab.name();
         let sources = tab.sources();
         let (action, claim) = match tab.source {
-            TabSource::Recovered(contents, claim) => (Action::Load(contents), Some(claim)),
+            TabSource::Recovered(work, claim) => (Action::Resume(work), Some(claim)),
             TabSource::File(path) => (Action::Open(path), None),
         };
         let added = self.spawn_tab(sources, claim)?;

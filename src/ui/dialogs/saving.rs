@@ -12,6 +12,9 @@ use crate::ui::purpose::Purpose;
 pub(super) fn ask_about_unsaved(ui: &mut Ui, controls: &mut Controls<'_>, departure: &Departure) -> Answer {
     let status = controls.status;
     form::title(ui, format!("Save the changes to {}?", status.description.name()));
+    if !status.has_unsaved_edits {
+        ui.label("Its file has been deleted or overwritten, so this is the only copy.");
+    }
     if matches!(departure, Departure::Quit) {
         ui.label("They cannot be kept for the next start, since no recovery file could be written.");
     }
@@ -74,7 +77,7 @@ pub(super) fn ask_about_risk(ui: &mut Ui, controls: &mut Controls<'_>, question:
     if !risks.left_out.is_empty() {
         ui.label(format!("Its format cannot hold {}.", risks.left_out.join(" or ")));
     }
-    let can_reload = risks.has_file_changed() && !controls.status.is_unsaved;
+    let can_reload = risks.has_file_changed() && !controls.status.has_unsaved_edits;
     let mut other = None;
     let answer = form::buttons(ui, &controls.colours, "Save as…", true, |ui| {
         if form::other_button(ui, "Save anyway") {

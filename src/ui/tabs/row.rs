@@ -32,6 +32,7 @@ impl Tabs {
                 tab.navigator.restore(view);
                 tab.keeps_view = true;
             }
+            tabs.act_in(resumed.id, Action::CheckFile);
             if resumed.was_shown && asked_for.is_empty() {
                 first = Some(resumed.id);
             }
@@ -248,9 +249,12 @@ impl Tabs {
                 tab.other_frame = news.other_frame;
             }
             tab.minimap_frame = news.minimap.or(tab.minimap_frame.take());
-            if tab.stage == Stage::Reading && tab.opener.is_some() && tab.has_caught_up && tab.status.is_settled {
+            if tab.has_failed_to_open() {
                 unwanted.push(tab.id);
             }
+        }
+        if let Some((saved, _)) = events.iter().find(|(_, event)| matches!(event, Event::Saved(_))) {
+            self.check_other_files(*saved);
         }
         unwanted.extend(self.tabs.iter().filter(|tab| replaced.contains(&tab.id) && tab.is_blank()).map(|tab| tab.id));
         for id in unwanted {
@@ -261,6 +265,13 @@ impl Tabs {
         }
         self.count_namesakes();
         events
+    }
+
+    /// A save in one tab may have overwritten the file of another.
+    fn check_other_files(&mut self, saved: TabId) {
+        let others = self.tabs.iter().filter(|tab| tab.id != saved && !tab.status.files.is_empty());
+        let ids: Vec<TabId> = others.map(|tab| tab.id).collect();
+        ids.into_iter().for_each(|id| self.act_in(id, Action::CheckFile));
     }
 
     /// By age, so that moving a tab leaves its name as it is.

@@ -99,6 +99,22 @@ impl Tab {
         self.exports().next().is_some()
     }
 
+    /// Whether some of its work is in no file. It reads them, since one may have been deleted or overwritten just now.
+    pub(in crate::ui) fn is_only_copy(&self) -> bool {
+        self.status.is_unsaved || self.status.files.iter().any(|it| !it.is_intact())
+    }
+
+    /// Whether its first pattern has failed to open, or was cancelled.
+    pub(super) fn has_failed_to_open(&self) -> bool {
+        let is_at_rest = self.has_caught_up && self.status.is_settled;
+        match self.stage {
+            Stage::Reading => is_at_rest && self.opener.is_some(),
+            // History is back at its first revision only once the recovery file has been left for a later start.
+            Stage::Resuming => is_at_rest && self.status.revision == 0,
+            Stage::Open => false,
+        }
+    }
+
     /// Whether it holds nothing that anybody could miss.
     pub(super) fn is_blank(&self) -> bool {
         let status = &self.status;

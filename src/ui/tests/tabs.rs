@@ -4,8 +4,8 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 
 use super::user::User;
-use crate::editor::Contents;
 use crate::editor::tests::{glider, shape};
+use crate::editor::{Action, Contents};
 use crate::life::{Blend, Cells, Point};
 use crate::render::Camera;
 use crate::ui::Request;
@@ -64,6 +64,49 @@ fn closing_asks_about_unsaved_work_and_the_last_tab_gives_way_to_an_empty_one() 
     let saved = crate::formats::open(&folder.path().join("kept.rle"), &Default::default()).unwrap().pattern.cells;
     assert_eq!(saved, glider(0, 0).blend(&shape("o!", 7, 7), Blend::Or));
     assert_eq!(user.tab_names(), ["Untitled"]);
+}
+
+#[test]
+fn closing_asks_about_a_tab_whose_file_was_deleted_or_overwritten_from_another_tab() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
+    let save = |user: &mut User| {
+        user.harness.state_mut().act(Action::Save(path.clone()));
+        user.settle();
+    };
+    let mut user = User::with(glider(0, 0));
+    save(&mut user);
+    std::fs::remove_file(&path).unwrap();
+    user.type_at_once("ctrl+w");
+    user.sees("this is the only copy");
+    user.click(&["Cancel"]);
+    save(&mut user);
+    assert!(!user.tab().status.is_unsaved);
+
+    user.click(&["New tab"]);
+    user.click_cell(1, 1);
+    save(&mut user);
+    user.sees("Tab a.rle, unsaved");
+    user.type_at_once("ctrl+w");
+    user.settle();
+    user.type_at_once("ctrl+w");
+    user.sees("this is the only copy");
+    user.click(&["Cancel"]);
+    assert_eq!((user.tab_names().len(), user.copied()), (1, glider(0, 0)));
+}
+
+#[test]
+fn a_recovered_tab_that_cannot_open_leaves_no_empty_board_under_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, vast] = [8, 1 << 20].map(|side| Contents::soup([side, side], 0.5, 1, Default::default()));
+    drop(User::starting(vec![small, vast], Some(folder.path())));
+    // It is tried again at the next start, when there may be more memory.
+    for _ in 0..2 {
+        let mut user = User::starting(Vec::new(), Some(folder.path()));
+        user.type_at_once("ctrl+Tab");
+        user.sees("memory");
+        user.until(|user| user.tab_names() == ["Soup 8x8"]);
+    }
 }
 
 #[test]

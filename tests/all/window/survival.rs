@@ -55,6 +55,20 @@ fn three_edited_tabs_come_back_after_a_kill_and_again_after_a_quit() {
 }
 
 #[test]
+fn a_drawing_made_after_a_step_comes_back_on_the_timeline_after_a_quit() {
+    let desktop = Desktop::new();
+    let mut window = open_glider(&desktop);
+    window.input(&format!("key space {} click 1", pixel(7, 6)));
+    window.keys("--delay 0 g 3 0 Return ctrl+q");
+    assert!(window.process.wait_for_exit().success());
+
+    let window = desktop.open("");
+    assert_eq!(window.copied().cells, after(&shape(GLIDER, 0, 0), "B3/S23", 30));
+    window.keys("--delay 0 g 1 Return");
+    assert_eq!(window.copied().cells, with(&after(&shape(GLIDER, 0, 0), "B3/S23", 1), "o!", 7, 6));
+}
+
+#[test]
 fn the_released_recovery_files_open_as_tabs() {
     let desktop = Desktop::new();
     let folder = desktop.path("lifescope/recovery");
