@@ -1,6 +1,6 @@
-//! The recovery files that release 6bf060f wrote open whole.
+//! The recovery files that releases 6bf060f and cbe6482 wrote open whole.
 //!
-//! In each, a window opened a HighLife glider at generation 10, and a blinker may have been painted beside it.
+//! In each of the first, a window opened a HighLife glider at generation 10, and a blinker may have been painted beside it.
 
 use std::path::Path;
 
@@ -98,4 +98,82 @@ fn the_last_work_opens_on_its_board_with_nothing_to_save() {
     assert!(!editor.status().is_unsaved);
     editor.act([Action::Reset]);
     assert_eq!(editor.state(), (glider(0, 0), 10, torus));
+}
+
+/// An editor on the file of cbe6482 whose name ends so: as it is, and then after it has been written anew.
+fn before_and_after_rewriting(ending: &str) -> [Document; 2] {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/cbe6482/recovery");
+    let mut paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut bytes = std::fs::read(paths.find(|path| path.to_string_lossy().ends_with(ending)).unwrap()).unwrap();
+    [(); 2].map(|()| {
+        let mut editor = Document::new(&setup(), EngineKind::Auto, None).unwrap();
+        editor.act([Action::Resume(Box::new(recovery_file::read(&bytes[..]).unwrap()))]);
+        bytes.clear();
+        recovery_file::write(&mut bytes, &stored(&mut editor)).unwrap();
+        editor
+    })
+}
+
+fn labels(editor: &Document) -> Vec<(String, Point)> {
+    editor.status().script.labels.iter().map(|label| (label.text.clone(), label.cell)).collect()
+}
+
+fn states(cells: &[(i64, i64, u8)]) -> Cells {
+    Cells::from_states(cells.iter().map(|&(x, y, state)| (Point::new(x, y), state)))
+}
+
+#[test]
+fn an_edited_start_of_the_second_release_opens_with_its_typed_author_label_and_trailer() {
+    for mut editor in before_and_after_rewriting("-5.unsaved") {
+        assert_eq!(editor.state(), (with_blinker(&glider(1, 1)), 14, RULE.parse().unwrap()));
+        let Status { description, is_unsaved, .. } = editor.status();
+        assert_eq!((description.name().as_str(), description.about.author.as_deref()), ("Ship", Some("Ada Tester")));
+        assert_eq!((description.about.comments[0].as_str(), is_unsaved), ("The smallest spaceship.", true));
+        assert_eq!(description.origin.trailer.trim(), "It moves at c/4.");
+        assert_eq!((&description.file, description.checksum.is_some()), (&Some(("/tmp/x/ship.rle".into(), 10)), true));
+        assert_eq!(labels(&editor), [("nose".into(), Point::new(1, 0))]);
+        editor.act([Action::Reset]);
+        assert_eq!(editor.state(), (with_blinker(&glider(0, 0)), 10, RULE.parse().unwrap()));
+    }
+}
+
+#[test]
+fn an_edited_run_of_the_second_release_opens_with_its_rule_file_and_its_start() {
+    for mut editor in before_and_after_rewriting("-6.unsaved") {
+        let (cells, generation, rule) = editor.state();
+        assert_eq!((cells, generation), (states(&[(0, 0, 2), (2, 0, 1), (2, 2, 2), (7, 6, 1)]), 5));
+        assert_eq!((rule.to_string().as_str(), editor.status().is_unsaved), ("Swap", true));
+        editor.act([go_to(6)]);
+        assert_eq!(editor.board(), states(&[(0, 0, 1), (2, 0, 2), (2, 2, 1), (7, 6, 2)]));
+        editor.act([Action::Undo, Action::Undo]);
+        assert_eq!(editor.state(), (states(&[(0, 0, 1), (2, 0, 2), (2, 2, 1)]), 0, rule));
+    }
+}
+
+#[test]
+fn the_runs_of_the_second_release_open_with_their_timelines_and_nothing_to_save() {
+    let embers = |age: u8| states(&[(0, 0, 2 + age), (2, 0, 25 + age), (4, 0, 217 + age)]);
+    for (ending, rule, start, present, generation) in [
+        ("-2.lifescope", "B3/S23:T40,30", glider(0, 0), glider(2, 2), 8),
+        ("-3.lifescope", "/2/256", embers(0), embers(3), 3),
+    ] {
+        for mut editor in before_and_after_rewriting(ending) {
+            assert_eq!(editor.state(), (present.clone(), generation, rule.parse().unwrap()));
+            assert_eq!((editor.status().timeline(), editor.status().is_unsaved), (0..=generation, false));
+            editor.act([Action::Reset]);
+            assert_eq!(editor.board(), start);
+        }
+    }
+}
+
+#[test]
+fn the_labels_of_the_second_release_stay_on_their_cells() {
+    for (ending, cells, label) in [
+        ("far-label.unsaved", glider(-19, 8), Point::new(-19, 7)),
+        ("torus-label.unsaved", glider(4, -6), Point::new(4, -6)),
+    ] {
+        for mut editor in before_and_after_rewriting(ending) {
+            assert_eq!((editor.board(), labels(&editor)), (cells.clone(), vec![("nose".into(), label)]));
+        }
+    }
 }

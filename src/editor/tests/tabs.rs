@@ -207,6 +207,24 @@ fn all_the_files_of_the_first_release_open_as_tabs() {
 }
 
 #[test]
+fn the_tabs_of_the_second_release_come_back_as_its_list_has_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/cbe6482/recovery");
+    for entry in fixtures.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    for _ in 0..2 {
+        let mut window = Window::open(folder.path());
+        // The other two are in no list.
+        assert_eq!((&window.names()[..4], window.resumed.len()), (&["Ship", "Lamps", "Embers", "Runner"][..], 6));
+        assert_eq!(window.resumed.iter().position(|tab| tab.was_shown), Some(2));
+        assert_eq!(window.resumed[2].view, Some(SavedView { centre: Point::new(2, 0), pixels_a_cell: 32.0 }));
+        let (status, _) = window.act(window.resumed[0].id, Vec::new(), |_| true);
+        assert_eq!((status.speed.steps_a_second, status.destination), (128, 14));
+    }
+}
+
+#[test]
 fn a_file_that_is_named_again_replaces_its_tab_only_if_it_holds_all_of_that() {
     for (actions, is_overwritten, tabs_kept) in
         [(vec![dot(9, 9)], false, 0), (vec![dot(9, 9)], true, 1), (vec![dot(9, 9), go_to(4)], false, 1)]
