@@ -8,11 +8,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{Common, SourceArgs};
 use super::terminal::{note, print, print_json, with_progress};
-use crate::editor::{Contents, read_contents, read_each_contents};
+use crate::editor::{Contents, Reading, read_each_contents, read_with, soup_note};
 use crate::engine::{EngineKind, EngineSetup};
-use crate::formats::{MARKS_DROPPED, ReadError, ReadOptions, drop_marks, find_rule, is_code_or_url};
+use crate::formats::{self, Loaded, ReadError, ReadOptions, find_rule, is_code_or_url};
 use crate::library;
-use crate::life::{Pattern, Rect, Rule};
+use crate::life::{Rect, Rule};
 
 /// Who a source is read for.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,23 +27,22 @@ impl SourceArgs {
         self.source.is_some() || self.soup.is_some()
     }
 
-    fn options(&self, purpose: Purpose) -> Result<ReadOptions> {
+    fn options(&self) -> Result<ReadOptions> {
         for folder in &self.rules {
             ensure!(folder.is_dir(), "--rules {}: no such folder", folder.display());
         }
         Ok(ReadOptions {
-            keep_marks: self.keep_marks || purpose == Purpose::Window,
             rule_folders: self.rules.clone(),
-            rule_text: self.rule.clone(),
+            rule: self.rule.clone(),
             // For a source that is no file, and so has nothing beside it.
             own_folder: std::env::current_dir().ok(),
             ..ReadOptions::default()
         })
     }
 
-    /// With any marks. Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.
+    /// Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.
     pub(super) fn rule(&self) -> Result<Option<Rule>> {
-        let options = self.options(Purpose::Window)?;
+        let options = self.options()?;
         Ok(self.rule.as_deref().map(|text| find_rule(text, &options)).transpose()?)
     }
 
@@ -52,21 +51,48 @@ impl SourceArgs {
         if let Some(path) = &self.source {
             return self.read_source(path, purpose);
         }
-        let mut empty = Pattern { rule: self.rule()?.unwrap_or_default(), ..Pattern::default() };
-        self.settle_marks(&mut empty, purpose);
+        let mut rule = self.rule()?.unwrap_or_default();
+        if self.drops_marks(purpose) {
+            rule = rule.without_marks().unwrap_or(rule);
+        }
         let size = self.soup.unwrap_or([1; 2]);
-        let mut contents = Contents::soup(size, self.density.unwrap_or(0.5), self.seed.unwrap_or(1), empty.rule);
+        let mut contents = Contents::soup(size, self.density.unwrap_or(0.5), self.seed.unwrap_or(1), rule);
         let symmetry = self.symmetry.unwrap_or_default();
         let about = &mut contents.description.about;
         with_progress("Making the soup", |progress| symmetry.impose(&mut contents.start, about, progress))?;
+        print_notes(soup_note(&contents.start));
         Ok(vec![contents])
     }
 
-    /// Does for a pattern from elsewhere what the readers do for one from a file.
-    fn settle_marks(&self, pattern: &mut Pattern, purpose: Purpose) {
-        if !self.keep_marks && purpose == Purpose::Command {
-            drop_marks(pattern).into_iter().for_each(print_note);
+    fn drops_marks(&self, purpose: Purpose) -> bool {
+        !self.keep_marks && purpose == Purpose::Command
+    }
+
+    fn read_entry(&self, entry: &library::Entry, purpose: Purpose) -> Result<Contents> {
+        let rule = self.rule()?.unwrap_or_else(|| entry.pattern.rule.clone());
+        let mut loaded = Loaded { pattern: entry.pattern.clone(), ..Loaded::default() };
+        let cells = &mut loaded.pattern.cells;
+        // Centred on a bounded board, as a file with no position would be.
+        if !rule.board().is_unbounded()
+            && let Some(bounds) = cells.bounds()
+            && let Some(centred) = cells.placed_at(Rect::centred(bounds.width(), bounds.height()).corner())
+        {
+            *cells = centred;
         }
+        loaded.set_rule(rule).with_context(|| entry.name().to_owned())?;
+        if self.drops_marks(purpose) {
+            loaded.drop_marks();
+        }
+        print_notes(loaded.notes);
+        Ok(Contents::new(loaded.pattern, None))
+    }
+
+    fn read_one(&self, input: &mut dyn Read, options: &ReadOptions) -> Result<Vec<Loaded>, ReadError> {
+        let mut loaded = formats::read(input, options)?;
+        if !self.keep_marks {
+            loaded.drop_marks();
+        }
+        Ok(vec![loaded])
     }
 
     pub(super) fn read_source(&self, path: &Path, purpose: Purpose) -> Result<Vec<Contents>> {
@@ -78,27 +104,15 @@ impl SourceArgs {
             // A slash makes it a path, unless the name itself has it.
             && (!name.contains(['/', '\\']) || entry.name().eq_ignore_ascii_case(&name))
         {
-            let rule = self.rule()?.unwrap_or_else(|| entry.pattern.rule.clone());
-            // Centred on a bounded board, as a file with no position would be.
-            let mut pattern = Pattern { rule, ..entry.pattern.clone() };
-            if !pattern.rule.board().is_unbounded()
-                && let Some(bounds) = pattern.cells.bounds()
-                && let Some(centred) = pattern.cells.placed_at(Rect::centred(bounds.width(), bounds.height()).corner())
-            {
-                pattern.cells = centred;
-            }
-            self.settle_marks(&mut pattern, purpose);
-            return Ok(vec![Contents::new(pattern, None)]);
+            return Ok(vec![self.read_entry(entry, purpose)?]);
         }
         let is_stdin = path == Path::new("-");
         let is_apgcode = is_missing && is_code_or_url(&name);
-        let options = self.options(purpose)?;
+        let options = self.options()?;
         let loaded = with_progress("Reading", |progress| {
             let options = ReadOptions { progress: progress.clone(), ..options };
             let read = |input: &mut dyn Read, path| match purpose {
-                Purpose::Command => {
-                    read_contents(input, path, &options).map(|(document, notes)| (vec![document], notes))
-                }
+                Purpose::Command => read_with(input, path, &options, |input, options| self.read_one(input, options)),
                 Purpose::Window => read_each_contents(input, path, &options),
             };
             match () {
@@ -113,16 +127,18 @@ impl SourceArgs {
             }
             error => error.into(),
         });
-        let (documents, notes) =
+        let Reading { patterns, notes, rule_conflict } =
             loaded.with_context(|| if is_stdin { "standard input".into() } else { name.to_string() })?;
-        notes.iter().for_each(|text| print_note(text));
-        Ok(documents)
+        print_notes(notes);
+        print_notes(
+            rule_conflict.map(|_| "to use that file, give its name to --rule and its folder to --rules".into()),
+        );
+        Ok(patterns)
     }
 }
 
-fn print_note(text: &str) {
-    let advice = if text == MARKS_DROPPED { " (see --keep-marks)" } else { "" };
-    note(format!("note: {text}{advice}"));
+fn print_notes(notes: impl IntoIterator<Item = String>) {
+    notes.into_iter().for_each(|text| note(format!("note: {text}")));
 }
 
 impl Common {

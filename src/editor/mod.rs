@@ -35,7 +35,7 @@ pub(crate) use editing::paste_mode::PasteMode;
 pub(crate) use editing::preview::{Preview, PreviewOutcome};
 pub(crate) use event::Event;
 pub(crate) use files::contents::Contents;
-pub(crate) use files::reading::{read_contents, read_each_contents};
+pub(crate) use files::reading::{Reading, read_each_contents, read_with, soup_note};
 pub(crate) use files::saving::SaveQuestion;
 pub(crate) use files::soup::SoupRecipe;
 pub(crate) use history::timeline::Timeline;

@@ -4,10 +4,8 @@ use super::lines::{Line, Lines, onward, position, start_of};
 use super::markup::{WRAPPERS, strip_prefix_ignoring_case, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
-use super::shapes::{
-    is_alive, is_dead, is_plain_runs, is_row, is_run_symbol, looks_like_row, looks_like_runs, starts_script,
-};
-use super::{MAX_PROSE_LINES, apgcode, rle_header};
+use super::shapes::{is_alive, is_dead, is_plain_runs, is_row, is_run_symbol, looks_like_row, looks_like_runs};
+use super::{MAX_PROSE_LINES, apgcode, programs, rle_header};
 
 /// A pattern starts within this many lines, comments and blank ones included.
 const MAX_LINES_ABOVE: usize = 1_000_000;
@@ -37,13 +35,22 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
         return refuse("this looks like a web page (HTML), not a pattern; download the raw file");
     }
     let lines = Lines::new(text);
-    if let Some(found) = next_pattern(&lines).or_else(|| search(&lines, by_any_sign)) {
+    let is_empty_picture = || lines.clone().all(|line| line.text.bytes().all(|byte| byte == b'.'));
+    // A row with no live cell, among other text, is a ruled line or an ellipsis.
+    let is_telling = |found: &Found<'_>| {
+        let text = found.line.text;
+        found.kind != Kind::Plaintext || text.starts_with('!') || text.contains(is_alive) || is_empty_picture()
+    };
+    let found = next_pattern(&lines).or_else(|| search(&lines, by_any_sign).filter(is_telling));
+    if let Some(Line { number, .. }) = script_line(text, found.as_ref()) {
+        return refuse(&format!(
+            "no pattern found: line {number} shows that this is a Lua or Python script, and scripts are not run"
+        ));
+    }
+    if let Some(found) = found {
         return Ok(found);
     }
     let mut last_searched = 0;
-    if searched(&lines).any(|line| starts_script(line.text)) {
-        return refuse("no pattern found: this is a script for Golly, and scripts are not run");
-    }
     for line in searched(&lines) {
         let mut words = start_of(line.text, SEARCHED_BYTES).split_whitespace();
         if !line.text.starts_with(['#', '!']) && words.any(apgcode::is_url) {
@@ -64,6 +71,34 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
             "no pattern found: this is text, but not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode",
         ),
     }
+}
+
+/// A line that shows the text to be a script, whatever was found in it. A post may hold a script as well as a
+/// pattern: in another code block, or below a pattern that has a header.
+fn script_line<'a>(text: &'a str, found: Option<&Found<'a>>) -> Option<Line<'a>> {
+    let lines = Lines::new(text);
+    let Some(found) = found else { return searched(&lines).find(|line| programs::is_statement(line.text)) };
+    let start = start_of(found.line.text, SEARCHED_BYTES);
+    let has_height = rle_header::keys(start).filter_map(rle_header::field).any(|field| field.key == "y");
+    let has_header = by_signature(start).is_some() || start.starts_with('!') || has_height;
+    let ends_search = has_header && !programs::opens_like_script(text);
+    let mut statement = None;
+    for line in searched(&lines).take_while(|line| !ends_search || line.number <= found.line.number) {
+        if line.opens_block() {
+            if line.number > found.line.number {
+                break;
+            }
+            statement = None;
+        }
+        statement = statement.or(programs::is_statement(line.text).then_some(line));
+        if line.closes_block() {
+            if line.number >= found.line.number {
+                break;
+            }
+            statement = None;
+        }
+    }
+    statement
 }
 
 fn is_standard_field(text: &str) -> bool {

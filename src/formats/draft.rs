@@ -1,10 +1,10 @@
 //! What a reader gathers while it works through a text.
 
 use super::lines::Line;
-use super::marks::{LAST_MARK, MARKS_DROPPED, WALL, drop_marks};
+use super::loaded::{Loaded, no_such_state};
 use super::origin::Origin;
 use super::read_error::ReadError;
-use super::rule_search::RuleSearch;
+use super::rule_search::{RuleConflict, RuleSearch};
 use super::{MAX_COMMENT_BYTES, MAX_COMMENT_LINES, MAX_TREE_BYTES};
 use crate::life::{About, Cells, MAX_GENERATION, Pattern, Rule};
 
@@ -27,13 +27,13 @@ pub(super) struct Draft<'a> {
     /// Whether the caller's rule stands in for the file's.
     has_given_rule: bool,
     length: usize,
-    /// With any marks, which are dropped at the end.
     pub(super) rule: Rule,
+    rule_conflict: Option<RuleConflict>,
     /// The file's rule as it was last written.
     rule_text: String,
     costly_rules: usize,
-    /// Whether the file names a History or Super rule.
-    is_marked: bool,
+    /// The file's History or Super rule, where the caller's rule has only two states for its marks.
+    marked_rule: Option<Rule>,
     /// Whether the file names a rule of two states, in which `B` and `O` mean dead and alive.
     is_two_state: bool,
     pub(super) generation: u64,
@@ -48,18 +48,17 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(super) fn new(search: RuleSearch<'a>, length: usize) -> Result<Self, ReadError> {
-        let given_rule = match &search.options.rule_text {
-            Some(text) => Some(search.find(text).map_err(ReadError::Content)?),
-            None => search.options.rule.clone(),
-        };
+        let given = search.options.rule.as_deref().map(|text| search.find(text));
+        let (rule, rule_conflict) = given.transpose().map_err(ReadError::Content)?.unwrap_or_default();
         Ok(Self {
             search,
-            has_given_rule: given_rule.is_some(),
+            has_given_rule: search.options.rule.is_some(),
             length,
-            rule: given_rule.unwrap_or_default(),
+            rule,
+            rule_conflict,
             rule_text: String::new(),
             costly_rules: 0,
-            is_marked: false,
+            marked_rule: None,
             is_two_state: false,
             generation: 0,
             about: About::default(),
@@ -76,6 +75,16 @@ impl<'a> Draft<'a> {
         if self.notes.len() < MAX_NOTES {
             self.notes.push(text);
         }
+    }
+
+    /// Refuses a pattern that stops before its end, unless the caller wants what there is.
+    pub(super) fn cut_short(&mut self, cause: String) -> Result<(), ReadError> {
+        let error = ReadError::CutShort(cause);
+        if !self.search.options.accepts_cut_short {
+            return Err(error);
+        }
+        self.note(error.to_string());
+        Ok(())
     }
 
     /// Counts a comment against the limit, and tells whether it may be kept.
@@ -133,14 +142,15 @@ impl<'a> Draft<'a> {
         if text == self.rule_text && !text.is_empty() {
             return Ok(());
         }
-        let spelled = Rule::parse_marked(&text).ok();
-        self.is_marked = spelled.as_ref().is_some_and(|(_, is_marked)| *is_marked);
-        self.is_two_state = !self.is_marked && spelled.as_ref().is_some_and(|(rule, _)| rule.states() == 2);
-        if !self.has_given_rule {
-            self.rule = self.search.find(&text).map_err(|cause| line.error(cause))?;
-            self.is_two_state = !self.is_marked && self.rule.states() == 2;
+        let spelled = text.parse::<Rule>().ok();
+        if self.has_given_rule {
+            self.is_two_state = spelled.as_ref().is_some_and(|rule| rule.states() == 2);
+            self.marked_rule = spelled.clone().filter(|rule| rule.has_history() && self.rule.states() == 2);
+        } else {
+            (self.rule, self.rule_conflict) = self.search.find(&text).map_err(|cause| line.error(cause))?;
+            self.is_two_state = self.rule.states() == 2;
         }
-        self.costly_rules += usize::from(spelled.is_none_or(|(rule, _)| !rule.is_binary()));
+        self.costly_rules += usize::from(spelled.is_none_or(|rule| !rule.is_binary() && !rule.has_history()));
         if self.costly_rules > MAX_COSTLY_RULES {
             return Err(line.error("the file names one rule after another"));
         }
@@ -155,32 +165,23 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// The rule that gives the file's states their meaning.
+    fn rule_of_cells(&self) -> &Rule {
+        self.marked_rule.as_ref().unwrap_or(&self.rule)
+    }
+
     /// How many states the file's cells may have.
     pub(super) fn states_in_file(&self) -> u16 {
-        match self.rule.states() {
-            _ if self.is_two_state => 2,
-            2 if self.is_marked => u16::from(LAST_MARK) + 1,
-            states => states,
-        }
+        if self.is_two_state { 2 } else { self.rule_of_cells().states() }
     }
 
     /// The state of a cell that the file gives the number `written`.
     #[inline]
     pub(super) fn state_for(&self, written: u64) -> Result<u8, String> {
-        if written <= 1 || written < self.rule.states().into() {
+        if written <= 1 || written < self.rule_of_cells().states().into() {
             return Ok(written as u8);
         }
-        let is_mark = self.is_marked && written <= LAST_MARK.into();
-        match written as u8 {
-            WALL if is_mark => Err("state 6 is a wall, which two states cannot express".into()),
-            mark if is_mark && self.rule.states() == 2 => Ok(mark % 2),
-            mark if is_mark && !self.search.options.keep_marks && self.rule.without_marks().is_some() => Ok(mark),
-            _ => Err(self.no_such_state(written)),
-        }
-    }
-
-    fn no_such_state(&self, state: u64) -> String {
-        format!("state {state} does not exist under the rule {}", self.rule)
+        Err(no_such_state(written, self.rule_of_cells()))
     }
 
     /// Reports progress, and stops if the reading was cancelled or the tree has outgrown its limit.
@@ -192,38 +193,18 @@ impl<'a> Draft<'a> {
         Ok(self.search.options.progress.report(line.offset as u64, self.length as u64)?)
     }
 
-    /// The pattern, the notes and the origin.
-    pub(super) fn finish(mut self, all: &Cells) -> Result<(Pattern, Vec<String>, Origin), ReadError> {
-        let in_use = self.rule.without_marks().unwrap_or_else(|| self.rule.clone()).to_string();
+    pub(super) fn finish(mut self, cells: Cells) -> Result<Loaded, ReadError> {
+        let spell = |rule: &Rule| rule.without_marks().as_ref().unwrap_or(rule).to_string();
         let is_passed_over =
-            |named: &&NamedRule| named.rule.to_string() != in_use && (named.is_claim || !self.has_stated_rule);
+            |named: &&NamedRule| (named.is_claim || !self.has_stated_rule) && spell(&named.rule) != spell(&self.rule);
         if let Some(NamedRule { rule, line, .. }) = self.named_rules.iter().find(is_passed_over) {
-            self.notes.push(format!("line {line} names the rule {rule}, but the pattern was read under {in_use}"));
+            self.notes.push(format!("line {line} names the rule {rule}, but the pattern was read under {}", self.rule));
         }
-        let board = self.rule.board();
-        let about = std::mem::take(&mut self.about);
-        let mut pattern = Pattern { cells: all.clone(), rule: self.rule.clone(), generation: self.generation, about };
-        let marks_note = match () {
-            () if self.is_marked && self.rule.states() == 2 => Some(MARKS_DROPPED),
-            () if self.search.options.keep_marks => None,
-            () => drop_marks(&mut pattern),
-        };
-        self.notes.extend(marks_note.map(String::from));
-        if marks_note == Some(MARKS_DROPPED) {
-            self.lose("its History or Super marks");
-        }
-        let highest_state = pattern.cells.highest_state();
-        if u16::from(highest_state) >= pattern.rule.states() {
-            return Err(ReadError::Content(self.no_such_state(highest_state.into())));
-        }
-        let population = pattern.cells.population();
-        pattern.cells = pattern.cells.clipped(board.area());
-        let lost = population - pattern.cells.population();
-        if lost > 0 {
-            let (noun, verb) = if lost == 1 { ("cell", "was") } else { ("cells", "were") };
-            self.notes.push(format!("{lost} live {noun} outside the board {board} {verb} dropped"));
-            self.lose(&format!("{lost} {noun} outside the board"));
-        }
-        Ok((pattern, self.notes, self.origin))
+        let rule = self.rule_of_cells().clone();
+        let pattern = Pattern { cells, rule, generation: self.generation, about: self.about };
+        self.notes.extend(self.rule_conflict.iter().map(RuleConflict::note));
+        let mut loaded = Loaded { pattern, notes: self.notes, rule_conflict: self.rule_conflict, origin: self.origin };
+        loaded.set_rule(self.rule)?;
+        Ok(loaded)
     }
 }

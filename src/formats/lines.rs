@@ -23,6 +23,15 @@ impl<'a> Line<'a> {
         Self { text: part, ..self }
     }
 
+    /// Whether a fence stands in front of the text. It may also be the end of the block before.
+    pub(super) fn opens_block(self) -> bool {
+        self.starts_with_fence
+    }
+
+    pub(super) fn closes_block(self) -> bool {
+        self.closes_block
+    }
+
     /// What stands in front of the text.
     pub(super) fn lead(self) -> &'a str {
         &self.raw[..position(self.text, self.raw)]

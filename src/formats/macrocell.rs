@@ -15,6 +15,8 @@ use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, StateLeaf, T
 
 /// Levels past [`Cells::MAX_LEVEL`] are accepted as long as they only add empty space.
 const MAX_FILE_LEVEL: u32 = 128;
+/// In the first line, the level of the root follows this, so that a file which is cut anywhere can be told.
+const LEVEL_SIGNATURE: &str = "(Lifescope, level ";
 
 /// A node as the file defines it. Number 0 is empty at every level.
 struct Defined {
@@ -26,6 +28,8 @@ struct Defined {
     has_high_states: bool,
     /// The cells from [`LEAF_LEVEL`] to [`Cells::MAX_LEVEL`].
     tree: Tree,
+    /// Whether a later node or a timeline frame has it.
+    is_used: bool,
 }
 
 struct Reader {
@@ -37,7 +41,8 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
     let start = lines.clone();
     let mut count = 0;
     let mut has_nodes = false;
-    lines.next_in_block();
+    let signature = lines.next_in_block().map_or("", |line| line.text);
+    let mut frames = Vec::new();
     // The rule may come last, and says what the nodes mean.
     while let Some(line) = lines.next_in_block() {
         if has_nodes && (ends_list(line.text) || line.text.starts_with('[')) {
@@ -53,25 +58,62 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
         match directive.split_once([' ', '\t']) {
             Some(("R", rule)) => draft.set_rule(rule, line)?,
             Some(("G", generation)) => draft.set_generation(generation, line)?,
-            Some(("FRAME" | "FRAMES", _)) => draft.lose("its timeline frames"),
+            Some(("FRAMES", _)) => draft.lose("its timeline frames"),
+            Some(("FRAME", numbers)) => {
+                frames.extend(numbers.split_whitespace().nth(1).and_then(|node| node.parse::<usize>().ok()));
+                draft.lose("its timeline frames");
+            }
             _ => comments::read_tagged(directive, line, draft),
         }
     }
     let mut reader = Reader {
-        nodes: vec![Defined { level: 0, children: [0; 4], bits: 0, has_high_states: false, tree: None }],
+        nodes: vec![Defined {
+            level: 0,
+            children: [0; 4],
+            bits: 0,
+            has_high_states: false,
+            tree: None,
+            is_used: false,
+        }],
         bytes: 0,
     };
+    let mut broken_line = None;
     for line in start.skip(1).take(count).filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {
         draft.keep_going(line, reader.bytes)?;
         let is_leaf = line.text.starts_with(['.', '*', '$', '\\']);
-        let node = if is_leaf { read_leaf(line)? } else { reader.read_branch(line, draft)? };
+        let node = if is_leaf { read_leaf(line) } else { reader.read_branch(line, draft) };
+        if node.is_err() && is_broken_off(line) {
+            broken_line = Some(format!("the macrocell stops in the middle of line {}", line.number));
+            break;
+        }
         reader.bytes += (size_of::<Defined>() + size_of::<Node>()) as u64;
-        reader.nodes.push(node);
+        reader.nodes.push(node?);
     }
-    let cells = reader.root().and_then(|cells| cells.moved(0, 1));
+    for number in frames {
+        if let Some(frame) = reader.nodes.get_mut(number) {
+            frame.is_used = true;
+        }
+    }
+    let mut root = &reader.nodes[reader.nodes.len() - 1];
+    if let Some(sign) = broken_line.or_else(|| reader.sign_of_cut(signature)) {
+        draft.cut_short(sign)?;
+        // Where the parts belong is lost with their parents, so only the largest can be given.
+        root = reader.unused().rev().max_by_key(|node| node.level).unwrap_or(root);
+        draft.lose("the other parts of its tree");
+    } else if reader.unused().any(|node| !std::ptr::eq(node, root)) {
+        draft.note("some nodes are no part of the last one, and were left out: the file may be cut short".into());
+        draft.lose("its unused nodes");
+    }
+    let cells = reader.cells_of(root).and_then(|cells| cells.moved(0, 1));
     cells.ok_or_else(|| {
         ReadError::Content("the pattern is too large: cells lie past the coordinate limit of 2^62".into())
     })
+}
+
+/// Whether the text ends within this line, before the fifth number of a node.
+fn is_broken_off(line: Line<'_>) -> bool {
+    let is_numbers = line.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
+    !line.raw.ends_with('\n') && is_numbers && line.text.split(' ').count() < 5
 }
 
 fn read_leaf(line: Line<'_>) -> Result<Defined, ReadError> {
@@ -93,7 +135,7 @@ fn read_leaf(line: Line<'_>) -> Result<Defined, ReadError> {
             _ => return Err(line.stray(&line.text[index..], "a macrocell leaf")),
         }
     }
-    Ok(Defined { level: 3, children: [0; 4], bits, has_high_states: false, tree: None })
+    Ok(Defined { level: 3, children: [0; 4], bits, has_high_states: false, tree: None, is_used: false })
 }
 
 impl Reader {
@@ -109,9 +151,9 @@ impl Reader {
         if level > MAX_FILE_LEVEL {
             return Err(line.error(format!("the tree is too deep: the limit is {MAX_FILE_LEVEL} levels")));
         }
-        let mut node = Defined { level, children, bits: 0, has_high_states: false, tree: None };
+        let mut node = Defined { level, children, bits: 0, has_high_states: false, tree: None, is_used: false };
         for (quadrant, number) in children.into_iter().enumerate() {
-            let bits = match self.nodes.get(number as usize) {
+            let bits = match self.nodes.get_mut(number as usize) {
                 _ if level == 1 => {
                     let state = draft.state_for(number.into()).map_err(|cause| line.error(cause))?;
                     node.children[quadrant] = state.into();
@@ -123,6 +165,7 @@ impl Reader {
                     return Err(line.error(format!("node {number} has level {}, not {}", child.level, level - 1)));
                 }
                 Some(child) => {
+                    child.is_used = true;
                     node.has_high_states |= child.has_high_states;
                     child.bits
                 }
@@ -187,9 +230,34 @@ impl Reader {
         }
     }
 
-    /// The last node, centred on the origin; `None` if it reaches outside the world.
-    fn root(&self) -> Option<Cells> {
-        let root = self.nodes.last()?;
+    /// The nodes that are part of no other, in the file's order.
+    fn unused(&self) -> impl DoubleEndedIterator<Item = &Defined> {
+        self.nodes[1..].iter().filter(|node| !node.is_used)
+    }
+
+    /// What shows that the last node is not the root. A file has no end mark, but children come before their
+    /// parents, so a cut leaves nodes whose parent is missing, or a tree lower than its program would write.
+    fn sign_of_cut(&self, signature: &str) -> Option<String> {
+        let last = self.nodes.last()?;
+        let has_rival = self.unused().any(|node| node.level >= last.level && !std::ptr::eq(node, last));
+        if has_rival {
+            return Some("the macrocell stops before the node that joins its parts".into());
+        }
+        let stated_level =
+            signature.split_once(LEVEL_SIGNATURE).and_then(|(_, rest)| rest.split_once(')')?.0.parse().ok());
+        let least_level = match stated_level {
+            Some(level) => level,
+            None if self.nodes.len() == 1 => 0,
+            None if signature.contains("(Lifescope)") => LEAF_LEVEL + 1,
+            // Golly's root is never a leaf.
+            None if signature.contains("(golly") => self.nodes[1].level + 1,
+            None => 0,
+        };
+        (last.level < least_level).then(|| "the macrocell stops before its root node".into())
+    }
+
+    /// The cells of `root`, centred on the origin; `None` if they reach outside the world.
+    fn cells_of(&self, root: &Defined) -> Option<Cells> {
         if root.level <= LEAF_LEVEL {
             let leaf = self.leaf_of(root, 32 - (1 << root.level) / 2);
             return Cells::from_root(Node::branch(LEAF_LEVEL + 1, [None, None, None, leaf]), LEAF_LEVEL + 1)
@@ -209,11 +277,12 @@ impl Reader {
 }
 
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
-    writeln!(out, "[M2] (Lifescope)\n#R {}\n#G {}", pattern.rule, pattern.generation)?;
-    comments::write(out, &pattern.about, comments::HASH_PREFIXES)?;
     let cells =
         pattern.cells.moved(0, -1).ok_or_else(|| io::Error::other("macrocell cannot hold the world's top row"))?;
     let (root, level) = cells.root();
+    writeln!(out, "[M2] {LEVEL_SIGNATURE}{})", if cells.is_empty() { 0 } else { level })?;
+    writeln!(out, "#R {}\n#G {}", pattern.rule, pattern.generation)?;
+    comments::write(out, &pattern.about, comments::HASH_PREFIXES)?;
     let mut writer = Writer {
         out,
         progress,

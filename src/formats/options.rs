@@ -2,25 +2,35 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::life::{Progress, Rule};
+use crate::life::Progress;
 
 /// Choices for [`read`](super::read()), [`open`](super::open) and [`find_rule`](super::find_rule).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Stands in for the file's rule, as if the file had named it.
-    pub rule: Option<Rule>,
+    /// A notation or a name that stands in for the file's rule. A rule file of that name in `rule_folders` comes
+    /// before any that is in the pattern or beside it.
+    pub rule: Option<String>,
     /// Follows and cancels the reading.
     pub progress: Progress,
-    /// Keeps a History or Super rule and all its states. Otherwise it becomes its two-state rule, unless a wall
-    /// (state 6) would make that run differently.
-    pub keep_marks: bool,
     /// Where to look for rule files, after the pattern's own folder and before the usual ones.
     pub rule_folders: Vec<PathBuf>,
-    /// Like `rule`, for one that is still to be looked for, since its file may come with the pattern.
-    pub(crate) rule_text: Option<String>,
+    /// Reads what there is of a file that is cut short, with a note, in place of
+    /// [`ReadError::CutShort`](super::ReadError::CutShort).
+    pub accepts_cut_short: bool,
+    /// Settles a [`RuleConflict`](super::RuleConflict). Without it, the embedded rule is used with a note.
+    pub rule_choice: Option<RuleChoice>,
     /// The folder that the pattern lies in.
     pub(crate) own_folder: Option<PathBuf>,
+}
+
+/// Which to use of two rule files that have the same name and differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleChoice {
+    /// The one that is inside the pattern.
+    Embedded,
+    /// The one that is a file of its own.
+    Separate,
 }
 
 impl ReadOptions {

@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::embedded::EmbeddedRule;
 use super::input::{self, Input};
 use super::lines::Lines;
+use super::loaded::Loaded;
 use super::options::ReadOptions;
 use super::origin::{Anchor, Kind, Origin};
 use super::read_error::ReadError;
@@ -20,15 +21,6 @@ use crate::life::Pattern;
 /// The most patterns of one zip that are opened together.
 const MAX_ZIP_PATTERNS: usize = 32;
 
-/// A pattern that was read.
-#[derive(Clone, Debug)]
-pub struct Loaded {
-    /// The pattern.
-    pub pattern: Pattern,
-    /// What was left out, for the user to see.
-    pub notes: Vec<String>,
-}
-
 /// Reads the pattern in a file, whatever the file is called. Its rule file may lie beside it.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Loaded, ReadError> {
     read(File::open(path)?, &options.for_file(Some(path)))
@@ -36,11 +28,6 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Loaded, ReadError> {
 
 /// Reads a pattern in any supported format, recognised by its content.
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
-    Ok(read_with_origin(input, options)?.0)
-}
-
-/// [`read`], and what else the input held.
-pub(crate) fn read_with_origin(input: impl Read, options: &ReadOptions) -> Result<(Loaded, Origin), ReadError> {
     let bundle = match Input::open(input, &options.progress)? {
         Input::Text { text, gzipped } => return read_text(&text, gzipped, RuleSearch::new(options)),
         Input::Zip(bundle) => bundle,
@@ -55,11 +42,8 @@ pub(crate) fn read_with_origin(input: impl Read, options: &ReadOptions) -> Resul
     }
 }
 
-/// Like [`read_with_origin`], but gives each pattern of a zip that has several. Of those, one must be sound.
-pub(crate) fn read_each_with_origin(
-    input: impl Read,
-    options: &ReadOptions,
-) -> Result<Vec<(Loaded, Origin)>, ReadError> {
+/// Like [`read`], but gives each pattern of a zip that has several. Of those, one must be sound.
+pub(crate) fn read_each(input: impl Read, options: &ReadOptions) -> Result<Vec<Loaded>, ReadError> {
     let bundle = match Input::open(input, &options.progress)? {
         Input::Text { text, gzipped } => return Ok(vec![read_text(&text, gzipped, RuleSearch::new(options))?]),
         Input::Zip(bundle) => bundle,
@@ -74,50 +58,46 @@ pub(crate) fn read_each_with_origin(
     let mut bytes_left = bundle.text_limit();
     for path in &paths {
         match read_entry(&bundle, path, &mut bytes_left, options) {
-            Ok((mut loaded, origin)) => {
+            Ok(mut loaded) => {
                 if paths.len() > 1 {
                     loaded.pattern.about.name.get_or_insert_with(|| bundle::split_folder(path).1.into());
                 }
-                patterns.push((loaded, origin));
+                patterns.push(loaded);
             }
-            Err(ReadError::Content(fault)) => faults.push(fault),
+            Err(fault @ (ReadError::Content(_) | ReadError::CutShort(_))) => faults.push(fault),
             Err(error) => return Err(error),
         }
     }
-    let Some((first, _)) = patterns.first_mut() else { return Err(ReadError::Content(faults.swap_remove(0))) };
+    let Some(first) = patterns.first_mut() else { return Err(faults.swap_remove(0)) };
     first.notes.extend(faults.iter().map(|fault| format!("a pattern was left out: {fault}")));
     Ok(patterns)
 }
 
 /// Reads a pattern of a zip, and takes the size of its text from `bytes_left`.
-fn read_entry(
-    bundle: &Bundle,
-    path: &str,
-    bytes_left: &mut u64,
-    options: &ReadOptions,
-) -> Result<(Loaded, Origin), ReadError> {
+fn read_entry(bundle: &Bundle, path: &str, bytes_left: &mut u64, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let search = RuleSearch { bundle: Some((bundle, path)), ..RuleSearch::new(options) };
     let read = bundle.text(path, *bytes_left, &options.progress).and_then(|text| {
         *bytes_left = bytes_left.saturating_sub(text.len() as u64);
         read_text(&text, false, search)
     });
     match read {
-        Ok((loaded, mut origin)) => {
-            origin.kind = Some(Kind::Zip);
-            origin.dropped.push("the other files in the zip".into());
-            Ok((loaded, origin))
+        Ok(mut loaded) => {
+            loaded.origin.kind = Some(Kind::Zip);
+            loaded.origin.dropped.push("the other files in the zip".into());
+            Ok(loaded)
         }
+        Err(ReadError::CutShort(cause)) => Err(ReadError::CutShort(format!("{}: {cause}", bundle::list(&[path])))),
         Err(ReadError::Cancelled(cancelled)) => Err(cancelled.into()),
         Err(error) => Err(ReadError::Content(format!("{}: {error}", bundle::list(&[path])))),
     }
 }
 
-fn read_text(text: &str, gzipped: bool, search: RuleSearch<'_>) -> Result<(Loaded, Origin), ReadError> {
+fn read_text(text: &str, gzipped: bool, search: RuleSearch<'_>) -> Result<Loaded, ReadError> {
     let (text, embedded) = input::separate(text)?;
-    let (loaded, mut origin, _) = read_first(&text, RuleSearch { embedded: &embedded, ..search })?;
-    origin.gzipped = gzipped;
-    keep_rule_files(&embedded, &loaded.pattern, &mut origin);
-    Ok((loaded, origin))
+    let (mut loaded, _) = read_first(&text, RuleSearch { embedded: &embedded, ..search })?;
+    loaded.origin.gzipped = gzipped;
+    keep_rule_files(&embedded, &loaded.pattern, &mut loaded.origin);
+    Ok(loaded)
 }
 
 /// Puts the rule files in the trailer, so that a save under another rule does not destroy them.
@@ -138,7 +118,7 @@ fn keep_rule_files(rules: &[EmbeddedRule], pattern: &Pattern, origin: &mut Origi
 }
 
 /// Reads the first pattern in a text, and gives the lines after it too.
-pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, Origin, Lines<'a>), ReadError> {
+pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, Lines<'a>), ReadError> {
     let Found { kind, line } = first_pattern(text)?;
     let mut lines = Lines::new(text);
     lines.resume_at(line);
@@ -156,10 +136,11 @@ pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(L
         Kind::Zip => unreachable!("no text is recognised as a zip"),
     }?;
     surroundings::review(&above, line, &lines, kind, &mut draft);
-    let (pattern, notes, mut origin) = draft.finish(&cells)?;
+    let mut loaded = draft.finish(cells)?;
+    let Loaded { pattern, origin, .. } = &mut loaded;
     origin.anchor =
-        Some(Anchor { generation: pattern.generation, ..origin.anchor.unwrap_or_else(|| Anchor::of(&pattern)) });
-    Ok((Loaded { pattern, notes }, origin, lines))
+        Some(Anchor { generation: pattern.generation, ..origin.anchor.unwrap_or_else(|| Anchor::of(pattern)) });
+    Ok((loaded, lines))
 }
 
 #[cfg(test)]
@@ -167,7 +148,7 @@ mod tests {
     use super::*;
 
     fn origin(text: &str) -> Origin {
-        Origin { anchor: None, ..read_with_origin(text.as_bytes(), &ReadOptions::default()).unwrap().1 }
+        Origin { anchor: None, ..read(text.as_bytes(), &ReadOptions::default()).unwrap().origin }
     }
 
     #[test]
@@ -183,7 +164,6 @@ mod tests {
     #[test]
     fn what_a_save_would_destroy_is_listed() {
         let cases = [
-            ("x = 1, y = 1, rule = LifeHistory\nC!", Kind::Rle, "its History or Super marks"),
             ("x = 5, y = 1, rule = B3/S23:P2,2\n5o!", Kind::Rle, "3 cells outside the board"),
             ("A title\nx = 1, y = 1\no!", Kind::Rle, "the text around the pattern"),
             ("OO\nOO\nA caption", Kind::Plaintext, "the text around the pattern"),

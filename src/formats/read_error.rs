@@ -14,6 +14,10 @@ pub enum ReadError {
     /// The input as a whole is not a pattern that can be read.
     #[error("{0}")]
     Content(String),
+    /// The pattern stops before its end. [`ReadOptions::accepts_cut_short`](super::ReadOptions::accepts_cut_short)
+    /// reads what there is.
+    #[error("the file is cut short: {0}")]
+    CutShort(String),
     /// One line is at fault.
     #[error("line {line}: {cause}")]
     Line {

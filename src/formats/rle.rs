@@ -7,7 +7,7 @@ use super::lines::{Line, Lines, onward};
 use super::markup::{bare_word, strip_prefix_ignoring_case, without_emphasis};
 use super::origin::Anchor;
 use super::read_error::ReadError;
-use super::rle_body::{BodyReader, write_body};
+use super::rle_body::{BodyReader, Extent, write_body};
 use super::rle_header::{self, Field, Header, field};
 use super::shapes::{is_prose, is_state_runs};
 use super::{MAX_COMMENT_BYTES, comments};
@@ -26,6 +26,7 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     let has_states = draft.states_in_file() > 2;
     let mut last_line = None;
     let mut has_end_mark = false;
+    let mut is_a_row_a_line = true;
     while let Some(line) = lines.next_in_block() {
         let text = without_emphasis(line.text);
         match text.as_bytes() {
@@ -45,18 +46,26 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
             _ => {}
         }
         last_line = Some(line);
+        is_a_row_a_line = is_a_row_a_line
+            && text.strip_suffix('$').is_some_and(|row| !row.contains(|it: char| it == '$' || it.is_ascii_digit()));
         if let Some(rest) = body.read(text, line, draft)? {
             lines.resume_at(line.with_text(onward(rest, line.text)));
             has_end_mark = true;
             break;
         }
     }
-    let cursor = body.cursor();
-    let cells = body.finish(draft)?;
-    let has_lost_marks = has_states && draft.rule.states() == 2;
-    if !has_end_mark && let Some(doubt) = doubt_about_end(&cells, corner, cursor, size, has_lost_marks) {
+    let extent = body.extent();
+    let cells = body.finish(draft);
+    if !has_end_mark {
         let place = last_line.map_or("after the header".into(), |line| format!("on line {}", line.number));
-        draft.note(format!("the RLE stops {place} with no `!`, {doubt}"));
+        let stop = format!("the RLE stops {place} with no `!`");
+        // Programs write counts and measure the size. Someone who types out each row may well guess the size.
+        let is_size_guessed = is_a_row_a_line && extent.rows > 1 && extent.columns < size.0;
+        match sign_of_cut(&cells, &extent, size) {
+            Some(sign) if is_size_guessed => draft.note(format!("{stop}, {sign}")),
+            Some(sign) => draft.cut_short(format!("{stop}, {sign}"))?,
+            None => draft.note(format!("{stop}, {}", doubt_about_end(&extent, size))),
+        }
     }
     read_trailer(lines, has_end_mark, draft)?;
     Ok(cells)
@@ -145,25 +154,28 @@ fn read_headers(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(u64, u6
     Ok(size)
 }
 
-/// Why runs that end without a `!` may not be the whole pattern.
-fn doubt_about_end(cells: &Cells, corner: Point, cursor: Point, size: (u64, u64), marked: bool) -> Option<String> {
-    let (width, height) = size;
-    let column = cursor.x.abs_diff(corner.x);
-    let rows = cursor.y.abs_diff(corner.y).saturating_add((column > 0).into());
-    let columns = cells.bounds().map_or(0, |bounds| bounds.right.abs_diff(corner.x) + 1).max(column);
-    let ends_alive = column > 0 && Rect::WORLD.contains(cursor) && cells.contains(cursor.offset(-1, 0));
-    // Dead marks widen a pattern without being among its cells.
-    let stops_in_row = !marked && column > 0 && !ends_alive && column != width;
-    if rows < height || !marked && columns < width {
-        Some(format!("at {columns} x {rows} of the header's {width} x {height} cells: it seems to be cut short"))
-    } else if height > 0 && rows > height || width > 0 && columns > width {
-        Some(format!(
-            "and is larger than the header's {width} x {height} cells: other text may have been read as cells"
-        ))
-    } else if stops_in_row || height == 0 && column == 0 && rows > 0 {
-        Some("before the end of a row: it seems to be cut short".into())
+/// What shows that runs which end without a `!` are not the whole pattern.
+fn sign_of_cut(cells: &Cells, extent: &Extent, (width, height): (u64, u64)) -> Option<String> {
+    let &Extent { columns, rows, last_row, cursor, ends_in_run } = extent;
+    let ends_alive = last_row > 0 && Rect::WORLD.contains(cursor) && cells.contains(cursor.offset(-1, 0));
+    if ends_in_run {
+        Some("in the middle of a run".into())
+    } else if rows < height || columns < width {
+        Some(format!("at {columns} x {rows} of the header's {width} x {height} cells"))
+    } else if last_row > 0 && !ends_alive && last_row != width {
+        Some("before the end of a row".into())
+    } else if height == 0 && last_row == 0 && rows > 0 {
+        Some("where another row should start".into())
     } else {
         None
+    }
+}
+
+fn doubt_about_end(extent: &Extent, (width, height): (u64, u64)) -> String {
+    if height > 0 && extent.rows > height || width > 0 && extent.columns > width {
+        format!("and is larger than the header's {width} x {height} cells: other text may have been read as cells")
+    } else {
+        "so its last cells may be missing".into()
     }
 }
 

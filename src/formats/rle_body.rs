@@ -14,12 +14,26 @@ const MAX_LINE_BYTES: usize = 70;
 const STRETCH_BYTES: usize = 4096;
 const LONE_PREFIX: &str = "a letter from `p` to `y` needs a capital after it";
 
-pub(super) struct BodyReader<'a> {
+/// How far the runs have gone.
+pub(super) struct Extent {
+    pub(super) columns: u64,
+    pub(super) rows: u64,
+    /// The length of the row that has not ended.
+    pub(super) last_row: u64,
+    /// Where the next run would go.
+    pub(super) cursor: Point,
+    /// Whether a count, or the first letter of a state, waits for the rest of its run.
+    pub(super) ends_in_run: bool,
+}
+
+pub(super) struct BodyReader {
     builder: CellsBuilder,
     corner: Point,
     at: Point,
+    /// The length of the longest row that has ended, with any dead cells at its end.
+    widest_row: u64,
     /// A count may be wrapped over a line end.
-    count: Option<(u64, Line<'a>)>,
+    count: Option<u64>,
     /// So may the two letters of a state above 24.
     prefix: Option<u8>,
     /// The cells so far of the 64-cell word that `at` is in.
@@ -28,12 +42,13 @@ pub(super) struct BodyReader<'a> {
     odd_letter: Option<usize>,
 }
 
-impl<'a> BodyReader<'a> {
+impl BodyReader {
     pub(super) fn new(corner: Point) -> Self {
         Self {
             builder: CellsBuilder::default(),
             corner,
             at: corner,
+            widest_row: 0,
             count: None,
             prefix: None,
             word: 0,
@@ -42,14 +57,14 @@ impl<'a> BodyReader<'a> {
     }
 
     /// Reads one line's runs, and gives what follows the `!` if it was among them.
-    pub(super) fn read(
+    pub(super) fn read<'a>(
         &mut self,
         text: &'a str,
         line: Line<'a>,
         draft: &Draft<'_>,
     ) -> Result<Option<&'a str>, ReadError> {
         let bytes = text.as_bytes();
-        let mut count = self.count.take().map(|(count, _)| count);
+        let mut count = self.count.take();
         let states = draft.states_in_file();
         let mut index = 0;
         let mut next_look = 0;
@@ -100,7 +115,7 @@ impl<'a> BodyReader<'a> {
             let state = draft.state_for(state).map_err(fail)?;
             self.run(symbol == b'$', state, count.take().unwrap_or(1)).map_err(|cause| fail(cause.into()))?;
         }
-        self.count = count.map(|count| (count, line));
+        self.count = count;
         Ok(None)
     }
 
@@ -142,6 +157,7 @@ impl<'a> BodyReader<'a> {
         }
         self.flush();
         if ends_row {
+            self.widest_row = self.widest_row.max(self.at.x.abs_diff(self.corner.x));
             self.at = Point::new(self.corner.x, self.at.y.saturating_add_unsigned(length));
             return Ok(());
         }
@@ -162,23 +178,19 @@ impl<'a> BodyReader<'a> {
         self.builder.insert_word(Point::new(self.at.x & !63, self.at.y), std::mem::take(&mut self.word));
     }
 
-    /// Where the next run would go.
-    pub(super) fn cursor(&self) -> Point {
-        self.at
+    pub(super) fn extent(&self) -> Extent {
+        let last_row = self.at.x.abs_diff(self.corner.x);
+        let rows = self.at.y.abs_diff(self.corner.y).saturating_add((last_row > 0).into());
+        let ends_in_run = self.count.is_some() || self.prefix.is_some();
+        Extent { columns: self.widest_row.max(last_row), rows, last_row, cursor: self.at, ends_in_run }
     }
 
-    pub(super) fn finish(mut self, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
+    pub(super) fn finish(mut self, draft: &mut Draft<'_>) -> Cells {
         if let Some(number) = self.odd_letter {
             draft.note(format!("line {number} has a letter from `p` to `w`, which was read as a live cell"));
         }
-        if let Some((_, line)) = self.count {
-            return Err(line.error("the pattern ends on a run count: the file is cut short"));
-        }
-        if self.prefix.is_some() {
-            return Err(ReadError::Content(format!("the file is cut short: {LONE_PREFIX}")));
-        }
         self.flush();
-        Ok(self.builder.finish())
+        self.builder.finish()
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::bundle::Bundle;
 use super::decode;
 use super::embedded::{EmbeddedRule, starts_definition};
-use super::options::ReadOptions;
+use super::options::{ReadOptions, RuleChoice};
 use super::read_error::ReadError;
 use super::rule_folders::{golly_rule_folders, own_rule_folder};
 use crate::life::{MAX_RULE_FILE_BYTES, Rule, RuleError};
@@ -20,8 +20,22 @@ const VON_NEUMANN_RULES: [(&str, &str); 3] = [("JvN29", "JvN-29"), ("Nobili32", 
 /// A rule file is looked for in [`ReadOptions::rule_folders`], in the user's own folder, among the built-in ones
 /// and in the folders of an installed Golly.
 pub fn find_rule(text: &str, options: &ReadOptions) -> Result<Rule, ReadError> {
-    let rule = RuleSearch::new(options).find(text).map_err(ReadError::Content)?;
-    Ok(if options.keep_marks { rule } else { rule.without_marks().unwrap_or(rule) })
+    Ok(RuleSearch::new(options).find(text).map_err(ReadError::Content)?.0)
+}
+
+/// A rule file that differs from the one of the same name inside a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleConflict {
+    /// The rule's name.
+    pub name: String,
+    /// The path of the separate file.
+    pub place: String,
+}
+
+impl RuleConflict {
+    pub(crate) fn note(&self) -> String {
+        format!("the rule `{}` that is embedded in the pattern was used, but it differs from {}", self.name, self.place)
+    }
 }
 
 /// The places that one pattern's rule may come from.
@@ -44,48 +58,85 @@ impl<'a> RuleSearch<'a> {
         Self { options, embedded: &[], bundle: None }
     }
 
-    /// The rule with any marks that it can have, or else the message for the user.
-    pub(super) fn find(&self, text: &str) -> Result<Rule, String> {
+    /// The rule and any file that competes with it, or else the message for the user.
+    pub(super) fn find(&self, text: &str) -> Result<(Rule, Option<RuleConflict>), String> {
         let text = text.trim();
-        let parsed = Rule::parse_keeping_marks(text).or_else(|_| text.parse::<Rule>());
+        let parsed = text.parse::<Rule>();
         let (name, board) = text.split_at(text.find(':').unwrap_or(text.len()));
         let name = name.trim();
         let is_unknown = parsed.as_ref().is_err_and(|error| error.unknown_name().is_some());
         // A slash makes a faulty notation likely, but Golly also allows it in the name of a file.
         let may_be_a_file = Rule::is_known_name(name) || parsed.is_err();
         if !may_be_a_file {
-            return parsed.map_err(|error| error.to_string());
+            return parsed.map(|rule| (rule, None)).map_err(|error| error.to_string());
         }
-        if let Some(own) = self.embedded.iter().find(|rule| rule.name == name) {
-            return Rule::from_embedded_file(text, &own.text, own.first_line).map_err(|error| error.to_string());
-        }
-        let name = von_neumann_name(name).unwrap_or(name);
-        let mut folders = self.near_folders();
-        if is_unknown {
-            if self.options.rule_text.is_none()
+        let embedded = self.embedded.iter().find(|rule| rule.name == name);
+        let name = von_neumann_name(name).filter(|_| embedded.is_none()).unwrap_or(name);
+        // Golly's folder has Life as a table, which would only run more slowly.
+        let is_life = parsed.as_ref().is_ok_and(|rule| rule.notation() == Rule::default().notation());
+        let mut folders = if is_life && embedded.is_none() { Vec::new() } else { self.near_folders() };
+        if is_unknown && embedded.is_none() {
+            if self.options.rule.is_none()
                 && let Some(EmbeddedRule { name: other, first_line, .. }) = self.embedded.first()
             {
                 return Err(format!("the rule is `{name}`, but the rule file from line {first_line} on is `{other}`"));
             }
             folders.extend(golly_rule_folders());
-        } else if parsed.as_ref().is_ok_and(|rule| rule.notation() == Rule::default().notation()) {
-            // Golly's folder has Life as a table, which would only run more slowly.
-            folders.clear();
         }
-        if let Some(Source { place, text }) = self.source(name, &folders, has_definition)? {
-            let shared = self.shared_source(name, &folders)?;
-            let rule = Rule::from_file(&format!("{name}{board}"), &text, shared.as_deref());
-            return rule.map_err(|error| format!("{place}: {error}"));
+        if self.options.rule.is_some()
+            && !folders.is_empty()
+            && let Some(named) = Self::new(self.options).source(name, &self.options.rule_folders, has_definition)?
+        {
+            return Ok((self.compile(name, board, &named, &folders)?, None));
+        }
+        if let Some(embedded) = embedded {
+            return self.embedded_or_separate(embedded, board, &folders);
+        }
+        if let Some(source) = self.source(name, &folders, has_definition)? {
+            return Ok((self.compile(name, board, &source, &folders)?, None));
         }
         // As in Golly, words after the name of a rule file are no part of it.
         if is_unknown
             && let Some((first_word, _)) = text.split_once([' ', '\t'])
-            && let Ok(rule) = self.find(first_word)
-            && rule.file().is_some()
+            && !Rule::is_known_name(first_word)
+            && let Ok(found) = self.find(first_word)
+            && found.0.file().is_some()
         {
-            return Ok(rule);
+            return Ok(found);
         }
-        parsed.map_err(|error| if is_unknown { self.missing(name, &error, &folders) } else { error.to_string() })
+        let explain = |error| if is_unknown { self.missing(name, &error, &folders) } else { error.to_string() };
+        parsed.map(|rule| (rule, None)).map_err(explain)
+    }
+
+    fn embedded_or_separate(
+        &self,
+        embedded: &EmbeddedRule,
+        board: &str,
+        folders: &[PathBuf],
+    ) -> Result<(Rule, Option<RuleConflict>), String> {
+        let EmbeddedRule { name, text, first_line } = embedded;
+        let separate = self.source(name, folders, has_definition);
+        if self.options.rule_choice == Some(RuleChoice::Separate)
+            && let Some(source) = separate.as_ref().map_err(String::clone)?
+        {
+            return Ok((self.compile(name, board, source, folders)?, None));
+        }
+        let rule = Rule::from_embedded_file(&format!("{name}{board}"), text, *first_line);
+        let rule = rule.map_err(|error| error.to_string())?;
+        // Comments and layout may differ freely, so texts that are not the same are compared by what they define.
+        let differs = |source: &Source| {
+            source.text.trim_end() != text.trim_end()
+                && !self.compile(name, board, source, folders).is_ok_and(|other| defines_the_same(&rule, &other))
+        };
+        let rival = separate.ok().flatten().filter(|source| self.options.rule_choice.is_none() && differs(source));
+        let conflict = rival.map(|source| RuleConflict { name: name.clone(), place: source.place });
+        Ok((rule, conflict))
+    }
+
+    fn compile(&self, name: &str, board: &str, source: &Source, folders: &[PathBuf]) -> Result<Rule, String> {
+        let shared = self.shared_source(name, folders)?;
+        let rule = Rule::from_file(&format!("{name}{board}"), &source.text, shared.as_deref());
+        rule.map_err(|error| format!("{}: {error}", source.place))
     }
 
     /// The folders that come before the built-in rules.
@@ -144,6 +195,12 @@ impl<'a> RuleSearch<'a> {
         let file_name: String = file_name.chars().take(130).collect();
         format!("{error}, and no {file_name} was found. Looked in: {}{advice}", places.join(", "))
     }
+}
+
+fn defines_the_same(one: &Rule, other: &Rule) -> bool {
+    one.file().zip(other.file()).is_some_and(|(one, other)| {
+        one.tree == other.tree && one.colours == other.colours && one.state_names == other.state_names
+    })
 }
 
 /// A file with only colours or icons, as Golly has for its built-in rules, defines nothing.

@@ -6,9 +6,10 @@ use super::decode;
 use super::detect::next_pattern;
 use super::input;
 use super::lines::{Line, Lines, position};
+use super::loaded::Loaded;
 use super::options::ReadOptions;
-use super::origin::{Kind, Origin};
-use super::read::{Loaded, read_first};
+use super::origin::Kind;
+use super::read::read_first;
 use super::read_error::ReadError;
 use super::rule_search::RuleSearch;
 
@@ -16,7 +17,7 @@ const MAX_PATTERNS: usize = 100;
 
 /// Each pattern with its own comments, in order. Only the first must be sound: a fault in a later one ends
 /// the reading, with a note.
-pub(crate) fn read_several(input: impl Read, options: &ReadOptions) -> Result<Vec<(Loaded, Origin)>, ReadError> {
+pub(crate) fn read_several(input: impl Read, options: &ReadOptions) -> Result<Vec<Loaded>, ReadError> {
     let (text, _) = decode::text(input, &options.progress)?;
     let (text, embedded) = input::separate(&text)?;
     let search = RuleSearch { embedded: &embedded, ..RuleSearch::new(options) };
@@ -25,7 +26,7 @@ pub(crate) fn read_several(input: impl Read, options: &ReadOptions) -> Result<Ve
     while !rest.is_empty() {
         let number = patterns.len() + 2;
         if number > MAX_PATTERNS {
-            last.0.notes.push(format!("only the first {MAX_PATTERNS} patterns were read, which is the limit"));
+            last.notes.push(format!("only the first {MAX_PATTERNS} patterns were read, which is the limit"));
             break;
         }
         match take_pattern(rest, search) {
@@ -34,8 +35,7 @@ pub(crate) fn read_several(input: impl Read, options: &ReadOptions) -> Result<Ve
                 rest = after;
             }
             Err(error) => {
-                last.0
-                    .notes
+                last.notes
                     .push(format!("pattern {number} and any after it were not read; counting from its start, {error}"));
                 break;
             }
@@ -46,17 +46,17 @@ pub(crate) fn read_several(input: impl Read, options: &ReadOptions) -> Result<Ve
 }
 
 /// The first pattern, read from its own part of the text alone, and the text after that part.
-fn take_pattern<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<((Loaded, Origin), &'a str), ReadError> {
+fn take_pattern<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, &'a str), ReadError> {
     let mut own = text;
     loop {
         if let Some(start) = start_of_overshadowing(own) {
             own = &own[..start];
         }
-        let (loaded, origin, below) = read_first(own, search)?;
+        let (loaded, below) = read_first(own, search)?;
         // A header is found before a nearer pattern that has none, so the shorter part is searched again.
         match next_pattern(&below).map(|next| start_with_comments(own, &below, next.line)) {
             Some(start) if start > 0 => own = &own[..start],
-            _ => return Ok(((loaded, origin), &text[own.len()..])),
+            _ => return Ok((loaded, &text[own.len()..])),
         }
     }
 }
@@ -96,11 +96,11 @@ mod tests {
     /// Each pattern's name, population and comments, and then the notes.
     fn read(text: &str) -> Vec<String> {
         let patterns = read_several(text.as_bytes(), &ReadOptions::default()).unwrap();
-        let facts = patterns.iter().map(|(Loaded { pattern, .. }, _)| {
+        let facts = patterns.iter().map(|Loaded { pattern, .. }| {
             let name = pattern.about.name.as_deref().unwrap_or("-");
             format!("{name} {} {}", pattern.cells.population(), pattern.about.comments.join("+")).trim().to_owned()
         });
-        facts.chain(patterns.iter().flat_map(|(loaded, _)| loaded.notes.clone())).collect()
+        facts.chain(patterns.iter().flat_map(|loaded| loaded.notes.clone())).collect()
     }
 
     #[test]

@@ -96,12 +96,6 @@ pub(super) fn is_prose(text: &str) -> bool {
     symbols * 2 <= visible(text).count() && !start_of(text, SAMPLE_BYTES).split(' ').any(looks_like_runs)
 }
 
-/// The line with which a Lua or Python script gets hold of Golly.
-pub(super) fn starts_script(text: &str) -> bool {
-    let starts = ["import golly", "from golly import", "from glife import", "from glife."];
-    starts.iter().any(|start| text.starts_with(start)) || text.starts_with("local ") && text.contains("= golly()")
-}
-
 /// Whether a line below a list of rows, nodes or coordinates is no longer part of it.
 #[inline]
 pub(super) fn ends_list(text: &str) -> bool {

@@ -5,7 +5,7 @@ use super::lines::{Line, Lines, position, start_of};
 use super::markup::{WRAPPERS, bare_word, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
-use super::shapes::{could_be_row, is_alive, is_plain_runs, is_row, looks_like_row, looks_like_runs, starts_script};
+use super::shapes::{could_be_row, is_alive, is_plain_runs, is_row, looks_like_row, looks_like_runs};
 use super::{MAX_PROSE_LINES, apgcode, detect, rle_header};
 use crate::life::Rule;
 
@@ -40,12 +40,6 @@ pub(super) fn review<'a>(above: &Lines<'a>, first: Line<'a>, below: &Lines<'a>, 
     let mut words_left = MAX_RULE_WORDS;
     let mut has_star_above = false;
     for line in above.clone().filter(is_skipped) {
-        if starts_script(line.text) {
-            let number = line.number;
-            draft.note(format!(
-                "the Golly script at line {number} was not run; only the first cells below it were read"
-            ));
-        }
         has_star_above |= line.text.contains('*');
         draft.lose("the text around the pattern");
         let is_rule_line = matches!(rle_header::rule_field(without_emphasis(line.text)), Some((_, "")));

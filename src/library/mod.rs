@@ -62,10 +62,9 @@ impl Entry {
     }
 
     fn parse(group: &'static str, text: &str) -> Option<Self> {
-        let options = ReadOptions { keep_marks: true, ..ReadOptions::default() };
         // Life is the default, and parsing its name for each entry would take longer than reading the cells.
         let text = text.replace(", rule = B3/S23\n", "\n");
-        let mut pattern = read(text.as_bytes(), &options).ok()?.pattern;
+        let mut pattern = read(text.as_bytes(), &ReadOptions::default()).ok()?.pattern;
         let about = &mut pattern.about;
         let claim = Claim::parse(about.comments.pop()?.strip_prefix("Claim: ")?)?;
         let also = about.comments.pop_if(|comment| comment.starts_with("Also: "));

@@ -76,8 +76,7 @@ fn a_position_below_the_comments_is_ignored_in_a_bundle_or_with_many_states() {
 #[test]
 fn a_script_is_named_as_one() {
     assert!(refusal(b"import golly as g\ng.new('')\n").contains("scripts are not run"));
-    let loaded = read(&b"local g = golly()\nlocal p = parse(\"2o$2o!\")\n"[..], &ReadOptions::default()).unwrap();
-    assert!(loaded.notes[0].contains("script at line 1 was not run"), "{:?}", loaded.notes);
+    assert!(refusal(b"local g = golly()\nlocal p = parse(\"2o$2o!\")\n").contains("scripts are not run"));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn bgolly(input: &Path, algorithm: &str, generations: u64) -> Cells {
         .expect("this test needs bgolly: apt install golly");
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
     let mut on_the_plane = ReadOptions::default();
-    on_the_plane.rule = Some(Default::default());
+    on_the_plane.rule = Some("B3/S23".into());
     at_origin(&open(&output, &on_the_plane).unwrap().pattern.cells)
 }
 

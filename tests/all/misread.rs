@@ -1,1 +1,146 @@
-//! Input that could be misread gives the right pattern or a refusal.
+//! Input that could pass for another pattern than it is: it is read right, or refused with its cause.
+
+use std::fs;
+
+use lifescope::formats::{Format, Loaded, ReadError, ReadOptions, RuleChoice, open, read, write};
+use lifescope::life::{Pattern, Progress, Rect};
+use serde_json::json;
+
+use crate::state_files::{dot, rule_file, states_after_a_step};
+use crate::support::*;
+
+fn load(text: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
+    read(text.as_ref(), &ReadOptions::default())
+}
+
+fn load_what_there_is(text: &str) -> Loaded {
+    let mut options = ReadOptions::default();
+    options.accepts_cut_short = true;
+    read(text.as_bytes(), &options).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    load(text).map(|loaded| panic!("{text:?} gave {loaded:?}")).unwrap_or_else(|error| error.to_string())
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    let mut text = Vec::new();
+    write(&mut text, pattern, format, &Progress::default()).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+#[test]
+fn a_macrocell_that_is_cut_anywhere_is_refused() {
+    for rule in ["B3/S23", "LifeHistory"] {
+        let cells = soup(Rect::new(-90, -3, 90, 0), 0.1, 1);
+        let text = written(&Pattern { cells, rule: rule.parse().unwrap(), ..Pattern::default() }, Format::Macrocell);
+        for end in text.find('\n').unwrap()..text.len() - 1 {
+            let outcome = load(&text[..end]);
+            let is_named = matches!(outcome, Err(ReadError::CutShort(_)));
+            assert!(is_named || outcome.is_err() && !text[..end].ends_with('\n'), "{}\n{outcome:?}", &text[..end]);
+        }
+    }
+}
+
+#[test]
+fn a_cut_macrocell_of_another_program_is_told_by_its_tree() {
+    let parts = "[M2]\n**$**$\n4 1 0 0 1\n*$\n";
+    for text in [parts, "[M2] (golly 4.2)\n*$\n", "[M2] (Lifescope)\n*$\n4 1 0 0 1\n", "[M2]\n*$\n4 1 0"] {
+        assert!(matches!(load(text), Err(ReadError::CutShort(_))), "{text}");
+    }
+    let largest = load_what_there_is(parts);
+    assert!(largest.pattern.cells.population() == 8 && largest.notes[0].contains("cut short"));
+    let spare_leaf = load("[M2]\n**$\n*$\n4 2 0 0 2\n").unwrap();
+    assert!(spare_leaf.pattern.cells.population() == 2 && spare_leaf.notes[0].contains("left out"));
+    let timeline = load("[M2]\n#FRAMES 2 0 2^0\n*$\n4 1 0 0 0\n#FRAME 0 2\n4 1 0 0 1\n#FRAME 1 3\n").unwrap();
+    assert_eq!((timeline.pattern.cells.population(), timeline.notes), (2, vec![]));
+}
+
+#[test]
+fn an_rle_that_is_cut_is_refused_before_its_last_row_and_has_a_note_in_it() {
+    let text = written(&Pattern { cells: classic("pulsar", 0, 0), ..Pattern::default() }, Format::Rle);
+    let last_row = text.rfind('$').unwrap() + 1;
+    for end in text.find("B3/S23").unwrap() + 6..=text.rfind('!').unwrap() {
+        match load(&text[..end]) {
+            Ok(loaded) => assert!(end > last_row && loaded.notes[0].contains("no `!`"), "{}", &text[..end]),
+            Err(ReadError::CutShort(_)) => assert!(load_what_there_is(&text[..end]).notes[0].contains("cut short")),
+            Err(error) => panic!("{}: {error}", &text[..end]),
+        }
+    }
+    assert_eq!(load_what_there_is("x = 3, y = 3\n2o$obo$2").pattern.cells, shape("2o$obo!", 0, 0));
+}
+
+#[test]
+fn a_script_is_never_read_as_a_pattern() {
+    for script in [
+        "-- A block\n--\nlocal size = 2\nprint(size)\n",
+        "x = 3\nprint(x)\n",
+        "--[[\nx = 2, y = 2\n2o$2o!\n]]\nlocal g = golly()\n",
+        "# A block\nfrom glife import *\nblock = pattern(\"\"\"\n**\n**\n\"\"\")\n",
+        "import golly as g\nrle = '''\nx = 2, y = 2, rule = B3/S23\n2o$2o!\n'''\n",
+        "g.putcells(g.parse('2o$2o!'))",
+        "def draw():\n    return 'xs4_33'\n",
+    ] {
+        assert!(refusal(script).contains("Lua or Python script"), "{script}");
+    }
+    assert!(refusal("Hello\n--\nAda").contains("no pattern"));
+    for post in [
+        "```\nimport golly as g\n```\nIt makes:\n```\n2o$2o!\n```",
+        "[code]local g = golly()[/code]\n[code]x = 2, y = 2\n2o$2o![/code]",
+        "x = 2, y = 2\n2o$2o!\nMade by:\nlocal g = golly()",
+        "Block(s) from a local soup\nimport it and see\n2o$2o!",
+    ] {
+        assert_eq!(parse(post).cells, shape(BLOCK, 0, 0), "{post}");
+    }
+}
+
+#[test]
+fn an_embedded_rule_gives_way_to_the_file_that_the_user_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let saved = root.join("saved.rle");
+    fs::write(&saved, dot("Own") + &rule_file("Own", 2)).unwrap();
+    fs::create_dir(root.join("more")).unwrap();
+    fs::write(root.join("more/Own.rule"), rule_file("Own", 4)).unwrap();
+    let open_with = |choice| {
+        let mut options = ReadOptions::default();
+        options.rule_choice = choice;
+        open(&saved, &options).unwrap()
+    };
+
+    fs::write(root.join("Own.rule"), rule_file("Own", 2).replace("For tests.", "Other words.")).unwrap();
+    let alike = open_with(None);
+    assert_eq!((alike.rule_conflict, alike.notes), (None, vec![]));
+
+    fs::write(root.join("Own.rule"), rule_file("Own", 3)).unwrap();
+    let unsettled = open_with(None);
+    assert!(unsettled.rule_conflict.unwrap().place.ends_with("Own.rule") && unsettled.notes[0].contains("differs"));
+    for (choice, next) in [(RuleChoice::Embedded, 2), (RuleChoice::Separate, 3)] {
+        let Loaded { pattern, notes, rule_conflict, .. } = open_with(Some(choice));
+        assert_eq!((rule_conflict, notes), (None, vec![]));
+        assert!(written(&pattern, Format::Rle).contains(&format!("1,0,0,0,0,{next}")));
+    }
+    for (arguments, next) in [("", "2"), ("--rule Own --rules .", "3"), ("--rule Own --rules more", "4")] {
+        assert_eq!(states_after_a_step(root, &format!("saved.rle {arguments}")), json!({next: 1}), "{arguments}");
+    }
+}
+
+#[test]
+fn a_library_pattern_or_a_soup_gets_the_note_for_cells_outside_the_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| {
+        let output = lifescope(folder.path(), &format!("run {arguments} -g 0 --engine reference --json")).output();
+        let output = output.unwrap();
+        (json(&output)["population"].as_u64().unwrap(), String::from_utf8(output.stderr).unwrap())
+    };
+    for source in ["gosper-glider-gun", "--soup 16x16", "--soup 16x16 --symmetry D8_4"] {
+        let (whole, notes) = run(&format!("{source} --rule B3/S23:T40,40"));
+        assert_eq!(notes, "");
+        let (left, notes) = run(&format!("{source} --rule B3/S23:T10,10"));
+        assert!(
+            notes.contains(&format!("{} live cells outside the board T10,10 were dropped", whole - left)),
+            "{notes}"
+        );
+    }
+    assert!(run("--soup 10000x10000 --rule B3/S23:T10,10").1.contains("about 49999950 live cells"));
+}

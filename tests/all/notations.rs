@@ -80,7 +80,7 @@ fn a_wrong_rule_is_refused_with_its_cause() {
         ("W30History", "Wolfram"),
         ("345/2/4Super", "two-state"),
     ] {
-        let message = Rule::parse_keeping_marks(text).unwrap_err().to_string();
+        let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(text) && message.contains(cause), "{message}");
     }
 }
@@ -113,8 +113,9 @@ fn the_odd_states_of_a_history_rule_follow_its_two_state_rule() {
         assert_eq!(rule(text).with_history(), None);
     }
     assert_eq!(rule("LifeInvestigator").without_marks(), None);
-    for (text, plain) in [("LifeSuper:T9", "B3/S23:T9,9"), ("B02/S1History", "B02/S1"), ("W30History", "W30")] {
-        assert_eq!(text.parse::<Rule>().unwrap().to_string(), plain);
+    assert_eq!("LifeSuper:T9".parse::<Rule>().unwrap().to_string(), "LifeSuper:T9,9");
+    for text in ["B02/S1History", "W30History"] {
+        assert!(text.parse::<Rule>().unwrap_err().to_string().contains("History cannot go after"), "{text}");
     }
 }
 

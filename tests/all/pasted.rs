@@ -51,7 +51,6 @@ fn a_header_is_found_whatever_surrounds_it() {
             "y = 3, x = 3, rule: \"B36/S23\"\n2o$obo$bo!",
             "Rule: HighLife\n2o$obo$bo!",
             "x = 3, y = 3\n#C between\nrule = B36/S23\n2o$obo$bo!",
-            "x = 3, y = 3, rule = B36/S23\n2o$obo$bo\n\nThanks for looking",
             "rule = B36/S23\nOO.\nO.O\n.O.",
         ],
     );
@@ -119,12 +118,11 @@ fn a_catagolue_code_brings_its_rule() {
 #[test]
 fn what_is_left_out_is_named_in_a_note() {
     let cases = [
-        ("x = 3, y = 3\n2o$obo$", 4, "on line 2 with no `!`, at 3 x 2 of the header's 3 x 3"),
-        ("x = 3, y = 3\n2o$obo$b", 4, "cut short"),
-        ("x = 3, y = 3, rule = B3/S23", 0, "cut short"),
+        ("x = 3, y = 3\n2o$obo$bo", 5, "on line 2 with no `!`"),
+        ("x = 3, y = 3, rule = B3/S23\n2o$obo$bo\n\nThanks for looking", 5, "on line 2 with no `!`"),
+        ("x = 9, y = 9\noo$\nobo$\nbo$", 5, "at 3 x 3 of the header's 9 x 9"),
         ("x = 3, y = 3\n2o$obo$bo\nbob", 6, "larger than the header's"),
         ("x = 3, y = 3\n2o$obo$bo!\n\nx = 3, y = 1\n3o!", 5, "a second pattern starts at line 4"),
-        ("x = 3, y = 3\n2o$obo$bo\nx = 3, y = 1\n3o!", 5, "a second pattern starts at line 3"),
         ("2o$obo$bo! or 2o$2o!", 5, "a second pattern starts at line 1"),
         ("2o$obo$bo!\nx = 3, y = 1\n3o!", 5, "a second pattern starts at line 2"),
         ("!Name: Boat\nOO.\nO.O\n.O.\n!Name: Block\nOO\nOO", 5, "a second pattern starts at line 5"),
@@ -141,15 +139,21 @@ fn what_is_left_out_is_named_in_a_note() {
         ("OO. O.O .O.", 5, "line 1 was read as one row"),
     ];
     for (text, population, words) in cases {
-        let Loaded { pattern, notes } = load(text);
+        let Loaded { pattern, notes, .. } = load(text);
         assert_eq!(pattern.cells.population(), population, "{text:?}");
         assert!(notes.len() == 1 && notes[0].contains(words), "{text:?}: {notes:?}");
     }
+    let Loaded { pattern, notes, .. } = load("x = 3, y = 3\n2o$obo$bo\nx = 3, y = 1\n3o!");
+    assert_eq!((pattern.cells.population(), notes.len()), (5, 2));
+    assert!(notes[0].contains("no `!`") && notes[1].contains("a second pattern starts at line 3"), "{notes:?}");
 }
 
 #[test]
 fn a_refusal_names_the_true_cause() {
     let cases = [
+        ("x = 3, y = 3\n2o$obo$", "cut short: the RLE stops on line 2 with no `!`, at 3 x 2 of the header's 3 x 3"),
+        ("x = 3, y = 3\n2o$obo$b", "cut short"),
+        ("x = 3, y = 3, rule = B3/S23", "cut short"),
         ("0O.\nO.O\n.O.", "line 1: the digit `0`"),
         ("OQ.\nO.O\n.O.", "line 1: `Q`"),
         ("OQ\nOO", "line 1: `Q`"),
@@ -203,7 +207,7 @@ fn comments_and_other_text_have_limits() {
         ("#C words\n", "*$".into()),
     ];
     for ((comment, cells), first) in samples.into_iter().zip(["", "", "#Life 1.06\n", "[M2]\n"]) {
-        let Loaded { pattern, notes } = load(&format!("{first}{}{cells}", comment.repeat(100_001)));
+        let Loaded { pattern, notes, .. } = load(&format!("{first}{}{cells}", comment.repeat(100_001)));
         assert_eq!((pattern.cells.population(), pattern.about.comments.len()), (1, 100_000));
         assert!(notes.len() == 1 && notes[0].contains("limit"), "{notes:?}");
     }
@@ -329,7 +333,7 @@ proptest! {
             _ => false,
         };
         prop_assert!(!must_be_clean || outcome.as_ref().is_ok_and(|it| it.notes.is_empty()), "{text}\n{outcome:?}");
-        if let Ok(Loaded { pattern, notes }) = outcome && notes.is_empty() {
+        if let Ok(Loaded { pattern, notes, .. }) = outcome && notes.is_empty() {
             prop_assert_eq!(essence(pattern), essence(expected.pattern), "{}", text);
         }
     }

@@ -30,9 +30,7 @@ pub fn states_after_a_step(folder: &Path, arguments: &str) -> serde_json::Value 
 }
 
 fn load(text: impl AsRef<[u8]>) -> Result<Loaded, String> {
-    let mut options = ReadOptions::default();
-    options.keep_marks = true;
-    read(text.as_ref(), &options).map_err(|error| error.to_string())
+    read(text.as_ref(), &ReadOptions::default()).map_err(|error| error.to_string())
 }
 
 fn row(x: i64, y: i64, states: &[u8]) -> Cells {
@@ -111,26 +109,35 @@ fn a_rule_keeps_its_commas_and_its_last_star() {
 }
 
 #[test]
-fn marks_are_dropped_unless_they_are_asked_for_or_matter() {
-    let marked = "x = 5, y = 1, rule = LifeHistory\nABCDE!";
-    let dropped = read(marked.as_bytes(), &ReadOptions::default()).unwrap();
-    assert_eq!((dropped.pattern.cells, dropped.pattern.rule), (row(0, 0, &[1, 0, 1, 0, 1]), Rule::default()));
-    assert!(dropped.notes[0].contains("dropped"));
-    let kept = load(marked).unwrap();
+fn marks_are_kept_unless_the_user_asks_for_two_states() {
+    let kept = load("x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
     assert_eq!((kept.pattern.cells, kept.notes), (row(0, 0, &[1, 2, 3, 4, 5]), vec![]));
-    let walled = read(&b"x = 2, y = 1, rule = LifeSuper\nAF!"[..], &ReadOptions::default()).unwrap();
-    assert_eq!((walled.pattern.cells, walled.pattern.rule), (row(0, 0, &[1, 6]), rule("LifeSuper")));
-    assert!(walled.notes[0].contains("kept"));
-    assert_eq!(find_rule("LifeHistory", &ReadOptions::default()).unwrap(), Rule::default());
+    assert_eq!(kept.pattern.rule.to_string(), "LifeHistory");
+    assert_eq!(find_rule("LifeHistory", &ReadOptions::default()).unwrap(), kept.pattern.rule);
 
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.rle"), "x = 1, y = 1, rule = LifeHistory\nC!").unwrap();
+    fs::write(folder.path().join("row.rle"), "x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
+    fs::write(folder.path().join("wall.rle"), "x = 2, y = 1, rule = LifeSuper\nAF!").unwrap();
+    let run = |arguments| lifescope(folder.path(), &format!("run {arguments} -g 0 --json")).output().unwrap();
+    for (arguments, rule, population, words) in [
+        ("row.rle --keep-marks=false", "B3/S23", 3, "dropped"),
+        ("row.rle --rule B36/S23", "B36/S23", 3, "dropped"),
+        ("wall.rle --keep-marks=false", "LifeSuper", 2, "kept"),
+        ("--soup 2x2 --density 1 --rule LifeHistory --keep-marks=false", "B3/S23", 4, ""),
+    ] {
+        let output = run(arguments);
+        assert_eq!((&json(&output)["rule"], &json(&output)["population"]), (&json!(rule), &json!(population)));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{arguments}");
+    }
+    assert_refused(&run("wall.rle --rule Life"), &["wall"]);
     for (arguments, states) in [
-        ("a.rle", json!({})),
+        ("a.rle --keep-marks=false", json!({})),
+        ("a.rle", json!({"4": 1})),
         ("a.rle --keep-marks", json!({"4": 1})),
         ("a.rle --keep-marks --rule B/S0", json!({"1": 1})),
-        ("blinker --rule LifeHistory", json!({"1": 3})),
-        ("blinker --rule LifeHistory --keep-marks", json!({"1": 3, "2": 2})),
+        ("blinker --rule LifeHistory --keep-marks=false", json!({"1": 3})),
+        ("blinker --rule LifeHistory", json!({"1": 3, "2": 2})),
     ] {
         assert_eq!(states_after_a_step(folder.path(), arguments), states, "{arguments}");
     }

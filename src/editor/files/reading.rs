@@ -8,61 +8,92 @@ use flate2::CrcReader;
 use super::checksum::Checksum;
 use super::contents::Contents;
 use crate::analysis::apgcode_note;
-use crate::formats::{self, Loaded, Origin, ReadError, ReadOptions};
+use crate::formats::{self, Loaded, ReadError, ReadOptions, RuleConflict, outside_board_note};
+use crate::life::{Cells, Seed, Start};
 
-/// Gives the reader's notes too. `path` is the file that `input` is, if any.
+/// The largest soup that is made just to count what a board cuts off it.
+const MAX_COUNTED_SOUP: u128 = 1 << 26;
+
+/// The patterns of one input, of which there is at least one.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) patterns: Vec<Contents>,
+    /// The notes on them all.
+    pub(crate) notes: Vec<String>,
+    /// The first that any of them has. It is among the notes too.
+    pub(crate) rule_conflict: Option<RuleConflict>,
+}
+
+impl Reading {
+    /// `path` is the file that the patterns are from, if any.
+    pub(crate) fn of(read: Vec<Loaded>, path: Option<&Path>, options: &ReadOptions) -> Self {
+        let mut reading = Self::default();
+        for Loaded { pattern, notes, rule_conflict, origin } in read {
+            reading.notes.extend(notes);
+            reading.notes.extend(apgcode_note(&pattern, &origin, &options.progress));
+            reading.rule_conflict = reading.rule_conflict.or(rule_conflict);
+            let mut contents = Contents::new(pattern, path);
+            contents.description.origin = origin;
+            reading.patterns.push(contents);
+        }
+        reading
+    }
+}
+
+/// The one pattern of an input, and the reader's notes. `path` is the file that `input` is, if any.
 pub(crate) fn read_contents(
     input: impl Read,
     path: Option<&Path>,
     options: &ReadOptions,
 ) -> Result<(Contents, Vec<String>), ReadError> {
-    let mut reader = CrcReader::new(input);
-    let (loaded, origin) = formats::read_with_origin(reader.by_ref(), &options.for_file(path))?;
-    let (mut contents, notes) = contents_of(loaded, origin, path, options);
-    contents.description.checksum = Some(Checksum::of_what_was_read(&reader));
-    Ok((contents, notes))
+    let mut reading = read_with(input, path, options, |input, options| Ok(vec![formats::read(input, options)?]))?;
+    Ok((reading.patterns.swap_remove(0), reading.notes))
 }
 
-/// Like [`read_contents`], but gives each pattern of a zip. Where there are several, none has a file of its own.
+/// Like [`read_contents`], but gives each pattern of a zip.
 pub(crate) fn read_each_contents(
     input: impl Read,
     path: Option<&Path>,
     options: &ReadOptions,
-) -> Result<(Vec<Contents>, Vec<String>), ReadError> {
-    let mut reader = CrcReader::new(input);
-    let read = formats::read_each_with_origin(reader.by_ref(), &options.for_file(path))?;
-    let is_alone = read.len() == 1;
-    let (mut patterns, notes) = contents_of_each(read, if is_alone { path } else { None }, options);
-    if is_alone {
-        patterns[0].description.checksum = Some(Checksum::of_what_was_read(&reader));
-    }
-    Ok((patterns, notes))
+) -> Result<Reading, ReadError> {
+    read_with(input, path, options, |input, options| formats::read_each(input, options))
 }
 
-/// Every pattern in a text, at least one, and the notes on them all.
-pub(crate) fn read_all_contents(text: &str, options: &ReadOptions) -> Result<(Vec<Contents>, Vec<String>), ReadError> {
-    Ok(contents_of_each(formats::read_several(text.as_bytes(), options)?, None, options))
+/// Every pattern in a text.
+pub(crate) fn read_all_contents(text: &str, options: &ReadOptions) -> Result<Reading, ReadError> {
+    Ok(Reading::of(formats::read_several(text.as_bytes(), options)?, None, options))
 }
 
-fn contents_of_each(
-    read: Vec<(Loaded, Origin)>,
+/// Where `read` gives several patterns, none has a file of its own.
+pub(crate) fn read_with(
+    input: impl Read,
     path: Option<&Path>,
     options: &ReadOptions,
-) -> (Vec<Contents>, Vec<String>) {
-    let mut patterns = Vec::new();
-    let mut all_notes = Vec::new();
-    for (loaded, origin) in read {
-        let (contents, notes) = contents_of(loaded, origin, path, options);
-        patterns.push(contents);
-        all_notes.extend(notes);
+    read: impl FnOnce(&mut dyn Read, &ReadOptions) -> Result<Vec<Loaded>, ReadError>,
+) -> Result<Reading, ReadError> {
+    let mut reader = CrcReader::new(input);
+    let read = read(&mut reader, &options.for_file(path))?;
+    let is_alone = read.len() == 1;
+    let mut reading = Reading::of(read, path.filter(|_| is_alone), options);
+    if is_alone {
+        reading.patterns[0].description.checksum = Some(Checksum::of_what_was_read(&reader));
     }
-    (patterns, all_notes)
+    Ok(reading)
 }
 
-fn contents_of(loaded: Loaded, origin: Origin, path: Option<&Path>, options: &ReadOptions) -> (Contents, Vec<String>) {
-    let mut notes = loaded.notes;
-    notes.extend(apgcode_note(&loaded.pattern, &origin, &options.progress));
-    let mut contents = Contents::new(loaded.pattern, path);
-    contents.description.origin = origin;
-    (contents, notes)
+/// The note for a soup that does not fit its board.
+pub(crate) fn soup_note(start: &Start) -> Option<String> {
+    let board = start.rule.board();
+    let count_outside = |cells: &Cells| cells.population() - cells.clipped(board.area()).population();
+    let lost = match &start.seed {
+        Seed::Cells(cells) => count_outside(cells),
+        Seed::Soup(soup) if board.area().encloses(soup.area) => 0,
+        Seed::Soup(soup) if soup.area.area() <= MAX_COUNTED_SOUP => count_outside(&soup.cells()),
+        Seed::Soup(soup) => {
+            let inside = soup.within(board.area()).map_or(0, |inside| inside.expected_population());
+            let lost = soup.expected_population().saturating_sub(inside);
+            return (lost > 0).then(|| format!("about {}", outside_board_note(lost, board)));
+        }
+    };
+    (lost > 0).then(|| outside_board_note(lost, board))
 }

@@ -12,7 +12,7 @@ use crate::editor::files::checksum::Checksum;
 use crate::editor::files::clipboard;
 use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::own_library;
-use crate::editor::files::reading::{read_all_contents, read_contents, read_each_contents};
+use crate::editor::files::reading::{Reading, read_all_contents, read_contents, read_each_contents, soup_note};
 use crate::editor::files::saving::{SaveOutcome, SaveTarget};
 use crate::editor::files::soup::SoupRecipe;
 use crate::editor::history::moment::RevisionId;
@@ -86,7 +86,7 @@ pub(crate) struct Export {
 /// Gives the message for the user, of success, if there is any, or of failure.
 type ExportWork = dyn FnOnce(&Start, &EngineSetup, &Progress) -> Result<Option<String>, String> + Send;
 
-/// A job that reads, with the window's options: it always keeps marks.
+/// A job that reads, with the window's options.
 fn reading(
     label: &'static str,
     rule_folders: &[PathBuf],
@@ -94,7 +94,7 @@ fn reading(
 ) -> Task<JobResult> {
     let rule_folders = rule_folders.to_vec();
     Task::new(label, Role::Fetch, move |progress| {
-        read(ReadOptions { progress: progress.clone(), keep_marks: true, rule_folders, ..ReadOptions::default() })
+        read(ReadOptions { progress: progress.clone(), rule_folders, ..ReadOptions::default() })
     })
 }
 
@@ -102,14 +102,14 @@ pub(crate) fn open_file(path: PathBuf, rule_folders: &[PathBuf]) -> Task<JobResu
     reading("Reading", rule_folders, move |options| {
         let file = File::open(&path).map_err(ReadError::Io);
         let read = file.and_then(|file| read_each_contents(file, Some(&path), &options));
-        let (patterns, notes) = read.map_err(|error| format!("{}: {error}", path.display()))?;
+        let Reading { patterns, notes, .. } = read.map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(JobResult::Read { patterns, notes })
     })
 }
 
 pub(crate) fn open_text(text: String, rule_folders: &[PathBuf]) -> Task<JobResult> {
     reading("Reading", rule_folders, move |options| {
-        let (patterns, notes) =
+        let Reading { patterns, notes, .. } =
             read_all_contents(&text, &options).map_err(|error| format!("The clipboard: {error}"))?;
         Ok(JobResult::Read { patterns, notes })
     })
@@ -118,7 +118,8 @@ pub(crate) fn open_text(text: String, rule_folders: &[PathBuf]) -> Task<JobResul
 pub(crate) fn make_soup(recipe: SoupRecipe) -> Task<JobResult> {
     Task::new("Making the soup", Role::Fetch, move |progress| {
         let contents = recipe.contents(progress).map_err(|error| format!("No soup was made: {error}."))?;
-        Ok(JobResult::Read { patterns: vec![contents], notes: Vec::new() })
+        let notes = soup_note(&contents.start).into_iter().collect();
+        Ok(JobResult::Read { patterns: vec![contents], notes })
     })
 }
 

@@ -23,6 +23,8 @@ pub(crate) use transition::{DecisionTree, RangeRule, RuleFile, Transition};
 use super::{Board, Cells, Orientation, Topology};
 use notation::Parsed;
 
+/// The state of History and Super that kills the live cells next to it, so that two states cannot stand for it.
+const WALL: u8 = 6;
 const PLAIN_TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
 
 /// A rule string that cannot be run.
@@ -153,6 +155,14 @@ impl Rule {
         if self.has_history() { cells.mapped(|state| state % 2) } else { cells.clone() }
     }
 
+    /// The live cells of a History or Super pattern, and the two-state rule under which they run the same way.
+    /// There is none for another rule, or for a pattern with a wall.
+    pub(crate) fn unmarked(&self, cells: &Cells) -> Option<(Cells, Self)> {
+        let plain = self.without_marks()?;
+        let has_wall = cells.highest_state() >= WALL && cells.state_counts().iter().any(|&(state, _)| state == WALL);
+        (!has_wall).then(|| (self.without_marked_cells(cells), plain))
+    }
+
     /// The cells that lie on its board, with any state that it lacks lowered to its last.
     pub(crate) fn admitted(&self, cells: &Cells) -> Cells {
         self.with_own_states(cells.clipped(self.board.area()))
@@ -263,7 +273,7 @@ impl Rule {
         built_in_rule_file(&body).is_some() || names::resolve(&body) != body
     }
 
-    /// Parses any notation or name. Unlike [`str::parse`], it keeps a History or Super ending.
+    /// Parses any notation or name.
     pub fn parse_keeping_marks(text: &str) -> Result<Self, RuleError> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let body: String = name.split_whitespace().collect();
@@ -297,21 +307,6 @@ impl Rule {
         let board = board.map_err(|cause| RuleError::new(text, cause))?;
         rule.try_on(board).map_err(|error| RuleError::new(text, error.cause))
     }
-
-    /// Parses a rule with any History or Super ending dropped, and tells whether it had one.
-    pub(crate) fn parse_marked(text: &str) -> Result<(Self, bool), RuleError> {
-        let error = match Self::parse_keeping_marks(text) {
-            Ok(rule) => return Ok(rule.without_marks().map_or((rule, false), |plain| (plain, true))),
-            Err(error) => error,
-        };
-        // The ending can be dropped from any two-state rule, even one that has no such form.
-        let (body, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let Some((stem, Marks::History | Marks::Super)) = notation::split_marks(body.trim()) else { return Err(error) };
-        match Self::parse_keeping_marks(&format!("{stem}:{suffix}")) {
-            Ok(rule) if rule.is_binary() => Ok((rule, true)),
-            _ => Err(error),
-        }
-    }
 }
 
 impl Default for Rule {
@@ -324,7 +319,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Ok(Self::parse_marked(text)?.0)
+        Self::parse_keeping_marks(text)
     }
 }
 

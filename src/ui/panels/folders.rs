@@ -133,7 +133,7 @@ fn preview(path: &Path) -> Preview {
     if let Some(bytes) = path.metadata().ok().map(|file| file.len()).filter(|&bytes| bytes > LARGEST_PREVIEWED) {
         return without_picture(crate::engine::format_bytes(bytes), "Too large to preview.".into());
     }
-    let pattern = match formats::open(path, &ReadOptions { keep_marks: true, ..ReadOptions::default() }) {
+    let pattern = match formats::open(path, &ReadOptions::default()) {
         Ok(loaded) => loaded.pattern,
         Err(error) => return without_picture("Cannot be read".into(), error.to_string()),
     };

@@ -111,7 +111,8 @@ fn one_key_compares_a_lone_tab_with_itself_as_it_was_until_that_is_closed() {
 #[test]
 fn a_script_sets_the_view_and_the_playback_of_a_file_that_opens() {
     let text = "#C [[ ZOOM -4 X 3000 Y -800 STEP 5 GPS 60 AUTOSTART STOP 35 ]]\nx = 2, y = 2\n2o$2o!";
-    let (contents, _) = crate::editor::read_contents(text.as_bytes(), None, &Default::default()).unwrap();
+    let contents =
+        crate::editor::read_each_contents(text.as_bytes(), None, &Default::default()).unwrap().patterns.remove(0);
     let mut user = User::starting(vec![contents], None);
     user.sees("script stops at generation 35");
     let (camera, speed) = (user.tab().navigator.camera, user.tab().status.speed);

@@ -21,7 +21,7 @@ fn a_pattern_saved_in_each_format_opens_with_all_that_the_format_holds() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/6bf060f");
     for (extension, expected) in [("rle", &whole), ("mc", &whole), ("cells", &picture), ("lif", &list)] {
         for name in [format!("ship.{extension}"), format!("ship.{extension}.gz")] {
-            let Loaded { pattern, notes } = open(&folder.join(&name), &ReadOptions::default()).unwrap();
+            let Loaded { pattern, notes, .. } = open(&folder.join(&name), &ReadOptions::default()).unwrap();
             assert_eq!((&pattern, notes), (expected, Vec::new()), "{name}");
         }
     }

@@ -17,7 +17,7 @@ fn ending(marks: Marks) -> &'static str {
 }
 
 /// The text before its ending, and the ending, if it has one.
-pub(in crate::life::rule) fn split_marks(text: &str) -> Option<(&str, Marks)> {
+pub(super) fn split_marks(text: &str) -> Option<(&str, Marks)> {
     [Marks::History, Marks::Super, Marks::Investigator].into_iter().find_map(|marks| {
         let (stem, end) = text.split_at_checked(text.len().checked_sub(ending(marks).len())?)?;
         (end.eq_ignore_ascii_case(ending(marks)) && !stem.is_empty()).then_some((stem, marks))

@@ -11,7 +11,8 @@ mod range;
 
 use super::names;
 use binary::{Binary, HexagonalOrder};
-pub(super) use marked::{split_marks, with_history, without_marks};
+use marked::split_marks;
+pub(super) use marked::{with_history, without_marks};
 pub(super) use parsed::Parsed;
 
 /// Parses a notation or a name, with no board and no spaces.

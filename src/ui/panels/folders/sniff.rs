@@ -67,7 +67,8 @@ fn sniff_text(mut input: impl Read, name: &str) -> Option<Sniffed> {
     if start.len() as u64 == FIRST_BYTES + MORE_BYTES {
         start.truncate(start.iter().rposition(|&byte| byte == b'\n').unwrap_or(start.len()));
     }
-    let options = ReadOptions { rule: Some(Rule::default()), ..ReadOptions::default() };
+    let options =
+        ReadOptions { rule: Some(Rule::default().to_string()), accepts_cut_short: true, ..ReadOptions::default() };
     let pattern = formats::read(&start[..], &options).ok()?.pattern;
     (!pattern.cells.is_empty()).then(|| Sniffed { title: pattern.about.name.as_deref().map(tidy) })
 }
