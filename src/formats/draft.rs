@@ -6,7 +6,7 @@ use super::origin::Origin;
 use super::read_error::ReadError;
 use super::rule_search::{RuleConflict, RuleSearch};
 use super::{MAX_COMMENT_BYTES, MAX_COMMENT_LINES, MAX_TREE_BYTES};
-use crate::life::{About, Cells, MAX_GENERATION, Pattern, Rule};
+use crate::life::{About, Board, Cells, MAX_GENERATION, Pattern, Rule};
 
 const MAX_NOTES: usize = 16;
 const MAX_NAMED_RULES: usize = 16;
@@ -110,6 +110,11 @@ impl<'a> Draft<'a> {
     /// Whether the text or the caller has said what the rule is.
     pub(super) fn has_stated_rule(&self) -> bool {
         self.has_stated_rule || self.has_given_rule
+    }
+
+    /// The board that the file names, whichever the pattern is read on.
+    pub(super) fn stated_board(&self) -> Board {
+        self.rule_text.split_once(':').and_then(|(_, suffix)| suffix.parse().ok()).unwrap_or_default()
     }
 
     /// Asks for a note unless the pattern ends up under this rule.

@@ -14,7 +14,6 @@ mod life_1x;
 mod lines;
 mod loaded;
 mod macrocell;
-mod marks;
 mod markup;
 mod mcell;
 mod options;

@@ -12,9 +12,10 @@ use super::input::{self, Input};
 use super::lines::Lines;
 use super::loaded::Loaded;
 use super::options::ReadOptions;
-use super::origin::{Anchor, Kind, Origin};
+use super::origin::{Kind, Origin};
 use super::read_error::ReadError;
 use super::rule_search::RuleSearch;
+use super::script::frame;
 use super::{MAX_COMMENT_BYTES, apgcode, life_1x, macrocell, mcell, plaintext, rle, surroundings};
 use crate::life::Pattern;
 
@@ -136,10 +137,8 @@ pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(L
         Kind::Zip => unreachable!("no text is recognised as a zip"),
     }?;
     surroundings::review(&above, line, &lines, kind, &mut draft);
-    let mut loaded = draft.finish(cells)?;
-    let Loaded { pattern, origin, .. } = &mut loaded;
-    origin.anchor =
-        Some(Anchor { generation: pattern.generation, ..origin.anchor.unwrap_or_else(|| Anchor::of(pattern)) });
+    let mut loaded = draft.finish(cells.clone())?;
+    frame::after_reading(&mut loaded.pattern, &mut loaded.origin, &cells, &above, line);
     Ok((loaded, lines))
 }
 

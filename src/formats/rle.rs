@@ -21,7 +21,9 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     let size = read_headers(lines, draft)?;
     let position = read_extensions(extensions, draft)?;
     let corner = position.unwrap_or_else(|| default_corner(size, draft.rule.board()));
-    draft.origin.anchor = Some(Anchor { x: corner.x, y: corner.y, generation: 0 });
+    // Labels count from cell 0,0 of the file's own board, and go with the cells where a given board moves those.
+    let own = position.unwrap_or_else(|| default_corner(size, draft.stated_board()));
+    draft.origin.anchor = Some(Anchor { x: corner.x - own.x, y: corner.y - own.y, generation: 0 });
     let mut body = BodyReader::new(corner);
     let has_states = draft.states_in_file() > 2;
     let mut last_line = None;
@@ -162,6 +164,8 @@ fn sign_of_cut(cells: &Cells, extent: &Extent, (width, height): (u64, u64)) -> O
         Some("in the middle of a run".into())
     } else if rows < height || columns < width {
         Some(format!("at {columns} x {rows} of the header's {width} x {height} cells"))
+    } else if is_larger(extent, (width, height)) {
+        None
     } else if last_row > 0 && !ends_alive && last_row != width {
         Some("before the end of a row".into())
     } else if height == 0 && last_row == 0 && rows > 0 {
@@ -171,8 +175,12 @@ fn sign_of_cut(cells: &Cells, extent: &Extent, (width, height): (u64, u64)) -> O
     }
 }
 
+fn is_larger(extent: &Extent, (width, height): (u64, u64)) -> bool {
+    height > 0 && extent.rows > height || width > 0 && extent.columns > width
+}
+
 fn doubt_about_end(extent: &Extent, (width, height): (u64, u64)) -> String {
-    if height > 0 && extent.rows > height || width > 0 && extent.columns > width {
+    if is_larger(extent, (width, height)) {
         format!("and is larger than the header's {width} x {height} cells: other text may have been read as cells")
     } else {
         "so its last cells may be missing".into()

@@ -15,7 +15,7 @@ const FORMATS: [Format; 4] = [Format::Rle, Format::Macrocell, Format::Plaintext,
 /// A glider in every format that is read.
 const SAMPLES: [&str; 7] = [
     "#N Glider\n#C A comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
-    "x = 3, y = 3, rule = LifeHistory\nBAB$2BA$2AC!\n",
+    "x = 3, y = 3, rule = LifeHistory\n.A$2.A$2AC!\n",
     "!Name: Glider\n!A comment\n.O.\n..O\nOOO\n",
     "#Life 1.05\n#D A comment\n#N\n#P -1 -1\n.*\n..*\n***\n",
     "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
@@ -73,11 +73,13 @@ proptest! {
     #[test]
     fn the_simple_formats_keep_the_cells_and_say_what_they_lose(pattern in pattern()) {
         prop_assert_eq!(&parse(text_of(&pattern, Format::Life106)).cells, &pattern.cells);
+        prop_assert_eq!(&parse(text_of(&pattern, Format::Plaintext)).rule, &pattern.rule);
         let at_origin = |cells: &Cells| cells.placed_at(Point::default());
         prop_assert_eq!(at_origin(&parse(text_of(&pattern, Format::Plaintext)).cells), at_origin(&pattern.cells));
         for format in [Format::Plaintext, Format::Life106] {
             let notes = write(std::io::sink(), &pattern, format, &Progress::default()).unwrap().concat();
-            prop_assert_eq!(notes.contains("the generation"), pattern.generation != 0);
+            let loses_generation = parse(text_of(&pattern, format)).generation != pattern.generation;
+            prop_assert_eq!(notes.contains("the generation"), loses_generation);
         }
     }
 

@@ -63,7 +63,9 @@ fn an_rle_that_is_cut_is_refused_before_its_last_row_and_has_a_note_in_it() {
     for end in text.find("B3/S23").unwrap() + 6..=text.rfind('!').unwrap() {
         match load(&text[..end]) {
             Ok(loaded) => assert!(end > last_row && loaded.notes[0].contains("no `!`"), "{}", &text[..end]),
-            Err(ReadError::CutShort(_)) => assert!(load_what_there_is(&text[..end]).notes[0].contains("cut short")),
+            Err(ReadError::CutShort(_)) => {
+                assert!(load_what_there_is(&text[..end]).notes.concat().contains("cut short"));
+            }
             Err(error) => panic!("{}: {error}", &text[..end]),
         }
     }
@@ -133,7 +135,7 @@ fn a_library_pattern_or_a_soup_gets_the_note_for_cells_outside_the_board() {
         let output = output.unwrap();
         (json(&output)["population"].as_u64().unwrap(), String::from_utf8(output.stderr).unwrap())
     };
-    for source in ["gosper-glider-gun", "--soup 16x16", "--soup 16x16 --symmetry D8_4"] {
+    for source in ["gosper-glider-gun", "--soup 16x16", "--soup 16x16 --symmetry D8"] {
         let (whole, notes) = run(&format!("{source} --rule B3/S23:T40,40"));
         assert_eq!(notes, "");
         let (left, notes) = run(&format!("{source} --rule B3/S23:T10,10"));

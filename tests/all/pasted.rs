@@ -132,7 +132,7 @@ fn what_is_left_out_is_named_in_a_note() {
         ("x is 3, y = 3 or so\nand then\n2o$obo$bo!", 5, "was not read, on line 1"),
         ("This one is for HighLife.\n2o$obo$bo!", 5, "line 1 names the rule B36/S23"),
         ("OO.\nO.O\n.O.\nunder B2/S", 5, "line 4 names the rule B2/S"),
-        ("!Rule: B2/S\nOO.\nO.O\n.O.", 5, "line 1 names the rule B2/S"),
+        ("!It needs rule = B2/S\nOO.\nO.O\n.O.", 5, "line 1 names the rule B2/S"),
         ("rule = B2/S\nx = 3, y = 3, rule = B3/S23\n2o$obo$bo!", 5, "line 1 names the rule B2/S"),
         ("xx.\nx.x\n.o.", 5, "`o` on line 3"),
         ("⬛⬛⬜\n⬛⬜⬛\n⬜⬛⬜", 5, "black squares"),

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::{Format, Origin, ReadOptions, read_with_origin, write_with_trailer};
+use crate::formats::{Format, Origin, ReadOptions, write_with_trailer};
 use crate::life::{Pattern, Point, Progress};
 
 fn read(text: &str) -> (Pattern, Origin) {
@@ -9,9 +9,9 @@ fn read(text: &str) -> (Pattern, Origin) {
 }
 
 fn read_under(text: &str, rule: Option<&str>) -> (Pattern, Origin) {
-    let options = ReadOptions { rule: rule.map(|rule| rule.parse().unwrap()), ..ReadOptions::default() };
-    let (loaded, origin) = read_with_origin(text.as_bytes(), &options).unwrap();
-    (loaded.pattern, origin)
+    let options = ReadOptions { rule: rule.map(String::from), ..ReadOptions::default() };
+    let loaded = crate::formats::read(text.as_bytes(), &options).unwrap();
+    (loaded.pattern, loaded.origin)
 }
 
 fn script_of(text: &str) -> Script {
