@@ -2,10 +2,13 @@
 
 use std::io::{self, Read};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::MAX_TEXT_BYTES;
 use super::read_error::ReadError;
+use super::tidy::tidy;
 use crate::life::Progress;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
@@ -15,6 +18,8 @@ const MAX_GZIP_RATIO: u64 = 64;
 /// The most comments, blank lines and prose that a gzip may hold once it is past `MAX_GZIP_RATIO`.
 const MAX_INFLATED_FILLER: usize = 16 << 20;
 const CHUNK_BYTES: u64 = 4 << 20;
+/// This much text is enough to tell an old encoding by.
+const DETECTED_BYTES: usize = 64 << 10;
 
 /// The text, and whether it was gzipped.
 pub(super) fn text(input: impl Read, progress: &Progress) -> Result<(String, bool), ReadError> {
@@ -37,17 +42,15 @@ pub(super) fn unpacked_text(
 }
 
 fn as_text(bytes: Vec<u8>) -> String {
-    let text = match utf16_order(&bytes) {
-        Some(unit) => {
-            let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-            char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-        }
-        None => String::from_utf8(bytes).unwrap_or_else(|error| mixed_latin1(error.as_bytes())),
-    };
-    // One pass that the compiler can vectorise, where three searches would each read the whole text.
-    let is_unusual = |byte: u8| (byte >= 0x80) | (byte == b'\r') | (byte == 0x1a);
-    let has_unusual = |chunk: &[u8]| chunk.iter().fold(false, |found, &byte| found | is_unusual(byte));
-    if text.as_bytes().chunks(4096).any(has_unusual) { tidy(&text) } else { text }
+    tidy(String::from_utf8(bytes).unwrap_or_else(|error| {
+        let bytes = error.as_bytes();
+        // The cells tell the detector nothing, and there may be gigabytes of them.
+        let telling = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&telling.flatten().copied().take(DETECTED_BYTES).collect::<Vec<u8>>(), true);
+        // A byte-order mark overrules the guess.
+        detector.guess(None, Utf8Detection::Deny).decode(bytes).0.into_owned()
+    }))
 }
 
 /// Reads at most `limit` bytes. From `next_look` bytes on, the text must be mostly cells.
@@ -132,41 +135,6 @@ fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
     }
     let start = &bytes[..bytes.len().min(1024)];
     let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25)).count();
-    (controls * 32 > start.len() && !bytes.starts_with(GZIP_MAGIC) && utf16_order(bytes).is_none())
+    (controls * 32 > start.len() && !bytes.starts_with(GZIP_MAGIC) && Encoding::for_bom(bytes).is_none())
         .then_some("binary data")
-}
-
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// Old comments are in Latin-1, sometimes beside newer ones in UTF-8.
-fn mixed_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
-}
-
-fn tidy(text: &str) -> String {
-    let mut tidy = String::with_capacity(text.len());
-    let mut rest = text.chars();
-    while let Some(letter) = rest.next() {
-        match letter {
-            '\r' if rest.as_str().starts_with('\n') || rest.as_str().starts_with("\r\n") => {}
-            '\r' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
-            // Byte-order marks, zero-width and direction marks, soft hyphens and the DOS end-of-file mark.
-            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\x1a' => {}
-            '\u{2212}' => tidy.push('-'),
-            _ if !letter.is_ascii() && letter.is_whitespace() => tidy.push(' '),
-            _ => tidy.push(letter),
-        }
-    }
-    tidy
 }

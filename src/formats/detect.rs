@@ -115,6 +115,36 @@ pub(super) fn next_pattern<'a>(lines: &Lines<'a>) -> Option<Found<'a>> {
     Some(certain)
 }
 
+/// Where in `text` a pattern that was found among `lines` starts, with the comments above it that are its own.
+pub(super) fn start_with_comments(text: &str, lines: &Lines<'_>, found: &Found<'_>) -> usize {
+    let first = found.line;
+    if first.lead().contains('!') {
+        // The line begins with the end of the pattern before.
+        return position(first.text, text);
+    }
+    if by_signature(first.text).is_some() {
+        return first.offset;
+    }
+    let mut comments = None;
+    let mut follows_gap = false;
+    let mut has_heading = false;
+    for line in lines.clone().take_while(|line| line.number < first.number) {
+        let is_tagged = line.text.starts_with('#') && !line.text.starts_with("#L ") && !line.lead().contains('!');
+        if is_tagged || found.kind == Kind::Plaintext && line.text.starts_with('!') && line.text.len() > 1 {
+            // After a gap the comments start anew, unless a name or the like has already begun the pattern.
+            if follows_gap && !has_heading || comments.is_none() {
+                comments = Some(line.offset);
+            }
+            has_heading |= ["#N ", "#O ", "#CXRLE", "!Name:", "!Author:"].iter().any(|tag| line.text.starts_with(tag));
+        } else if !line.text.is_empty() {
+            comments = None;
+            has_heading = false;
+        }
+        follows_gap = line.text.is_empty();
+    }
+    comments.unwrap_or(first.offset)
+}
+
 /// The lines that a pattern may start in.
 fn searched<'a>(lines: &Lines<'a>) -> impl Iterator<Item = Line<'a>> + use<'a> {
     let mut prose = 0;

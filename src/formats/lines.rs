@@ -61,11 +61,13 @@ pub(super) struct Lines<'a> {
     /// A line, or the rest of one, that comes before those at `offset`.
     resumed: Option<Line<'a>>,
     block_is_closed: bool,
+    /// No block reaches a line that starts here or later.
+    block_limit: usize,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, number: 0, resumed: None, block_is_closed: false }
+        Self { text, offset: 0, number: 0, resumed: None, block_is_closed: false, block_limit: usize::MAX }
     }
 
     /// Makes `line` the next one, followed by those below it.
@@ -74,6 +76,11 @@ impl<'a> Lines<'a> {
         self.number = line.number;
         self.resumed = Some(line);
         self.block_is_closed = false;
+    }
+
+    /// Ends any block at the first line that starts at `offset` or later.
+    pub(super) fn limit_blocks(&mut self, offset: usize) {
+        self.block_limit = offset;
     }
 
     /// All the text in front of what would be given next.
@@ -89,7 +96,7 @@ impl<'a> Lines<'a> {
         }
         let is_first = self.resumed.is_some();
         let line = self.next()?;
-        if line.starts_with_fence && !is_first {
+        if line.starts_with_fence && !is_first || line.offset >= self.block_limit {
             self.resume_at(line);
             self.block_is_closed = true;
             return None;

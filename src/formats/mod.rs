@@ -32,6 +32,7 @@ mod script;
 mod several;
 mod shapes;
 mod surroundings;
+mod tidy;
 mod write;
 
 pub(crate) use apgcode::is_code_or_url;

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::bundle::{self, Bundle};
-use super::detect::{Found, first_pattern};
+use super::detect::{Found, first_pattern, next_pattern, start_with_comments};
 use super::draft::Draft;
 use super::embedded::EmbeddedRule;
 use super::input::{self, Input};
@@ -17,7 +17,7 @@ use super::read_error::ReadError;
 use super::rule_search::RuleSearch;
 use super::script::frame;
 use super::{MAX_COMMENT_BYTES, apgcode, life_1x, macrocell, mcell, plaintext, rle, surroundings};
-use crate::life::Pattern;
+use crate::life::{Cells, Pattern};
 
 /// The most patterns of one zip that are opened together.
 const MAX_ZIP_PATTERNS: usize = 32;
@@ -121,25 +121,48 @@ fn keep_rule_files(rules: &[EmbeddedRule], pattern: &Pattern, origin: &mut Origi
 /// Reads the first pattern in a text, and gives the lines after it too.
 pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, Lines<'a>), ReadError> {
     let Found { kind, line } = first_pattern(text)?;
-    let mut lines = Lines::new(text);
-    lines.resume_at(line);
-    let above = lines.above();
-    let mut draft = Draft::new(search, text.len())?;
-    draft.origin.kind = Some(kind);
-    surroundings::read_rule_line(&above, &mut draft)?;
-    let cells = match kind {
-        Kind::Rle => rle::read(&above, &mut lines, &mut draft),
-        Kind::Plaintext => plaintext::read(&above, &mut lines, &mut draft),
-        Kind::Life105 | Kind::Life106 => life_1x::read(&above, &mut lines, &mut draft),
-        Kind::Macrocell => macrocell::read(&mut lines, &mut draft),
-        Kind::Apgcode => apgcode::read(&mut lines, &mut draft),
-        Kind::MCell => mcell::read(&mut lines, &mut draft),
-        Kind::Zip => unreachable!("no text is recognised as a zip"),
-    }?;
+    let mut start = Lines::new(text);
+    start.resume_at(line);
+    let above = start.above();
+    surroundings::check_for_mail_encoding(&above, line)?;
+    let read_up_to = |limit: usize| {
+        let mut lines = start.clone();
+        lines.limit_blocks(limit);
+        let mut draft = Draft::new(search, text.len())?;
+        let cells = read_cells(kind, &above, &mut lines, &mut draft)?;
+        lines.limit_blocks(usize::MAX);
+        Ok::<_, ReadError>((cells, draft, lines))
+    };
+    let (mut cells, mut draft, mut lines) = read_up_to(usize::MAX)?;
+    // Only now is it known where a second pattern starts, whose comments the reader has taken for its own.
+    if let Some(second) = next_pattern(&lines) {
+        let mut below = start.clone();
+        below.next();
+        (cells, draft, lines) = read_up_to(start_with_comments(text, &below, &second).max(line.offset + 1))?;
+    }
     surroundings::review(&above, line, &lines, kind, &mut draft);
     let mut loaded = draft.finish(cells.clone())?;
     frame::after_reading(&mut loaded.pattern, &mut loaded.origin, &cells, &above, line);
     Ok((loaded, lines))
+}
+
+fn read_cells<'a>(
+    kind: Kind,
+    above: &Lines<'a>,
+    lines: &mut Lines<'a>,
+    draft: &mut Draft<'_>,
+) -> Result<Cells, ReadError> {
+    draft.origin.kind = Some(kind);
+    surroundings::read_rule_line(above, draft)?;
+    match kind {
+        Kind::Rle => rle::read(above, lines, draft),
+        Kind::Plaintext => plaintext::read(above, lines, draft),
+        Kind::Life105 | Kind::Life106 => life_1x::read(above, lines, draft),
+        Kind::Macrocell => macrocell::read(lines, draft),
+        Kind::Apgcode => apgcode::read(lines, draft),
+        Kind::MCell => mcell::read(lines, draft),
+        Kind::Zip => unreachable!("no text is recognised as a zip"),
+    }
 }
 
 #[cfg(test)]

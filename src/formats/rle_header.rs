@@ -159,11 +159,13 @@ pub(super) fn read<'a>(lines: &mut Lines<'a>) -> Result<Option<Header<'a>>, Read
     let joined = Joined::new(lines);
     let mut header = Header { width: None, height: None, rules: Vec::new(), lone_number: None };
     let mut rest = joined.text.as_str();
+    let is_in_sentence = joined.lines.first().is_some_and(|(_, line)| line.lead().contains(char::is_alphabetic));
     while let Some(field) = field(rest)
         && let Some(line) = joined.line_at(field.value)
     {
         if field.key == "rule" {
-            let (rule, after) = field.value.split_at(rule_length(field.value));
+            let (rule, after) =
+                field.value.split_at(rule_length(field.value, is_in_sentence && header.width.is_none()));
             if !rule.is_empty() {
                 header.rules.push((tidy_rule(rule), line));
             }
@@ -201,7 +203,8 @@ fn number_length(text: &str) -> usize {
 }
 
 /// A rule may hold spaces and line breaks (`B36 / S23`, `Day & Night`), so it is the most words that make one.
-fn rule_length(text: &str) -> usize {
+/// Outside a sentence only cells may follow it on its line, so that `Life 3445` is not taken for `Life`.
+fn rule_length(text: &str, is_in_sentence: bool) -> usize {
     let starts_field = |&at: &usize| field(&text[at..]).is_some_and(|next| next.key == "rule" || next.is_numeric());
     let next_field = text.match_indices([' ', '\t', '\n', ',', ';']).map(|(at, _)| at).find(starts_field);
     let text = &text[..next_field.unwrap_or(text.len())];
@@ -215,9 +218,31 @@ fn rule_length(text: &str) -> usize {
         ends.push(position(word, text) + word.len());
     }
     let longest = ends.iter().rfind(|&&end| tidy_rule(&text[..end]).parse::<Rule>().is_ok());
+    let name_goes_on = |end: usize| {
+        let is_on_line = |&&next: &&usize| next > end && !text[end..next].contains('\n');
+        let word = ends.iter().find(is_on_line).map_or("", |&next| bare_word(text[end..next].trim()));
+        let is_runs = is_state_runs(word) && (word.contains(['b', 'o', '.']) || !is_name(&text[..end]));
+        !word.is_empty() && !is_runs
+    };
+    let longest = longest.filter(|&&end| is_in_sentence || !name_goes_on(end));
     // If none does, the error should quote the whole name.
     let on_first_line = || ends.iter().rfind(|&&end| !text[..end].contains('\n'));
     longest.or_else(on_first_line).copied().unwrap_or(0)
+}
+
+/// Whether a rule is given by a name alone, which a number or a capital may go on from.
+fn is_name(written: &str) -> bool {
+    !written.contains(':') && Rule::is_known_name(&tidy_rule(written))
+}
+
+/// Whether mail has written the `=` of a field in this line as `=3D`.
+pub(super) fn is_quoted_printable(text: &str) -> bool {
+    keys(start_of(text, MAX_BYTES)).any(|start| {
+        let (key, rest) = start.split_at(start.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
+        let value = rest.trim_start_matches("=20").trim_start().strip_prefix("=3D");
+        // The name of a rule could start that way, but a size could not.
+        value.is_some_and(|value| key.len() == 1 || value.starts_with([' ', '=']) || value.parse::<Rule>().is_ok())
+    })
 }
 
 /// A rule without the marks of a sentence, Markdown or autocorrect.
@@ -228,6 +253,6 @@ pub(super) fn tidy_rule(written: &str) -> String {
 /// The rule in a `rule = ...` field of this text, and the text after it.
 pub(super) fn rule_field(text: &str) -> Option<(Rule, &str)> {
     let value = field(text).filter(|field| field.key == "rule")?.value;
-    let (rule, rest) = value.split_at(rule_length(start_of(value, MAX_BYTES)));
+    let (rule, rest) = value.split_at(rule_length(start_of(value, MAX_BYTES), true));
     Some((tidy_rule(rule).parse().ok()?, rest))
 }

@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use super::decode;
-use super::detect::next_pattern;
+use super::detect::{next_pattern, start_with_comments};
 use super::input;
-use super::lines::{Line, Lines, position};
+use super::lines::Lines;
 use super::loaded::Loaded;
 use super::options::ReadOptions;
 use super::origin::Kind;
@@ -54,7 +54,7 @@ fn take_pattern<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, &'
         }
         let (loaded, below) = read_first(own, search)?;
         // A header is found before a nearer pattern that has none, so the shorter part is searched again.
-        match next_pattern(&below).map(|next| start_with_comments(own, &below, next.line)) {
+        match next_pattern(&below).map(|next| start_with_comments(own, &below, &next)) {
             Some(start) if start > 0 => own = &own[..start],
             _ => return Ok((loaded, &text[own.len()..])),
         }
@@ -64,29 +64,9 @@ fn take_pattern<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(Loaded, &'
 /// Where the pattern that a reader would take starts, if it would pass over a plaintext one for it.
 fn start_of_overshadowing(text: &str) -> Option<usize> {
     let lines = Lines::new(text);
-    let start = start_with_comments(text, &lines, next_pattern(&lines)?.line);
+    let start = start_with_comments(text, &lines, &next_pattern(&lines)?);
     let above = next_pattern(&Lines::new(&text[..start]))?;
     (above.kind == Kind::Plaintext && above.line.text.starts_with('!')).then_some(start)
-}
-
-/// Where in `text` the pattern at `first`, one of `lines`, starts with the comments straight above it.
-fn start_with_comments(text: &str, lines: &Lines<'_>, first: Line<'_>) -> usize {
-    if first.lead().contains('!') {
-        // The line begins with the end of the pattern before.
-        return position(first.text, text);
-    }
-    let mut comments = None;
-    let mut follows_gap = false;
-    for line in lines.clone().take_while(|line| line.number < first.number) {
-        let is_comment = line.text.starts_with('#') && !line.lead().contains('!');
-        if is_comment && (follows_gap || comments.is_none()) {
-            comments = Some(line.offset);
-        } else if !is_comment && !line.text.is_empty() {
-            comments = None;
-        }
-        follows_gap = line.text.is_empty();
-    }
-    comments.unwrap_or(first.offset)
 }
 
 #[cfg(test)]

@@ -15,6 +15,18 @@ const EXAMINED_BYTES: usize = 8192;
 const MAX_RULE_WORDS: usize = 2000;
 const MAX_LISTED_LINES: usize = 5;
 
+/// Refuses a header that mail has encoded, which would lose its size and its rule.
+pub(super) fn check_for_mail_encoding<'a>(above: &Lines<'a>, first: Line<'a>) -> Result<(), ReadError> {
+    let mut lines = above.clone().chain([first]).filter(|line| !line.text.starts_with(['#', '!']));
+    match lines.find(|line| rle_header::is_quoted_printable(line.text)) {
+        Some(line) => Err(line.error(
+            "mail has mangled the header: it has `=3D` for `=` (quoted-printable); \
+             copy the pattern from the message as a mail program shows it",
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Gives the pattern the rule of a line above it that holds nothing but `rule = ...`.
 pub(super) fn read_rule_line(above: &Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     for line in above.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#')) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use lifescope::formats::{Format, Loaded, ReadError, ReadOptions, RuleChoice, open, read, write};
-use lifescope::life::{Pattern, Progress, Rect};
+use lifescope::life::{About, Pattern, Progress, Rect, Rule};
 use serde_json::json;
 
 use crate::state_files::{dot, rule_file, states_after_a_step};
@@ -145,4 +145,79 @@ fn a_library_pattern_or_a_soup_gets_the_note_for_cells_outside_the_board() {
         );
     }
     assert!(run("--soup 10000x10000 --rule B3/S23:T10,10").1.contains("about 49999950 live cells"));
+}
+
+#[test]
+fn an_unknown_name_is_not_taken_for_a_known_one_that_it_starts_with() {
+    let names = ["Life 3445", "Conway++", "Conway--", "2x2 2", "Vote 4/5", "Bugs R3", "Snowflakes (MCell)", "Life²"];
+    for name in names.into_iter().chain(["B - ibis", "Maze with Mice", "WireWorld 2"]) {
+        assert!(name.parse::<Rule>().is_err(), "{name}");
+        for text in [
+            format!("x = 3, y = 1, rule = {name}\n3o!"),
+            format!("x = 3, y = 1, rule = {name} 3o!"),
+            format!("rule = {name}\n3o!"),
+            format!("[M2]\n#R {name}\n***$\n"),
+        ] {
+            assert!(refusal(&text).contains(&format!("rule `{}", name.trim_end_matches(')'))), "{}", refusal(&text));
+        }
+    }
+    for text in ["rule = Life 2o$2o!", "rule = Conway's Life 2o\n$2o!", "rule = game-of-life\n2o$2o!"] {
+        let pattern = parse(format!("x = 2, y = 2, {text}"));
+        assert_eq!((pattern.cells, pattern.rule), (shape(BLOCK, 0, 0), Rule::default()), "{text}");
+    }
+}
+
+#[test]
+fn a_header_that_mail_has_encoded_is_named_as_the_cause() {
+    for header in [
+        "x =3D 2, y =3D 2, rule =3D B36/S23",
+        "x=3D2,y=3D2",
+        "> Try x =3D 2, y =3D 2, rule =3D B36/S2=\n3",
+        "rule =3D LifeHistory",
+        "#CXRLE Pos=3D1,1\nx=20=3D=202,=20y=20=3D=202",
+    ] {
+        assert!(refusal(&format!("{header}\n2o$2o!")).contains("mail has mangled"), "{header}");
+    }
+    assert_eq!(parse("#C Mail once made x =3D 2 of this.\nx=2,y=2\n2o$2o!").cells, shape(BLOCK, 0, 0));
+}
+
+#[test]
+fn a_second_pattern_keeps_its_name_and_comments_to_itself() {
+    let firsts = ["x = 1, y = 1\no!", "x = 1, y = 1\no", "[M2]\n*$", "#Life 1.05\n#R 23/36\n*", "#MCell 4.20\n#L A"];
+    let seconds = [
+        "#N Two\n#O Ben\n#C Second.\nx = 2, y = 2\n2o$2o!\n#C More.",
+        "#N Two\n#O Ben\n\n#C Second.\nx = 2, y = 2\n2o$2o!",
+        "[M2]\n#N Two\n#O Ben\n**$**$",
+    ];
+    for (first, second) in firsts.into_iter().flat_map(|first| seconds.map(|second| (first, second))) {
+        if first.ends_with('o') && second.starts_with('[') {
+            continue;
+        }
+        for gap in ["\n", "\n\n"] {
+            let both = load(format!("{first}{gap}{second}")).unwrap();
+            assert_eq!(both.pattern, parse(first), "{first}{gap}{second}");
+            assert!(both.notes.last().unwrap().contains("a second pattern"), "{:?}", both.notes);
+        }
+    }
+    assert_eq!(parse(format!("x = 1, y = 1\no!\n#C First.\n\n{}", seconds[0])).about.comments, ["First."]);
+}
+
+#[test]
+fn names_and_comments_keep_every_character() {
+    assert_eq!(parse(b"#C Conway\x92s \x93gun\x94\nx = 1, y = 1\no!").about.comments, ["Conway’s “gun”"]);
+    assert_eq!(parse(b"#O Ren\xe9 M\xfcller\nx = 1, y = 1\no!").about.author.unwrap(), "René Müller");
+    let words = "می\u{200c}خواهم 👩\u{200d}🔬 10\u{a0}cells, \u{2212}1, glider\u{ad}gun\u{200f}";
+    let about = About { name: Some(words.into()), author: Some(words.into()), comments: vec![words.into()] };
+    let pattern = Pattern { cells: shape(BLOCK, 0, 0), about, ..Pattern::default() };
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life105] {
+        assert_eq!(parse(written(&pattern, format)), pattern, "{format:?}");
+    }
+    let pasted = format!(
+        "\u{a0}#CXRLE\u{a0}Pos=\u{2212}2,0\n#N\u{a0}{words}\nx\u{a0}= 2, y = 2\n\u{200b}2o$\u{ad}2o!\n{words}\n"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.rle"), &pasted).unwrap();
+    let saved = lifescope(folder.path(), "run a.rle -g 0 --engine reference --output -").output().unwrap().stdout;
+    assert_eq!(parse(&saved).cells, shape(BLOCK, -2, 0));
+    assert_eq!(String::from_utf8(saved).unwrap().matches(words).count(), 2);
 }

@@ -83,9 +83,14 @@ const ALIASES: &[(&str, &str)] = &[
     ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
 ];
 
-/// The notation for a name, whatever its case and punctuation; anything else comes back unchanged.
+/// The notation for a name, whatever its case and whatever parts its words; anything else comes back unchanged.
 pub(super) fn resolve(text: &str) -> &str {
-    let plain = |name: &str| name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+    // Other signs tell rules apart: `Conway++` and `Conway--` are not `Conway`.
+    let is_ignored = |letter: &char| letter.is_whitespace() || "-_.,/&'’\"".contains(*letter);
+    let plain = |name: &str| name.chars().filter(|letter| !is_ignored(letter)).collect::<String>().to_lowercase();
+    if text.starts_with('-') || text.ends_with('-') {
+        return text;
+    }
     let wanted = plain(text);
     NAMED_RULES.iter().chain(ALIASES).find(|(name, _)| plain(name) == wanted).map_or(text, |(_, notation)| notation)
 }
