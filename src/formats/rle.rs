@@ -88,6 +88,7 @@ fn read_extensions(extensions: Vec<Extension<'_>>, draft: &mut Draft<'_>) -> Res
     for Extension { fields, line, follows_comments } in extensions {
         if follows_comments && !honours_all {
             draft.note(format!("line {} was ignored, as in Golly: #CXRLE must come before the comments", line.number));
+            draft.lose("a #CXRLE line below its comments");
         } else {
             position = read_extension(fields, line, draft)?.or(position);
         }
