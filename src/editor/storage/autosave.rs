@@ -138,6 +138,8 @@ pub(crate) struct Autosave {
     is_failing: bool,
     wanted_since: Option<Instant>,
     not_before: Instant,
+    /// The same for a write with new work in it, which does not wait for one that only kept up with a run.
+    edits_not_before: Instant,
     /// Set until all that is wanted has been written, with no waits.
     is_hurried: bool,
     /// For the user.
@@ -156,6 +158,7 @@ impl Autosave {
             is_failing: false,
             wanted_since: None,
             not_before: Instant::now(),
+            edits_not_before: Instant::now(),
             is_hurried: false,
             events: Vec::new(),
         }
@@ -252,12 +255,17 @@ impl Autosave {
         if self.is_writing() {
             return None;
         }
-        if self.wanted(&targets(history, board)).is_none() {
-            return (!self.failed.is_empty()).then_some(self.retry_at);
+        match self.wanted(&targets(history, board)) {
+            Some(target) => Some(self.due_time(target)),
+            None => (!self.failed.is_empty()).then_some(self.retry_at),
         }
+    }
+
+    fn due_time(&self, target: &Target) -> Instant {
+        let not_before = if self.has_work_of(target) { self.not_before } else { self.edits_not_before };
         match self.wanted_since {
-            Some(since) if !self.is_hurried => Some(self.not_before.max(since + DELAY)),
-            _ => Some(Instant::now()),
+            Some(since) if !self.is_hurried => not_before.max(since + DELAY),
+            _ => Instant::now(),
         }
     }
 
@@ -277,8 +285,8 @@ impl Autosave {
         }
         self.remove_needless_files(&targets);
         if let Some(target) = self.wanted(&targets) {
-            let since = *self.wanted_since.get_or_insert_with(Instant::now);
-            if self.is_hurried || Instant::now() >= self.not_before.max(since + DELAY) {
+            self.wanted_since.get_or_insert_with(Instant::now);
+            if self.due_time(target) <= Instant::now() {
                 // A run is never all written.
                 self.is_hurried &= !board.is_running;
                 if let Err(error) = self.begin_write(target, &targets, history, simulation) {
@@ -317,6 +325,9 @@ impl Autosave {
         let Some(Write { target, file, began, thread }) = self.write.take() else { return false };
         let outcome = thread.join().unwrap_or_else(|_| Err(io::Error::other("its thread stopped unexpectedly")));
         self.not_before = Instant::now() + WAIT_PER_WRITE * began.elapsed();
+        if !self.has_work_of(&target) {
+            self.edits_not_before = self.not_before;
+        }
         self.wanted_since = None;
         match &outcome {
             Ok(()) => self.files[file].holds = Some(target),

@@ -221,6 +221,7 @@ impl Tabs {
         let mut events = Vec::new();
         let mut unwanted = Vec::new();
         let mut replaced = Vec::new();
+        let is_alone = self.tabs.len() == 1;
         for (index, tab) in self.tabs.iter_mut().enumerate() {
             let Some(worker) = self.workspace.worker(tab.id) else { continue };
             let news = worker.news();
@@ -249,7 +250,10 @@ impl Tabs {
                 tab.other_frame = news.other_frame;
             }
             tab.minimap_frame = news.minimap.or(tab.minimap_frame.take());
-            if tab.has_failed_to_open() {
+            if tab.has_failed_to_open() && is_alone {
+                // It stays as the empty board that it is, and no longer under the pattern's name.
+                tab.stage = Stage::Open;
+            } else if tab.has_failed_to_open() {
                 unwanted.push(tab.id);
             }
         }

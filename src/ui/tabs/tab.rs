@@ -106,13 +106,8 @@ impl Tab {
 
     /// Whether its first pattern has failed to open, or was cancelled.
     pub(super) fn has_failed_to_open(&self) -> bool {
-        let is_at_rest = self.has_caught_up && self.status.is_settled;
-        match self.stage {
-            Stage::Reading => is_at_rest && self.opener.is_some(),
-            // History is back at its first revision only once the recovery file has been left for a later start.
-            Stage::Resuming => is_at_rest && self.status.revision == 0,
-            Stage::Open => false,
-        }
+        // A tab that waits for a new device is at rest too, but its history has left the first revision.
+        self.stage != Stage::Open && self.has_caught_up && self.status.is_settled && self.status.revision == 0
     }
 
     /// Whether it holds nothing that anybody could miss.

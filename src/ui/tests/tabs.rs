@@ -96,9 +96,10 @@ fn closing_asks_about_a_tab_whose_file_was_deleted_or_overwritten_from_another_t
 }
 
 #[test]
-fn a_recovered_tab_that_cannot_open_leaves_no_empty_board_under_its_name() {
+fn a_new_or_recovered_tab_that_cannot_open_leaves_no_empty_board_under_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let [small, vast] = [8, 1 << 20].map(|side| Contents::soup([side, side], 0.5, 1, Default::default()));
+    assert_eq!(User::starting(vec![vast.clone()], None).tab_names(), ["Untitled"]);
     drop(User::starting(vec![small, vast], Some(folder.path())));
     // It is tried again at the next start, when there may be more memory.
     for _ in 0..2 {
