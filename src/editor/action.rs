@@ -93,8 +93,6 @@ pub(crate) enum Action {
 
     SetAbout(Box<About>),
     EditLabels(LabelEdit),
-    /// The author whose patterns keep their name and author when their cells change.
-    SetUser(Option<String>),
 
     SetRule(Rule),
     /// Looks for the rule file that this text names, and then changes to it.
@@ -152,7 +150,6 @@ impl Action {
                 | KeepNow
                 | Probe(_)
                 | SetRuleFolders(_)
-                | SetUser(_)
                 | ShareTimeline
                 | Compare(_)
         )

@@ -48,7 +48,7 @@ pub(crate) struct Overlay {
     pub(super) requests: Vec<Request>,
     pub(super) quitting: Option<Quitting>,
     /// The tab that has been told the settings, and those that it was told.
-    briefed: Option<(TabId, u64, bool, Option<String>)>,
+    briefed: Option<(TabId, u64, bool)>,
     styled_for: Option<Theme>,
 }
 
@@ -212,10 +212,9 @@ impl Overlay {
             minimap_blocks: self.layout.minimap.blocks(),
         };
         let Settings { preview_generations, show_strobing, .. } = self.settings;
-        let brief = Some((tab.id, preview_generations, show_strobing, self.settings.user.clone()));
+        let brief = Some((tab.id, preview_generations, show_strobing));
         if self.briefed != brief {
             self.briefed = brief;
-            self.tabs.act(Action::SetUser(self.settings.user.clone()));
             self.tabs.act(Action::SetPreviewGenerations(preview_generations));
             self.tabs.act(Action::ShowStrobing(show_strobing));
         }

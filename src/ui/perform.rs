@@ -222,11 +222,7 @@ impl Overlay {
             Help => self.open_dialog(Dialog::Help),
             NewSoup => self.open_dialog(Dialog::Soup(SoupDialog::new())),
             NextSoup => self.make_next_soup(),
-            EditAbout => self.open_dialog(Dialog::About(AboutDialog::new(
-                status.description.about.clone(),
-                None,
-                &self.settings,
-            ))),
+            EditAbout => self.open_dialog(Dialog::About(AboutDialog::new(status.description.about.clone(), None))),
             SaveToLibrary => self.ask_to_save_to_library(),
             Compare if self.arrangement().is_some() => self.stop_comparing(),
             Compare if self.tabs.all().len() == 1 => self.compare_with(None),
@@ -386,7 +382,7 @@ impl Overlay {
             Some(_) => About { author: self.settings.user.clone(), ..About::default() },
             None => status.description.about.clone(),
         };
-        self.open_dialog(Dialog::About(AboutDialog::new(about, Some(folder), &self.settings)));
+        self.open_dialog(Dialog::About(AboutDialog::new(about, Some(folder))));
     }
 
     fn choose_view(&mut self, view: ViewMode) {

@@ -47,7 +47,7 @@ pub(crate) struct Settings {
     pub(super) soup_size: [u64; 2],
     pub(super) soup_symmetry: Symmetry,
     pub(super) density: f64,
-    /// The name under which the user is an author.
+    /// The author that is offered for a selection that is saved among the user's own patterns.
     pub(super) user: Option<String>,
     pub(super) recent_files: Vec<PathBuf>,
     /// The user's own collections in the library.

@@ -142,7 +142,6 @@ impl Document {
 
             Action::SetAbout(about) => self.history.set_about(*about, self.selection.area()),
             Action::EditLabels(edit) => self.history.edit_labels(&edit, self.selection.area()),
-            Action::SetUser(user) => self.history.set_user(user),
 
             Action::SetRule(rule) => {
                 set_rule(recorder, rule)?;

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use super::checksum::Checksum;
 use super::watch::SavedFile;
 use crate::formats::{Anchor, Origin};
@@ -26,7 +24,8 @@ pub(crate) struct Contents {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Description {
     pub(crate) about: About,
-    pub(crate) credit: Credit,
+    /// Whether `about` is a built-in pattern's, and `file` was given its "(modified)" form.
+    pub(crate) is_saved_as_modified: bool,
     /// The file that it was opened from or last saved to, and the generation that is in that file.
     pub(crate) file: Option<(PathBuf, u64)>,
     /// How that file holds the pattern.
@@ -35,19 +34,12 @@ pub(crate) struct Description {
     pub(crate) checksum: Option<Checksum>,
 }
 
-/// Which of a name and an author are the user's own words, and so hold for any cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Credit {
-    pub(super) is_own_name: bool,
-    pub(super) is_own_author: bool,
-}
-
 impl Description {
     /// For the same cells in another tab, which has no file.
     pub(crate) fn for_copy(&self) -> Self {
         let origin = Origin { trailer: self.origin.trailer.clone(), anchor: self.origin.anchor, ..Origin::default() };
         let about = About { name: Some(format!("{}{COPY}", self.name())), ..self.about.clone() };
-        Self { about, credit: self.credit, origin, ..Self::default() }
+        Self { about, origin, ..Self::default() }
     }
 
     pub(crate) fn saved_file(&self) -> Option<SavedFile> {

@@ -1,45 +1,29 @@
-//! Whose a pattern's name and author are, and what they become when its cells are changed.
+//! The header of a built-in pattern whose cells have been changed. No other header is ever changed for the user.
 
-use super::contents::{COPY, Credit, Description};
+use super::contents::{COPY, Description};
 use crate::library;
 use crate::life::About;
 
-const MODIFIED: &str = " (modified)";
-
-impl Credit {
-    /// A file or a copy that names no author is taken for the user's, unless its name is a classic's.
-    pub(crate) fn of(description: &Description) -> Self {
-        let About { name, author, .. } = &description.about;
-        let name = name.as_deref().unwrap_or_default();
-        let is_users = description.file.is_some() || name.ends_with(COPY);
-        let is_classic = || library::find(name.trim_end_matches(COPY)).is_some();
-        let is_own_name = description.credit.is_own_name || (is_users && author.is_none() && !is_classic());
-        Self { is_own_name, ..description.credit }
+/// The name, author and comments for other cells than the library's, if this is a pattern of the library.
+/// The discoverer did not find those cells, so the credit moves to a comment.
+pub(crate) fn as_modified(description: &Description) -> Option<About> {
+    let about = &description.about;
+    if description.file.is_some() && !description.is_saved_as_modified {
+        return None;
     }
-
-    pub(crate) fn after_typing(self, before: &About, after: &About) -> Self {
-        let is_own_author = self.is_own_author || before.author != after.author;
-        Self { is_own_name: self.is_own_name || is_own_author || before.name != after.name, is_own_author }
+    let entry = library::find(about.name.as_deref()?.trim_end_matches(COPY))?;
+    let original = &entry.pattern.about;
+    let has_its_header = about.name.as_deref()?.trim_end_matches(COPY) == entry.name()
+        && about.author == original.author
+        && original.comments.iter().all(|comment| about.comments.contains(comment));
+    if !has_its_header {
+        return None;
     }
-}
-
-/// The text for cells that differ from those that it came with, if that is another. The credit moves to a comment.
-pub(crate) fn as_modified(about: &About, credit: Credit) -> Option<About> {
-    let name = about.name.as_deref().filter(|name| !credit.is_own_name && !name.ends_with(MODIFIED));
-    let name = name.map(|name| name.trim_end_matches(COPY));
-    let author = about.author.as_deref().filter(|_| !credit.is_own_author);
-    let source = match (name, author) {
-        (None, None) => return None,
-        (Some(name), None) => name.to_owned(),
-        (name, Some(author)) => format!("{} by {author}", name.unwrap_or("a pattern")),
+    let source = match &about.author {
+        Some(author) => format!("{} by {author}", entry.name()),
+        None => entry.name().to_owned(),
     };
-    let mut modified = about.clone();
-    if let Some(name) = name {
-        modified.name = Some(format!("{name}{MODIFIED}"));
-    }
-    if author.is_some() {
-        modified.author = None;
-    }
-    modified.comments.insert(0, format!("Modified from {}.", source.trim_end_matches('.')));
-    Some(modified)
+    let credit = format!("Modified from {}.", source.trim_end_matches('.'));
+    let comments = std::iter::once(credit).chain(about.comments.iter().cloned()).collect();
+    Some(About { name: Some(format!("{} (modified)", entry.name())), author: None, comments })
 }

@@ -140,7 +140,7 @@ impl SaveTarget {
         };
         let description = Description {
             about: description.about.clone(),
-            credit: description.credit,
+            is_saved_as_modified: description.is_saved_as_modified,
             origin: Origin {
                 kind: Some(kind),
                 gzipped: self.gzipped,

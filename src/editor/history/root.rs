@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use crate::editor::files::contents::{Credit, Description};
+use crate::editor::files::contents::Description;
 use crate::editor::files::credit::as_modified;
 use crate::formats::{LabelEdit, Script, ScriptText};
 use crate::life::{About, Start};
@@ -15,15 +15,13 @@ pub(super) struct Text {
     version: u64,
     /// Only its text counts: the file may have changed since.
     description: Arc<Description>,
-    /// What its source and the typing since have shown, which a save elsewhere does not change.
-    credit: Credit,
     script: Arc<Script>,
 }
 
 impl Text {
-    fn new(description: Description, credit: Credit) -> Arc<Self> {
+    fn new(description: Description) -> Arc<Self> {
         let script = Arc::new(ScriptText::new(&description.about, &description.origin).script());
-        Arc::new(Self { version: VERSIONS.fetch_add(1, Relaxed), description: Arc::new(description), credit, script })
+        Arc::new(Self { version: VERSIONS.fetch_add(1, Relaxed), description: Arc::new(description), script })
     }
 }
 
@@ -42,8 +40,7 @@ pub(crate) struct Root {
 
 impl Root {
     pub(super) fn new(description: Description) -> Self {
-        let credit = Credit::of(&description);
-        let text = Text::new(description, credit);
+        let text = Text::new(description);
         Self {
             earlier_start: None,
             is_placeholder: false,
@@ -54,13 +51,11 @@ impl Root {
         }
     }
 
-    /// `user` is the name of the author whose patterns keep theirs.
-    pub(super) fn description(&self, has_other_cells: bool, user: Option<&str>) -> &Arc<Description> {
-        let is_users_own = user.is_some() && self.description.about.author.as_deref() == user;
-        if !has_other_cells || is_users_own {
+    pub(super) fn description(&self, has_other_cells: bool) -> &Arc<Description> {
+        if !has_other_cells {
             return &self.description;
         }
-        self.modified.get_or_init(|| match as_modified(&self.description.about, self.text.credit) {
+        self.modified.get_or_init(|| match as_modified(&self.description) {
             Some(about) => Arc::new(Description { about, ..Description::clone(&self.description) }),
             None => self.description.clone(),
         })
@@ -90,10 +85,9 @@ impl Root {
         }
     }
 
-    /// The text once the user has typed `about` over what was `shown`.
-    pub(super) fn text_with(&self, about: About, shown: &About) -> Arc<Text> {
-        let credit = self.text.credit.after_typing(shown, &about);
-        Text::new(Description { about, credit, ..Description::clone(&self.description) }, credit)
+    /// The text once the user has typed `about`.
+    pub(super) fn text_with(&self, about: About) -> Arc<Text> {
+        Text::new(Description { about, ..Description::clone(&self.description) })
     }
 
     pub(super) fn text_after(&self, edit: &LabelEdit) -> Arc<Text> {
@@ -101,11 +95,13 @@ impl Root {
         let mut script = ScriptText::new(&description.about, &description.origin);
         script.edit(edit);
         script.store(&mut description.about, &mut description.origin);
-        Text::new(description, self.text.credit)
+        Text::new(description)
     }
 
     /// Notes that the description's file holds this version of the text.
-    pub(super) fn note_saved(&mut self, description: Description, text_version: u64) {
+    pub(super) fn note_saved(&mut self, mut description: Description, text_version: u64) {
+        let modified = as_modified(&self.description);
+        description.is_saved_as_modified = modified.is_some_and(|about| about.name == description.about.name);
         self.set_file(description);
         self.saved_text = text_version;
         self.is_placeholder = false;
@@ -115,7 +111,6 @@ impl Root {
     fn set_file(&mut self, mut description: Description) {
         let own = &self.text.description;
         description.about = own.about.clone();
-        description.credit = own.credit;
         description.origin.trailer.clone_from(&own.origin.trailer);
         description.origin.anchor = own.origin.anchor;
         self.description = Arc::new(description);

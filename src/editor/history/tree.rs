@@ -60,8 +60,6 @@ pub(crate) struct History {
     /// so they are still work.
     left_behind: Arc<Vec<Moment>>,
     saved: SavedEdits,
-    /// The author whose patterns keep their name and author when their cells change.
-    user: Option<String>,
     steps: UndoStack,
     /// The most memory for checkpoints. Changes may take as much again.
     budget: u64,
@@ -80,7 +78,6 @@ impl History {
             end: place,
             left_behind: Arc::default(),
             saved: SavedEdits::default(),
-            user: None,
             steps: UndoStack::default(),
             budget,
             change_bytes: 0,
@@ -120,11 +117,7 @@ impl History {
     }
 
     pub(crate) fn description_of(&self, id: RevisionId) -> &Arc<Description> {
-        self.root_of(id).description(self.revision(id).has_other_cells, self.user.as_deref())
-    }
-
-    pub(crate) fn set_user(&mut self, user: Option<String>) {
-        self.user = user;
+        self.root_of(id).description(self.revision(id).has_other_cells)
     }
 
     /// The script, while the timeline is the one that it was written for: a loop would leave any edit behind.
@@ -139,9 +132,8 @@ impl History {
     // The name, author, comments and labels, which hold for every generation.
 
     pub(crate) fn set_about(&mut self, about: About, selection: Option<Rect>) {
-        let shown = &self.description().about;
-        if about != *shown {
-            self.set_text(self.root_of(self.place.revision).text_with(about, shown), selection);
+        if about != self.description().about {
+            self.set_text(self.root_of(self.place.revision).text_with(about), selection);
         }
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::timeline_json::{TimelineJson, rule_from};
 use super::tree_bytes::{damaged, read_tree, write_tree};
 use crate::editor::files::checksum::Checksum;
-use crate::editor::files::contents::{Credit, Description};
+use crate::editor::files::contents::Description;
 use crate::editor::history::stored::{StoredMoment, StoredWork};
 use crate::editor::history::timeline::Timeline;
 use crate::formats::{Anchor, Origin, write_atomically};
@@ -34,13 +34,13 @@ struct Header {
     comments: Vec<String>,
     file: Option<(PathBuf, u64)>,
     unsaved: bool,
-    /// Of `file`. The first release wrote neither of these two, nor `credit`.
+    /// Of `file`. The first release wrote neither of these two.
     #[serde(default)]
     origin: Origin,
     #[serde(default)]
     checksum: Option<Checksum>,
     #[serde(default)]
-    credit: Credit,
+    is_saved_as_modified: bool,
 }
 
 #[derive(Serialize)]
@@ -69,12 +69,21 @@ pub(super) fn store(path: &Path, work: &StoredWork) -> io::Result<()> {
 }
 
 pub(crate) fn write(out: impl Write, work: &StoredWork) -> io::Result<()> {
-    let Description { about, credit, file, origin, checksum } = work.description.clone();
+    let Description { about, is_saved_as_modified, file, origin, checksum } = work.description.clone();
     let About { name, author, comments } = about;
     // JSON cannot hold a path that is not Unicode; the work matters more than its file's name.
     let file = file.filter(|(path, _)| path.to_str().is_some());
-    let header =
-        Header { version: VERSION, name, author, comments, file, unsaved: work.is_unsaved, origin, checksum, credit };
+    let header = Header {
+        version: VERSION,
+        name,
+        author,
+        comments,
+        file,
+        unsaved: work.is_unsaved,
+        origin,
+        checksum,
+        is_saved_as_modified,
+    };
     let (timeline, trees) = TimelineJson::of(work);
     let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::fast()));
     serde_json::to_writer(&mut out, &FirstLine { header, timeline })?;
@@ -91,8 +100,10 @@ pub(crate) fn read(input: impl Read) -> io::Result<StoredWork> {
     if !(1..=VERSION).contains(&version) {
         return Err(damaged(format!("its format is version {version}, from a newer Lifescope")));
     }
-    let Header { name, author, comments, file, unsaved, origin, checksum, credit, .. } = serde_json::from_str(&line)?;
-    let description = Description { about: About { name, author, comments }, credit, file, origin, checksum };
+    let Header { name, author, comments, file, unsaved, origin, checksum, is_saved_as_modified, .. } =
+        serde_json::from_str(&line)?;
+    let description =
+        Description { about: About { name, author, comments }, is_saved_as_modified, file, origin, checksum };
     let work = match version {
         VERSION => serde_json::from_str::<TimelineJson>(&line)?.read(&mut input, description, unsaved)?,
         _ => serde_json::from_str::<TwoStates>(&line)?.read(&mut input, description, unsaved)?,

@@ -36,43 +36,70 @@ fn add_label(text: &str, x: i64, y: i64) -> Action {
     Action::EditLabels(LabelEdit::Add(Label::new(text, Point::new(x, y), 4.0)))
 }
 
+fn library_gun() -> (Document, About) {
+    let pattern = crate::library::find("gosper-glider-gun").unwrap().pattern.clone();
+    let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
+    editor.act([Action::Load(Box::new(Contents::new(pattern.clone(), None)))]);
+    (editor, pattern.about)
+}
+
+fn about_in(path: &std::path::Path) -> About {
+    crate::formats::open(path, &Default::default()).unwrap().pattern.about
+}
+
 #[test]
-fn changed_cells_are_no_longer_their_discoverers_but_still_credit_them() {
-    let original = about("A gun", Some("Bill Gosper, 1970"), &["It fires."]);
-    let modified = about("A gun (modified)", None, &["Modified from A gun by Bill Gosper, 1970.", "It fires."]);
-    let mut editor = opened(GUN);
+fn changed_cells_of_the_library_are_no_longer_their_discoverers_but_still_credit_them() {
+    let (mut editor, original) = library_gun();
+    let credit = "Modified from Gosper glider gun by Bill Gosper, 1970.";
+    let modified = about("Gosper glider gun (modified)", None, &[credit, &original.comments[0]]);
     editor.act([go_to(30), Action::ToggleHistory, Action::ToggleHistory]);
     assert_eq!(editor.copied_about(), original);
-    editor.act([dot(9, 9)]);
+    editor.act([dot(90, 90)]);
     assert_eq!(editor.copied_about(), modified);
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("gun.rle");
     editor.act([Action::Save(path.clone())]);
     assert!(!editor.status().is_unsaved);
-    editor.act([Action::Undo]);
+    let mut recovery = Vec::new();
+    recovery_file::write(&mut recovery, &stored(&mut editor)).unwrap();
+    let mut recovered = Document::holding(EngineKind::HashLife, Cells::default());
+    recovered.act([Action::Resume(Box::new(recovery_file::read(&recovery[..]).unwrap())), dot(1, 1)]);
+    assert_eq!(recovered.copied_about(), modified);
+    editor.act([dot(95, 95), Action::SaveInPlace]);
+    assert_eq!(about_in(&path), modified);
+    editor.act([Action::Undo, Action::Undo]);
     assert_eq!(editor.copied_about(), original);
     editor.act([Action::Open(path), dot(20, 20)]);
     assert_eq!(editor.copied_about(), modified);
 }
 
 #[test]
-fn the_users_own_words_stay_when_the_cells_change() {
-    let mut editor = opened(GUN);
-    editor.act([Action::SetAbout(Box::new(about("Mine", Some("Bill Gosper, 1970"), &[]))), dot(9, 9)]);
-    assert_eq!(editor.copied_about(), about("Mine", None, &["Modified from a pattern by Bill Gosper, 1970."]));
-    let own = about("Mine", Some("Me"), &[]);
-    editor.act([Action::SetAbout(Box::new(own.clone())), dot(20, 20)]);
+fn only_the_user_changes_the_header_of_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gun.rle");
+    let (mut editor, original) = library_gun();
+    editor.act([Action::Save(path.clone()), dot(90, 90), Action::SaveInPlace]);
+    assert_eq!(about_in(&path), original);
+    editor.act([Action::Open(path.clone()), dot(95, 95), Action::SaveInPlace]);
+    assert_eq!(about_in(&path), original);
+
+    std::fs::write(&path, GUN).unwrap();
+    editor.act([Action::Open(path.clone()), dot(9, 9), Action::SaveInPlace]);
+    assert_eq!(about_in(&path), about("A gun", Some("Bill Gosper, 1970"), &["It fires."]));
+    assert_eq!(crate::formats::open(&path, &Default::default()).unwrap().pattern.cells.population(), 5);
+}
+
+#[test]
+fn words_that_were_typed_or_pasted_stay_when_the_cells_change() {
+    let (mut editor, original) = library_gun();
+    let own = About { name: Some("Mine".into()), ..original };
+    editor.act([Action::SetAbout(Box::new(own.clone())), dot(90, 90)]);
     assert_eq!(editor.copied_about(), own);
 
-    let mut file = Vec::new();
-    recovery_file::write(&mut file, &stored(&mut editor)).unwrap();
-    editor.act([Action::Resume(Box::new(recovery_file::read(&file[..]).unwrap())), dot(1, 1)]);
-    assert_eq!(editor.copied_about(), own);
-
-    let mut editor = opened("#N Mine\n#O Me\nx = 1, y = 1\no!");
-    editor.act([Action::SetUser(Some("Me".into())), dot(9, 9)]);
-    assert_eq!(editor.copied_about(), own);
+    let mut editor = opened("#N Block\nx = 1, y = 1\no!");
+    editor.act([dot(9, 9)]);
+    assert_eq!(editor.copied_about(), about("Block", None, &[]));
 }
 
 #[test]

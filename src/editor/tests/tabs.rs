@@ -103,14 +103,14 @@ fn tabs_come_back_in_order_with_their_work_their_views_and_the_shown_one() {
     for _ in 0..2 {
         drop(window);
         window = Window::open(folder.path());
-        assert_eq!(window.names(), ["Edited (modified)", "Run", "Never shown", "Both (modified)"]);
+        assert_eq!(window.names(), ["Edited", "Run", "Never shown", "Both"]);
         assert_eq!(Vec::from_iter(window.resumed.iter().map(|tab| tab.view)), [Some(VIEW), None, None, None]);
         assert_eq!(Vec::from_iter(window.resumed.iter().map(|tab| tab.was_shown)), [false, true, false, false]);
     }
     let (status, events) = window.act(window.resumed[0].id, Vec::new(), |_| true);
     assert_eq!(
         (status.description.name().as_str(), status.is_unsaved, status.keeping),
-        ("Edited (modified)", true, Keeping::Safe)
+        ("Edited", true, Keeping::Safe)
     );
     assert!(events.is_empty(), "a hidden tab was loaded: {events:?}");
     let (_, events) = window.act(window.resumed[3].id, Vec::new(), |_| true);
@@ -146,7 +146,7 @@ fn what_is_safe_survives_a_crash_and_is_not_taken_from_a_live_window() {
     assert_eq!(window.resumed.iter().filter(|tab| tab.was_shown).count(), 1);
     assert_eq!(window.resumed.len(), 3);
     for index in 0..3 {
-        let x = window.resumed[index].name.trim_end_matches(" (modified)").parse().unwrap();
+        let x = window.resumed[index].name.parse().unwrap();
         assert_eq!(window.look_at(index), (with_dot(glider(0, 0), x), 0, true));
     }
 }
@@ -166,7 +166,7 @@ fn a_closed_tab_ends_its_save_and_does_not_come_back() {
     assert_eq!(crate::formats::open(&path, &Default::default()).unwrap().pattern.cells, with_dot(glider(0, 0), 9));
 
     let mut window = Window::open(folder.path());
-    assert_eq!(window.names(), ["Closed unseen (modified)", "Kept"]);
+    assert_eq!(window.names(), ["Closed unseen", "Kept"]);
     window.workspace.close_tab(window.resumed[0].id);
     drop(window);
     assert_eq!(Window::open(folder.path()).names(), ["Kept"]);

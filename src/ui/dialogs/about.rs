@@ -9,7 +9,7 @@ use crate::editor::Action;
 use crate::life::About;
 use crate::ui::controls::Controls;
 use crate::ui::settings::Settings;
-use crate::ui::style::{size, widgets};
+use crate::ui::style::size;
 
 /// A text field with more is too slow to type in.
 const MOST_EDITABLE_BYTES: usize = 200_000;
@@ -21,18 +21,16 @@ pub(in crate::ui) struct AboutDialog {
     author: String,
     /// `None` if there are too many to edit.
     comments: Option<String>,
-    is_users_name: bool,
     /// The folder of the user's own patterns, if the text is for a new one of those.
     library: Option<PathBuf>,
 }
 
 impl AboutDialog {
-    pub(in crate::ui) fn new(about: About, library: Option<PathBuf>, settings: &Settings) -> Self {
+    pub(in crate::ui) fn new(about: About, library: Option<PathBuf>) -> Self {
         Self {
             name: about.name.clone().unwrap_or_default(),
             author: about.author.clone().unwrap_or_default(),
             comments: Some(about.comments.join("\n")).filter(|text| text.len() <= MOST_EDITABLE_BYTES),
-            is_users_name: about.author.is_some() && about.author == settings.user,
             before: about,
             library,
         }
@@ -56,21 +54,14 @@ impl AboutDialog {
         form::title(ui, if self.library.is_some() { "Save to my patterns" } else { "Name, author and comments" });
         form::field(ui, "Name", &mut self.name, is_new);
         form::field(ui, "Author", &mut self.author, false);
-        widgets::labelled(ui, "", |ui| {
-            let is_named = !self.author.trim().is_empty();
-            ui.add_enabled(is_named, egui::Checkbox::new(&mut self.is_users_name, "I am this author"))
-                .on_hover_text("Your own patterns keep their name and author when you change their cells")
-        });
         self.show_comments(ui);
         let verb = if self.library.is_some() { "Save" } else { "Apply" };
         let is_ready = self.library.is_none() || !self.name.trim().is_empty();
         let answer = form::buttons(ui, &controls.colours, verb, is_ready, |_| {});
         if answer == Answer::Given {
             let about = Box::new(self.about());
-            if self.is_users_name && about.author.is_some() {
+            if self.library.is_some() && about.author != self.before.author {
                 settings.user.clone_from(&about.author);
-            } else if settings.user == about.author {
-                settings.user = None;
             }
             controls.act(match self.library.take() {
                 Some(folder) => Action::SaveToLibrary(folder, about),

@@ -138,5 +138,5 @@ fn a_symmetric_soup_shows_its_seed_and_one_key_makes_the_next() {
     user.click_cell(20, 3);
     assert_eq!(user.population(), before + 2);
     user.press("s");
-    assert_eq!(user.tab_names(), ["Soup 16x16 C4, seed 42 (modified)", "Soup 16x16 C4, seed 43"]);
+    assert_eq!(user.tab_names(), ["Soup 16x16 C4, seed 42", "Soup 16x16 C4, seed 43"]);
 }

@@ -23,7 +23,7 @@ fn two_killed_windows_both_come_back() {
     second.kill();
 
     let window = desktop.open("");
-    assert_eq!((window.title().as_str(), window.copied().cells), ("Ship (modified) (2) - Lifescope", second_cells));
+    assert_eq!((window.title().as_str(), window.copied().cells), ("Ship (2) - Lifescope", second_cells));
     window.keys("ctrl+Tab");
     assert_eq!(window.copied().cells, first_cells);
 }
