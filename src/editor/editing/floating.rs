@@ -76,13 +76,21 @@ impl Floating {
         if self.suits(&board_rule) {
             return Ok((board_rule, cells));
         }
-        let only_adds_marks = self.rule.without_marks().is_some_and(|it| it.transition() == board_rule.transition());
-        if ((only_adds_marks && cells.highest_state() > 1) || engine.summary()?.population == 0)
+        let life_of = |rule: &Rule| rule.without_marks().unwrap_or_else(|| rule.clone()).transition().clone();
+        let only_adds_marks = life_of(&self.rule) == life_of(&board_rule)
+            && (board_rule.is_binary() || self.rule.has_history() == board_rule.has_history());
+        let needs_more_states = u16::from(cells.highest_state()) >= board_rule.states();
+        if ((only_adds_marks && needs_more_states) || engine.summary()?.population == 0)
             && let Ok(own) = self.rule.try_on(board_rule.board())
         {
             return Ok((own, cells));
         }
-        let cells = if board_rule.has_history() { cells } else { self.rule.without_marked_cells(&cells) };
+        // A state of History or Super means something else under any other rule, and the other way round.
+        let cells = match (self.rule.has_history(), board_rule.has_history()) {
+            (true, false) => self.rule.without_marked_cells(&cells),
+            (false, true) => cells.in_state(1),
+            _ => cells,
+        };
         let cells = board_rule.with_own_states(cells);
         Ok((board_rule, cells))
     }

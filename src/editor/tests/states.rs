@@ -86,6 +86,25 @@ fn a_marked_pattern_brings_its_rule_to_a_life_board_and_only_its_live_cells_to_a
 }
 
 #[test]
+fn no_state_of_another_rule_becomes_a_wall_on_a_history_board() {
+    for (pattern_rule, board_rule, placed, rule_after) in [
+        ("LifeSuper", "LifeHistory", [9, 10, 6], "LifeSuper"),
+        ("LifeSuper", "B36/S23History", [1, 0, 6], "B36/S23History"),
+        ("345/2/12", "LifeHistory", [1, 1, 1], "LifeHistory"),
+    ] {
+        let mut editor = holding(EngineKind::Auto, row(9, &[4]), board_rule);
+        editor.act([float(row(0, &[9, 10, 6]), pattern_rule), place(1)]);
+        assert_eq!(editor.board(), both(&row(0, &placed), &row(9, &[4])));
+        assert_eq!(editor.status().rule.to_string(), rule_after);
+    }
+    for kind in ENGINES {
+        let mut editor = holding(kind, row(0, &[9, 10, 6, 3]), "LifeSuper");
+        editor.act([Action::FindRule("LifeHistory".into())]);
+        assert_eq!(editor.board(), row(0, &[1, 0, 6, 3]));
+    }
+}
+
+#[test]
 fn the_clipboard_keeps_states() {
     let mut editor = holding(EngineKind::Auto, row(0, &[5, 2, 4]), "LifeHistory");
     editor.act([Action::Copy]);

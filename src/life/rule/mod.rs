@@ -163,15 +163,20 @@ impl Rule {
         (!has_wall).then(|| (self.without_marked_cells(cells), plain))
     }
 
-    /// The cells that lie on its board, with any state that it lacks lowered to its last.
+    /// The cells that lie on its board, in states that it has.
     pub(crate) fn admitted(&self, cells: &Cells) -> Cells {
         self.with_own_states(cells.clipped(self.board.area()))
     }
 
-    /// The same cells, with any state that it lacks lowered to its last.
+    /// The same cells, with any state that it lacks lowered to its last. History's last state is a wall, so
+    /// there only whether the cell is alive carries over.
     pub(crate) fn with_own_states(&self, cells: Cells) -> Cells {
         let last = (self.states() - 1) as u8;
-        if cells.highest_state() <= last { cells } else { cells.mapped(|state| state.min(last)) }
+        let lowered = |state: u8| if self.has_history() { state % 2 } else { last };
+        if cells.highest_state() <= last {
+            return cells;
+        }
+        cells.mapped(|state| if state > last { lowered(state) } else { state })
     }
 
     /// The same rule on that board, or on its own if it cannot run there.
