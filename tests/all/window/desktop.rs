@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -186,6 +186,16 @@ impl Window<'_> {
 
     /// Gives xdotool commands, in which `at X Y` moves to a pixel of the window.
     pub fn input(&self, commands: &str) {
+        self.send(commands);
+        // A key event does not carry the clipboard's text, so the window reads that when it gets to the key.
+        // Until then the clipboard must stay as it is, and `copied` would replace it.
+        if commands.contains("ctrl+v") || commands.contains("ctrl+shift+o") {
+            self.wait_until_idle();
+        }
+    }
+
+    /// The same with no wait, for a window that may never rest.
+    pub fn send(&self, commands: &str) {
         self.desktop.xdotool(&commands.replace("at ", &format!("mousemove --window {} ", self.id)));
     }
 
@@ -209,16 +219,24 @@ impl Window<'_> {
         parse(copy())
     }
 
-    /// Waits until the program has used no CPU for a while, which means that every motion has ended.
+    /// Waits until the program has used no CPU for a while and wants none, which means that every motion has ended.
     pub fn wait_until_idle(&self) {
-        let ticks = || {
-            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
-            stat.split(' ').skip(13).take(2).collect::<Vec<_>>().join(" ")
+        let process = PathBuf::from(format!("/proc/{}", self.process.0.id()));
+        // The fields that follow the name: first the state, and from the twelfth the time on the CPU.
+        let fields = |task: &Path| -> Vec<String> {
+            let stat = std::fs::read_to_string(task.join("stat")).unwrap_or_default();
+            stat.rsplit(") ").next().unwrap().split(' ').map(String::from).collect()
         };
+        let ticks = || fields(&process)[11..13].to_vec();
+        let is_asleep =
+            || process.join("task").read_dir().unwrap().flatten().all(|task| fields(&task.path())[0] == "S");
         eventually("the program to rest", || {
             let before = ticks();
-            std::thread::sleep(Duration::from_millis(700));
-            (ticks() == before).then_some(())
+            let stays_asleep = |_| {
+                std::thread::sleep(Duration::from_millis(100));
+                is_asleep() && ticks() == before
+            };
+            (0..7).all(stays_asleep).then_some(())
         });
     }
 

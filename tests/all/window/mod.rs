@@ -57,7 +57,11 @@ fn open_step_paint_pan_zoom_place_and_copy() {
     assert_eq!(window.copied().cells, zoomed);
 
     desktop.set_clipboard("x = 3, y = 1\n3o!");
-    window.input(&format!("{} key ctrl+v greater click 1", pixel(5, 0)));
+    // A window that is held up finds all the events at once, and must still place before it would paint.
+    window.process.signal("STOP");
+    window.send(&format!("{} key ctrl+v greater click 1", pixel(5, 0)));
+    window.process.signal("CONT");
+    window.wait_until_idle();
     assert_eq!(window.copied().cells, with(&zoomed, "o$o$o!", 10, -4));
     assert_eq!(window.errors(), "");
 }

@@ -56,7 +56,7 @@ fn random_input_ends_with_no_fault_and_memory_in_budget() {
     let arguments = format!("--soup 300x300 --memory-limit {MEMORY_LIMIT}");
     let (began, mut window, mut peak) = (Instant::now(), desktop.open(&arguments), 0);
     while began.elapsed() < Duration::from_secs(seconds) {
-        window.input(&format!(
+        window.send(&format!(
             "{} sleep 0.04",
             gestures.new_tree(&mut random).unwrap().current().replace("ID", &window.id)
         ));
