@@ -141,7 +141,7 @@ impl Document {
             Action::Drop => self.select(None),
 
             Action::SetAbout(about) => self.history.set_about(*about, self.selection.area()),
-            Action::EditLabels(edit) => self.history.edit_labels(&edit, self.selection.area()),
+            Action::EditLabels(edit) => self.history.edit_labels(&edit, Gesture::Begins, self.selection.area()),
 
             Action::SetRule(rule) => {
                 set_rule(recorder, rule)?;

@@ -9,7 +9,8 @@ use crate::editor::history::tree::History;
 use crate::editor::history::undo::Gesture;
 use crate::editor::simulation::Simulation;
 use crate::engine::{Engine, EngineError};
-use crate::life::{Progress, Rect};
+use crate::formats::LabelEdit;
+use crate::life::{Point, Progress, Rect};
 
 /// Lent to a tool for one action, while the engine is at the history's place.
 pub(crate) struct Recorder<'a> {
@@ -55,6 +56,13 @@ impl<'a> Recorder<'a> {
     pub(super) fn apply(&mut self, change: Change, gesture: Gesture) -> Result<(), EngineError> {
         let applied = change.clone();
         self.apply_by(self.place(), change, gesture, |engine| applied.apply(engine, &Progress::default()))
+    }
+
+    /// Takes the labels along with a pattern that the last change has moved, in the same step of undo.
+    pub(super) fn move_labels(&mut self, by: Point) {
+        if !self.history.root_of(self.place().revision).script().labels.is_empty() {
+            self.history.edit_labels(&LabelEdit::MoveAll(by), Gesture::Continues, self.selection);
+        }
     }
 
     /// Records `change` to the state at `parent`. `apply` must take the present cells to the same

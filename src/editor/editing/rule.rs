@@ -4,7 +4,7 @@ use super::recorder::Recorder;
 use crate::editor::history::change::Change;
 use crate::editor::history::undo::Gesture;
 use crate::engine::{EngineError, EngineKind};
-use crate::life::{Orientation, Rect, Rule};
+use crate::life::{Orientation, Point, Rect, Rule};
 
 pub(crate) fn set_rule(recorder: &mut Recorder<'_>, rule: Rule) -> Result<(), EngineError> {
     if rule == *recorder.engine().rule() {
@@ -19,14 +19,20 @@ pub(crate) fn set_rule(recorder: &mut Recorder<'_>, rule: Rule) -> Result<(), En
         recorder.apply(Change::DropMarks, gesture)?;
         recorder.notice("The marks were dropped. Undo brings them back.");
         gesture = Gesture::Continues;
+    } else if rule.states() < old.states() && rule.has_history() {
+        let last = rule.states() - 1;
+        recorder.notice(format!("Any odd state above {last} has become 1, and any even one 0. Undo brings it back."));
     } else if rule.states() < old.states() {
         recorder.notice(format!("Any state above {0} has become {0}. Undo brings it back.", rule.states() - 1));
     }
     let before = recorder.engine().summary()?;
     // HashLife will refuse the board, and the pattern should then be where it was.
     let may_move = recorder.simulation().pinned() != EngineKind::HashLife;
-    if may_move && let Some(change) = before.bounds.and_then(|bounds| move_onto(rule.board().area(), bounds)) {
-        recorder.apply(change, gesture)?;
+    if let Some(area) = before.bounds.filter(|_| may_move)
+        && let Some(to) = corner_on(rule.board().area(), area)
+    {
+        recorder.apply(Change::Move { area, turn: Orientation::default(), to }, gesture)?;
+        recorder.move_labels(Point::new(to.x - area.left, to.y - area.top));
         recorder.notice("The pattern was moved to the middle of the new board.");
         gesture = Gesture::Continues;
     }
@@ -47,9 +53,9 @@ pub(crate) fn toggle_history(recorder: &mut Recorder<'_>) -> Result<(), EngineEr
     }
 }
 
-/// The move that saves a pattern which fits the board but is not on it.
-fn move_onto(board: Rect, bounds: Rect) -> Option<Change> {
+/// Where to move the corner of a pattern that fits the board but is not on it.
+fn corner_on(board: Rect, bounds: Rect) -> Option<Point> {
     let centred = Rect::centred(bounds.width(), bounds.height());
     let helps = !board.encloses(bounds) && board.encloses(centred);
-    helps.then(|| Change::Move { area: bounds, turn: Orientation::default(), to: centred.corner() })
+    helps.then(|| centred.corner())
 }

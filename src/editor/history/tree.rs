@@ -133,16 +133,16 @@ impl History {
 
     pub(crate) fn set_about(&mut self, about: About, selection: Option<Rect>) {
         if about != self.description().about {
-            self.set_text(self.root_of(self.place.revision).text_with(about), selection);
+            self.set_text(self.root_of(self.place.revision).text_with(about), Gesture::Begins, selection);
         }
     }
 
-    pub(crate) fn edit_labels(&mut self, edit: &LabelEdit, selection: Option<Rect>) {
-        self.set_text(self.root_of(self.place.revision).text_after(edit), selection);
+    pub(crate) fn edit_labels(&mut self, edit: &LabelEdit, gesture: Gesture, selection: Option<Rect>) {
+        self.set_text(self.root_of(self.place.revision).text_after(edit), gesture, selection);
     }
 
-    fn set_text(&mut self, text: Arc<Text>, selection: Option<Rect>) {
-        self.remember(Gesture::Begins, selection);
+    fn set_text(&mut self, text: Arc<Text>, gesture: Gesture, selection: Option<Rect>) {
+        self.remember(gesture, selection);
         self.return_to(Mark { text, ..self.mark(selection) });
     }
 

@@ -116,6 +116,17 @@ fn text_is_work_that_holds_for_every_generation_and_can_be_undone() {
 }
 
 #[test]
+fn labels_move_with_a_pattern_that_a_new_board_moves() {
+    let mut editor = Document::holding(EngineKind::Auto, glider(500, 300));
+    editor.act([add_label("nose", 502, 302), Action::SetRule("B3/S23:T20,20".parse().unwrap())]);
+    assert_eq!((editor.board(), editor.labels()), (glider(-1, -1), vec![("nose".into(), Point::new(1, 1))]));
+    editor.act([Action::Undo]);
+    assert_eq!((editor.board(), editor.labels()), (glider(500, 300), vec![("nose".into(), Point::new(502, 302))]));
+    editor.act([Action::Redo]);
+    assert_eq!((editor.board(), editor.labels()), (glider(-1, -1), vec![("nose".into(), Point::new(1, 1))]));
+}
+
+#[test]
 fn each_edit_of_the_text_reaches_the_recovery_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Document::new(&setup(), EngineKind::HashLife, Some(Recovery::new(folder.path()))).unwrap();
