@@ -11,7 +11,7 @@ use super::output::{Output, file_of};
 use super::terminal::{catch_interrupts, note, print, print_json, printable};
 use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
 use crate::formats::{self, Format};
-use crate::life::{Cells, Rect, Start};
+use crate::life::{Rect, Start};
 
 #[derive(Serialize)]
 pub(super) struct Bounds {
@@ -95,7 +95,7 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     let generation = engine.generation();
     let rule = engine.rule().clone();
     let cells = args.output.as_ref().map(|_| engine.cells(Rect::WORLD)).transpose()?;
-    let states = if args.common.json { count_states(engine, summary.population, cells.as_ref()) } else { None };
+    let states = if args.common.json { count_states(engine) } else { None };
     if let Some((output, cells)) = output.zip(cells) {
         output.save(cells, rule.clone(), generation)?;
     }
@@ -127,16 +127,10 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     printed
 }
 
-/// `cells` are the engine's, if they were fetched already. A count that cannot be made does not fail the run.
-fn count_states(engine: &mut dyn Engine, population: u128, cells: Option<&Cells>) -> Option<BTreeMap<u8, u128>> {
-    if population == 0 {
-        return Some(BTreeMap::new());
-    }
-    if engine.rule().states() == 2 {
-        return Some([(1, population)].into());
-    }
-    match cells.cloned().map_or_else(|| engine.cells(Rect::WORLD), Ok) {
-        Ok(cells) => Some(cells.state_counts().into_iter().collect()),
+/// A count that cannot be made does not fail the run.
+fn count_states(engine: &mut dyn Engine) -> Option<BTreeMap<u8, u128>> {
+    match engine.state_counts() {
+        Ok(counts) => Some(counts.into_iter().collect()),
         Err(cause) => {
             note(format!("note: the states were not counted: {cause}"));
             None
@@ -184,7 +178,7 @@ mod tests {
             advance_or_save(&document.start, &args, Some(&output), setup, intervals).err().unwrap().to_string();
         let saved = formats::open(&path, &Default::default()).unwrap().pattern;
         assert!(saved.generation > 0 && message.starts_with(&format!("stopped at generation {}:", saved.generation)));
-        let mut expected = HashLife::new(EngineSetup::DEFAULT_MEMORY_LIMIT);
+        let mut expected = HashLife::new(EngineSetup::DEFAULT_MEMORY_LIMIT, None);
         expected.load(&document.start, &Progress::default()).unwrap();
         expected.advance(saved.generation).unwrap();
         assert_eq!((saved.cells, saved.about), (expected.cells(Rect::WORLD).unwrap(), document.description.about));

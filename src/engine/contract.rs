@@ -115,11 +115,21 @@ pub trait Engine: Send {
         0.0
     }
 
-    /// Blends cells into the board. Those outside a bounded board are ignored.
+    /// Clears the cells of `erased`, and then blends `cells` into the board. Those outside a bounded board are ignored.
     ///
     /// After any failure but [`EngineError::DeviceLost`], the cells are exactly as they were. An edit
     /// that is too large is refused at a cost that follows the memory limit, not the edit's size.
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError>;
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError>;
+
+    /// Blends cells into the board, as [`Self::erase_and_blend`] does.
+    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+        self.erase_and_blend(&Cells::default(), cells, blend)
+    }
+
+    /// Puts `new` in the place of `old`, in one edit.
+    fn replace(&mut self, old: &Cells, new: &Cells) -> Result<(), EngineError> {
+        self.erase_and_blend(old, new, Blend::Or)
+    }
 
     /// The live cells in `area`, in main memory.
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError>;
@@ -133,6 +143,11 @@ pub trait Engine: Send {
     fn summary(&mut self) -> Result<Summary, EngineError> {
         let cells = self.cells(Rect::WORLD)?;
         Ok(Summary { population: cells.population(), bounds: cells.bounds() })
+    }
+
+    /// The number of cells in each state above 0 that has any, by rising state.
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        Ok(self.cells(Rect::WORLD)?.state_counts())
     }
 
     /// Changes the rule, keeping the generation and the cells that fit the new board.
@@ -160,6 +175,28 @@ pub trait Engine: Send {
         }
         Ok(())
     }
+}
+
+/// The cells in each state, as [`Engine::state_counts`] lists them.
+pub(super) fn occurring_states(counts: [u128; 256]) -> Vec<(u8, u128)> {
+    (0..=u8::MAX).zip(counts).filter(|&(state, count)| state > 0 && count > 0).collect()
+}
+
+/// [`Engine::state_counts`] under a rule of two states, which needs only the population.
+pub(super) fn live_state(population: u128) -> Vec<(u8, u128)> {
+    if population == 0 { Vec::new() } else { vec![(1, population)] }
+}
+
+/// [`Engine::erase_and_blend`] on the cells of `board`, within `memory_limit`.
+pub(super) fn edited(
+    board: &Cells,
+    erased: &Cells,
+    cells: &Cells,
+    blend: Blend,
+    memory_limit: u64,
+) -> Result<Cells, EngineError> {
+    let rest = board.blend_within(erased, Blend::Erase, memory_limit);
+    rest.and_then(|rest| rest.blend_within(cells, blend, memory_limit)).ok_or(EngineError::MemoryLimit(memory_limit))
 }
 
 /// The engine's present state, in main memory.

@@ -15,7 +15,7 @@ impl EngineSetup {
         Ok(match kind {
             EngineKind::Auto => Box::new(AutoEngine::new(self)),
             EngineKind::Gpu => Box::new(GpuEngine::new(self)?),
-            EngineKind::HashLife => Box::new(HashLife::with_threads(self.main_memory_limit(), self.threads)),
+            EngineKind::HashLife => Box::new(HashLife::new(self.main_memory_limit(), self.threads)),
             EngineKind::Cpu => Box::new(CpuEngine::new(self)),
             EngineKind::Reference => Box::new(ReferenceEngine::new(self.main_memory_limit())),
         })

@@ -135,8 +135,8 @@ impl Engine for GpuEngine {
         self.running().unfinished_generations()
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
-        self.running_mut().edit(cells, blend)
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+        self.running_mut().erase_and_blend(erased, cells, blend)
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
@@ -145,6 +145,10 @@ impl Engine for GpuEngine {
 
     fn copy_bytes(&self) -> u64 {
         self.running().copy_bytes()
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        self.running_mut().state_counts()
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

@@ -13,6 +13,7 @@ mod frame;
 mod gpu;
 mod gpu_engine;
 mod hashlife;
+mod helpers;
 mod kernel_shape;
 mod reference;
 mod resources;

@@ -13,7 +13,7 @@ const EATER: &str = "2o$obo$2bo$2b2o!";
 
 /// Long streams of gliders are too slow in the reference engine.
 fn leapt(cells: &Cells, generations: u64) -> Cells {
-    let mut engine = HashLife::new(1 << 28);
+    let mut engine = HashLife::new(1 << 28, None);
     engine.load(&start(cells.clone(), LIFE), &Progress::default()).unwrap();
     engine.advance(generations).unwrap();
     engine.cells(Rect::WORLD).unwrap()

@@ -88,7 +88,7 @@ proptest! {
 
     #[test]
     fn hashlife_equals_the_reference(rule in any_rule(), moves in moves(30)) {
-        play(&mut HashLife::new(1 << 30), &rule, &moves, |_| {});
+        play(&mut HashLife::new(1 << 30, None), &rule, &moves, |_| {});
     }
 
     #[test]
@@ -125,7 +125,7 @@ proptest! {
     #[test]
     fn hashlife_is_exact_under_a_limit_that_forces_collections(seed in any::<u64>(), runs in [100..700u64, 100..700u64]) {
         let start = start(soup(Rect::centred(150, 150), 0.4, seed), "B3/S23");
-        let mut engine = HashLife::new(150 << 10);
+        let mut engine = HashLife::new(150 << 10, None);
         let mut oracle = loaded(&setup(), EngineKind::Reference, &start);
         engine.load(&start, &Progress::default()).unwrap();
         for run in runs {

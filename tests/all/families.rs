@@ -125,7 +125,8 @@ pub fn assert_matches_reference(kind: EngineKind, rule: &Rule, seed: u64) {
 
 pub fn assert_engine_matches_reference(engine: &mut dyn Engine, rule: &Rule, seed: u64) {
     let mut dice = Dice(seed);
-    let start = Start::new(patch(rule, &mut dice), rule, dice.below(4));
+    let start_cells = patch(rule, &mut dice);
+    let start = Start::new(start_cells.clone(), rule, dice.below(4));
     let mut oracle = loaded(&Default::default(), EngineKind::Reference, &start);
     engine.load(&start, &Progress::default()).unwrap();
     assert_same(engine, oracle.as_mut());
@@ -133,7 +134,11 @@ pub fn assert_engine_matches_reference(engine: &mut dyn Engine, rule: &Rule, see
     let last_blend = [Blend::Or, Blend::Keep][dice.below(2) as usize];
     for blend in [Blend::Or, Blend::Xor, Blend::Erase, last_blend] {
         let cells = patch(rule, &mut dice);
-        engine.edit(&cells, blend).unwrap();
+        // One edit in the four also clears cells, some of them under the new ones.
+        let near = || cells.moved(5, -3).unwrap().blend(&start_cells, Blend::Or);
+        let erased = if blend == Blend::Xor { near() } else { Cells::default() };
+        engine.erase_and_blend(&erased, &cells, blend).unwrap();
+        oracle.edit(&erased, Blend::Erase).unwrap();
         oracle.edit(&cells, blend).unwrap();
         assert_same(engine, oracle.as_mut());
         let generations = 1 + dice.below(longest_run);

@@ -38,7 +38,7 @@ fn parsed(text: &str) -> Rule {
 }
 
 fn hashlife(start: &Start, memory_limit: u64, threads: usize) -> HashLife {
-    let mut engine = HashLife::with_threads(memory_limit, NonZeroUsize::new(threads));
+    let mut engine = HashLife::new(memory_limit, NonZeroUsize::new(threads));
     engine.load(start, &Progress::default()).unwrap();
     engine
 }

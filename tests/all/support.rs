@@ -68,6 +68,7 @@ pub fn assert_same(engine: &mut dyn Engine, oracle: &mut dyn Engine) {
     let context = format!("{} at generation {} of {}", engine.kind(), oracle.generation(), oracle.rule());
     assert_eq!(engine.generation(), oracle.generation(), "{context}");
     assert_eq!(engine.summary().unwrap(), oracle.summary().unwrap(), "{context}");
+    assert_eq!(engine.state_counts().unwrap(), oracle.state_counts().unwrap(), "{context}");
     assert_eq!(engine.cells(Rect::WORLD).unwrap(), oracle.cells(Rect::WORLD).unwrap(), "{context}");
 }
 

@@ -11,7 +11,7 @@ use proptest::sample::select;
 use crate::support::*;
 
 fn hashlife(start: &Start, memory_limit: u64, threads: usize) -> HashLife {
-    let mut engine = HashLife::with_threads(memory_limit, NonZeroUsize::new(threads));
+    let mut engine = HashLife::new(memory_limit, NonZeroUsize::new(threads));
     engine.load(start, &Progress::default()).unwrap();
     engine
 }

@@ -40,7 +40,7 @@ fn check_square(engine: &mut dyn Engine, start: &Start, corner: Point) -> Result
         cone =
             cone.blend(&cells.moved(image.left - source.left, image.top - source.top).unwrap_or_default(), Blend::Or);
     }
-    let mut oracle = HashLife::new(1 << 30);
+    let mut oracle = HashLife::new(1 << 30, None);
     for generation in (0..generations).step_by(TRIM_INTERVAL as usize) {
         oracle.load(&Start::new(cone, &start.rule.on(Board::default()), generation), &Progress::default())?;
         oracle.advance(TRIM_INTERVAL.min(generations - generation))?;

@@ -1,7 +1,6 @@
 //! The edits that history records. Most are recipes, so a huge selection costs no memory to undo.
 
 use super::fill::Fill;
-use super::replace::replace;
 use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Cells, Orientation, Point, Progress, Rect, Rule, Soup, Start};
 
@@ -35,12 +34,8 @@ impl Change {
         match self {
             Self::Load(start) => engine.load(start, progress),
             Self::Blend(cells, blend) => engine.edit(cells, *blend),
-            Self::Stamp(cells) => {
-                let Some(area) = cells.bounds() else { return Ok(()) };
-                let before = engine.cells(area)?;
-                replace(engine, &before, cells)
-            }
-            Self::Exchange { old, new } => replace(engine, old, new),
+            Self::Stamp(cells) => engine.replace(&cells.bounds().map(Cells::filled).unwrap_or_default(), cells),
+            Self::Exchange { old, new } => engine.replace(old, new),
             Self::Fill(soup) => {
                 let mut fill = Fill::new(*soup, progress.clone());
                 while !fill.is_done() {
@@ -56,7 +51,7 @@ impl Change {
             Self::DropMarks => {
                 let marked = engine.cells(Rect::WORLD)?;
                 let live = engine.rule().without_marked_cells(&marked);
-                replace(engine, &marked, &live)
+                engine.replace(&marked, &live)
             }
         }
     }
@@ -87,7 +82,7 @@ pub(crate) fn exchange(
 ) -> Result<Cells, EngineError> {
     let below = new.bounds().map(|area| engine.cells(area)).transpose()?.unwrap_or_default();
     let uncovered = below.blend(old, Blend::Erase).blend(covered, Blend::Or);
-    replace(engine, &below.blend(old, Blend::Or), &uncovered.blend(new, Blend::Or))?;
+    engine.replace(old, &covered.blend(new, Blend::Or))?;
     Ok(uncovered.blend(new, Blend::Keep))
 }
 

@@ -1,6 +1,5 @@
 //! A random fill, a piece at a time, so that a vast one shows progress and can be taken back.
 
-use super::replace::replace;
 use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Cells, Progress, Soup};
 
@@ -42,7 +41,7 @@ impl Fill {
         self.progress.report(self.replaced.len() as u64, self.piece_count as u64)?;
         let Some(piece) = self.pieces.pop() else { return Ok(()) };
         let before = engine.cells(piece.area)?;
-        replace(engine, &before, &piece.cells())?;
+        engine.replace(&before, &piece.cells())?;
         self.replaced.push((piece, before));
         Ok(())
     }
@@ -55,7 +54,6 @@ impl Fill {
             filled = filled.blend(&Cells::filled(piece.area), Blend::Or);
             before = before.blend(cells, Blend::Or);
         }
-        engine.edit(&filled, Blend::Erase)?;
-        engine.edit(&before, Blend::Or)
+        engine.replace(&filled, &before)
     }
 }

@@ -4,7 +4,6 @@ pub(super) mod change;
 pub(super) mod checkpoints;
 pub(super) mod fill;
 pub(super) mod moment;
-pub(super) mod replace;
 pub(super) mod replay;
 pub(super) mod root;
 mod saved;

@@ -414,11 +414,12 @@ impl Engine for AutoEngine {
         self.host.engine().unfinished_generations()
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
         self.cancel_trial();
         self.settled = false;
         // A refused edit says nothing of where the cells that stay can run.
-        self.with_room(|auto| auto.host.engine_mut().edit(cells, blend)).inspect_err(|_| self.settled = false)
+        self.with_room(|auto| auto.host.engine_mut().erase_and_blend(erased, cells, blend))
+            .inspect_err(|_| self.settled = false)
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
@@ -432,6 +433,10 @@ impl Engine for AutoEngine {
     fn gpu_traffic(&self) -> Option<GpuTraffic> {
         let traffic = self.traffic.plus(self.host.engine().gpu_traffic().unwrap_or_default());
         (traffic != GpuTraffic::default()).then_some(traffic)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        self.host.engine_mut().state_counts()
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

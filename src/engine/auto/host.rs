@@ -20,7 +20,7 @@ pub(super) enum Host {
 impl Host {
     pub(super) fn empty_hashlife(setup: &EngineSetup) -> Self {
         let memory_limit = setup.main_memory_limit();
-        Self::HashLife { engine: Box::new(HashLife::with_threads(memory_limit, setup.threads)), memory_limit }
+        Self::HashLife { engine: Box::new(HashLife::new(memory_limit, setup.threads)), memory_limit }
     }
 
     pub(super) fn engine(&self) -> &dyn Engine {

@@ -80,7 +80,7 @@ impl Trial {
         let shared = Arc::<Shared>::default();
         let theirs = shared.clone();
         let work = move || {
-            let outcome = theirs.work(start, HashLife::with_threads(memory_limit, threads));
+            let outcome = theirs.work(start, HashLife::new(memory_limit, threads));
             theirs.change(|state| state.standing.has_failed = outcome.is_err());
             outcome.ok()
         };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::count::count_states;
 use super::kernels::Shape;
 use super::program::Program;
 use super::stepper::Stepper;
@@ -138,9 +139,9 @@ impl Engine for ByteEngine {
         outcome
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
         self.stepper.expect_edit();
-        transfer::edit(&mut self.tiles, &self.rule.admitted(cells), blend)
+        transfer::edit(&mut self.tiles, erased, &self.rule.admitted(cells), blend)
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
@@ -151,6 +152,10 @@ impl Engine for ByteEngine {
         // The plane of non-zero cells, and those of the bits of the state.
         let planes = 1 + u64::from((self.rule.states() - 1).next_power_of_two().ilog2());
         self.live_tile_count() as u64 * (2 * Node::BYTES + planes * Node::ROWS_BYTES)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        count_states(&mut self.tiles)
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

@@ -34,6 +34,7 @@ pub(super) enum Kernel {
     Step { method: Method, is_bordered: bool },
     Border,
     CountAwake,
+    CountStates,
     Survey,
     Draw,
     Seal,
@@ -85,6 +86,7 @@ impl Kernel {
             Self::Step { .. } => &[Writes, Writes, Reads, Source, Destination, Reads, Source],
             Self::Border => &[Writes, Writes, Source, Reads, Reads, Writes],
             Self::CountAwake => &[Writes, Writes, Reads],
+            Self::CountStates => &[Source, Reads, Writes],
             Self::Survey => &[Reads, Reads, Source, Reads, Writes],
             Self::Draw => &[Source, Reads, Reads, Writes, Writes],
             Self::Seal => &[Writes],
@@ -98,6 +100,7 @@ impl Kernel {
             }
             Self::Border => wgsl!("pass", "border").into(),
             Self::CountAwake => wgsl!("pass", "count_awake").into(),
+            Self::CountStates => wgsl!("count_states").into(),
             Self::Survey => wgsl!("mix", "survey").into(),
             Self::Draw => wgsl!("mix", "draw").into(),
             Self::Seal => wgsl!("seal").into(),

@@ -8,6 +8,7 @@ mod arguments;
 mod atlas;
 mod batch;
 mod border;
+mod count;
 mod draw;
 mod engine;
 mod kernels;

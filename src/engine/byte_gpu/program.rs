@@ -96,8 +96,15 @@ fn entries_of(table: Table) -> RuleEntries {
 /// The source of every kernel that this engine may use for the rule, on any adapter.
 pub(in crate::engine) fn shader_variants(rule: &Rule) -> Vec<String> {
     let Ok(program) = Program::new(rule) else { return Vec::new() };
-    let kernels =
-        [program.kernel.clone(), Kernel::Border, Kernel::CountAwake, Kernel::Survey, Kernel::Draw, Kernel::Seal];
+    let kernels = [
+        program.kernel.clone(),
+        Kernel::Border,
+        Kernel::CountAwake,
+        Kernel::CountStates,
+        Kernel::Survey,
+        Kernel::Draw,
+        Kernel::Seal,
+    ];
     let shapes = [false, true].map(|is_software| Shape::new(is_software, &wgpu::Limits::default()));
     kernels.iter().flat_map(|kernel| shapes.map(|shape| kernel.source(shape))).collect()
 }

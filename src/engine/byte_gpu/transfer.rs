@@ -23,10 +23,14 @@ pub(super) fn load(tiles: &mut Tiles, cells: &Cells, progress: &Progress) -> Res
     Ok(())
 }
 
-/// Blends in cells that the rule admits. All that can fail, but for the device, comes before the first change.
-pub(super) fn edit(tiles: &mut Tiles, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+/// Clears `erased` and blends in cells that the rule admits.
+/// All that can fail, but for the device, comes before the first change.
+pub(super) fn edit(tiles: &mut Tiles, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
     tiles.survey()?;
-    let places: Vec<Placed> = match blend {
+    let is_in = |cells: &Cells, tile: Tile| cells.node_at(tile.corner(), TILE_LEVEL).is_some();
+    let cleared = tiles.live().filter(|live| is_in(erased, live.tile));
+    let cleared: Vec<Tile> = cleared.map(|live| live.tile).collect();
+    let mut places: Vec<Placed> = match blend {
         Blend::Or | Blend::Xor => provide_for(tiles, cells).or_else(|error| {
             if !error.is_lack_of_memory() {
                 return Err(error);
@@ -35,17 +39,21 @@ pub(super) fn edit(tiles: &mut Tiles, cells: &Cells, blend: Blend) -> Result<(),
             provide_for(tiles, cells)
         })?,
         Blend::Erase | Blend::Keep => {
-            let is_touched = |tile: Tile| blend == Blend::Keep || cells.node_at(tile.corner(), TILE_LEVEL).is_some();
+            let is_touched = |tile: Tile| blend == Blend::Keep || is_in(cells, tile);
             tiles.live().filter(|live| is_touched(live.tile)).map(|live| (live.slot, live.tile)).collect()
         }
     };
+    places.extend(cleared.into_iter().filter_map(|tile| Some((tiles.table.slot(tile)?, tile))));
+    places.sort_unstable();
+    places.dedup();
     let readback = readback_for(tiles, &places)?;
     for chunk in places.chunks(CHUNK_TILES) {
         let mut states = fetch(tiles, chunk, &readback)?;
         for ((_, tile), own) in chunk.iter().zip(&mut states) {
-            let given = states_in(cells, *tile);
-            for (own, &given) in own.as_flattened_mut().iter_mut().zip(given.as_flattened()) {
-                *own = blended(*own, given, blend);
+            for (cells, blend) in [(erased, Blend::Erase), (cells, blend)] {
+                for (own, &given) in own.as_flattened_mut().iter_mut().zip(states_in(cells, *tile).as_flattened()) {
+                    *own = blend.state(*own, given);
+                }
             }
         }
         upload(tiles, chunk, &states)?;
@@ -65,16 +73,6 @@ pub(super) fn download(tiles: &mut Tiles, area: Rect) -> Result<Cells, EngineErr
         }
     }
     Ok(builder.finish().clipped(area))
-}
-
-fn blended(own: u8, given: u8, blend: Blend) -> u8 {
-    match blend {
-        Blend::Or | Blend::Xor | Blend::Erase if given == 0 => own,
-        Blend::Or => given,
-        Blend::Xor if own == 0 => given,
-        Blend::Keep if given != 0 => own,
-        Blend::Xor | Blend::Erase | Blend::Keep => 0,
-    }
 }
 
 fn states_in(cells: &Cells, tile: Tile) -> StateLeaf {

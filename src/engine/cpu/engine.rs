@@ -158,11 +158,16 @@ impl Engine for CpuEngine {
         self.next.as_ref().map_or(0.0, NextGeneration::share_done)
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
         let cells = self.rule().admitted(cells);
         let touched = self.tiles.touched_by(&cells, blend, self.most_tiles()).ok_or_else(|| self.too_large())?;
         self.next = None;
-        touched.into_iter().for_each(|corner| self.tiles.blend_tile(corner, &cells, blend));
+        for corner in self.tiles.meeting(erased) {
+            self.tiles.blend_tile(corner, erased, Blend::Erase);
+        }
+        for corner in touched {
+            self.tiles.blend_tile(corner, &cells, blend);
+        }
         Ok(())
     }
 
@@ -173,6 +178,10 @@ impl Engine for CpuEngine {
     fn copy_bytes(&self) -> u64 {
         let planes = 1 + u64::from((self.rule().states() - 1).next_power_of_two().ilog2());
         self.tiles.count() * (Node::BYTES + planes * Node::ROWS_BYTES)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        Ok(self.tiles.state_counts())
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::contract::Summary;
+use crate::engine::contract::{Summary, occurring_states};
 use crate::life::{Blend, Cancelled, Cells, CellsBuilder, LEAF_LEVEL, Node, Point, Progress, Rect, StateLeaf};
 
 pub(super) const SIDE: usize = 1 << LEAF_LEVEL;
@@ -89,12 +89,27 @@ impl Tiles {
         }
     }
 
+    pub(super) fn state_counts(&self) -> Vec<(u8, u128)> {
+        let mut counts = [0; 256];
+        for &state in self.iter().flat_map(|tile| tile.states.as_flattened()) {
+            counts[usize::from(state)] += 1;
+        }
+        occurring_states(counts)
+    }
+
+    /// The tiles in whose squares `cells` has any.
+    pub(super) fn meeting(&self, cells: &Cells) -> Vec<Point> {
+        if cells.is_empty() {
+            return Vec::new();
+        }
+        self.0.keys().copied().filter(|&corner| cells.node_at(corner, LEAF_LEVEL).is_some()).collect()
+    }
+
     /// The tiles that an edit can change. `None` if there could be more than `most_tiles` after it.
     pub(super) fn touched_by(&self, cells: &Cells, blend: Blend, most_tiles: u64) -> Option<Vec<Point>> {
-        let own = self.0.keys().copied();
         match blend {
-            Blend::Keep => Some(own.collect()),
-            Blend::Erase => Some(own.filter(|&corner| cells.node_at(corner, LEAF_LEVEL).is_some()).collect()),
+            Blend::Keep => Some(self.0.keys().copied().collect()),
+            Blend::Erase => Some(self.meeting(cells)),
             Blend::Or | Blend::Xor if cells.count_squares(LEAF_LEVEL) > most_tiles.into() => None,
             Blend::Or | Blend::Xor => {
                 let corners = cells.squares(LEAF_LEVEL);
@@ -109,12 +124,7 @@ impl Tiles {
         let mut states = self.0.remove(&corner).map_or_else(bytemuck::zeroed_box, |tile| tile.states);
         let theirs = Node::states(cells.node_at(corner, LEAF_LEVEL));
         for (own, &other) in states.as_flattened_mut().iter_mut().zip(theirs.as_flattened()) {
-            *own = match (blend, other) {
-                (Blend::Keep, 0) | (Blend::Erase, 1..) => 0,
-                (Blend::Keep, _) | (_, 0) => *own,
-                (Blend::Xor, _) if *own != 0 => 0,
-                (Blend::Or | Blend::Xor, _) => other,
-            };
+            *own = blend.state(*own, other);
         }
         self.extend(Tile::new(corner, states));
     }

@@ -72,6 +72,8 @@ shared_with_wgsl! {
     /// In totals.wgsl.
     struct Total { left: [u32; 2], top: [u32; 2], right: [u32; 2], bottom: [u32; 2], population: [u32; 2] }
 
+    struct CountStatesArguments { first_slot: u32, slot_count: u32 }
+
     struct BlendArguments { tile_count: u32, board_only: u32, buffer_only: u32, both: u32 }
     struct UploadArguments { pass_number: u32, tile_count: u32 }
     struct SoupArguments { tiles: [u32; 4], edges: [i32; 4], first_slot: u32, slot_count: u32, key: u32, threshold: u32 }

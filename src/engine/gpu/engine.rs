@@ -10,7 +10,7 @@ use super::stepper::Stepper;
 use super::tile::{TILE_BYTES, TILE_LEVEL, Tile};
 use super::tiles::{Tiles, unless_lack_of_memory};
 use super::{measure, self_check, transfer};
-use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under};
+use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, live_state, reload_under};
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
@@ -198,10 +198,10 @@ impl Engine for BitEngine {
         outcome
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
         self.stepper.abandon_pass();
         self.summary = None;
-        let written = transfer::edit(&mut self.tiles, &self.rule.admitted(cells), blend);
+        let written = transfer::edit(&mut self.tiles, erased, &self.rule.admitted(cells), blend);
         self.stepper.note_edit(*written.as_ref().unwrap_or(&0));
         written.map(drop)
     }
@@ -218,6 +218,14 @@ impl Engine for BitEngine {
             if is_unknown { self.live_tile_count().max(self.awake_tile_count()) } else { self.live_tile_count() };
         // Four leaves and the nodes above them.
         live as u64 * (2700 + u64::from(self.tiles.atlas.room.planes - 1) * TILE_BYTES)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        if self.rule.states() == 2 {
+            return Ok(live_state(self.summary()?.population));
+        }
+        self.survey()?;
+        measure::state_counts(&self.tiles)
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

@@ -31,6 +31,7 @@ pub(super) enum Kernel {
     ColourSurvey,
     ColourNear,
     ColourFar,
+    CountStates,
 }
 
 /// Everything that a kernel's source depends on.
@@ -61,7 +62,7 @@ impl Kernel {
         Self::Count,
     ];
     /// Those that only a rule of more than two states needs.
-    const FOR_COLOURS: [Self; 3] = [Self::ColourSurvey, Self::ColourNear, Self::ColourFar];
+    const FOR_STATES: [Self; 4] = [Self::ColourSurvey, Self::ColourNear, Self::ColourFar, Self::CountStates];
 
     /// For labels and the log.
     pub(super) fn name(self) -> String {
@@ -90,7 +91,7 @@ impl Kernel {
         match self {
             Self::Compact { .. } | Self::Seal | Self::Survey | Self::Totals | Self::Install => false,
             Self::Soup | Self::Cull | Self::Count => false,
-            Self::Step(_) | Self::Erase | Self::Relocate | Self::Blend | Self::Upload => true,
+            Self::Step(_) | Self::Erase | Self::Relocate | Self::Blend | Self::Upload | Self::CountStates => true,
             Self::BorderGather | Self::BorderScatter | Self::ColourSurvey | Self::ColourNear | Self::ColourFar => true,
         }
     }
@@ -124,6 +125,7 @@ impl Kernel {
             Self::ColourSurvey => wgsl!("planes/colour_sums", "planes/colour_survey").into(),
             Self::ColourNear => wgsl!("squares", "planes/colour_sums", "planes/colour_near").into(),
             Self::ColourFar => wgsl!("squares", "planes/colour_sums", "planes/colour_far").into(),
+            Self::CountStates => wgsl!("planes/count_states").into(),
         }
     }
 }
@@ -162,7 +164,7 @@ pub fn shader_variants(rule: &Rule) -> Vec<String> {
         let compact = Kernel::Compact { slots_a_lister: shape.host.slots_a_lister };
         let mut kernels: Vec<Kernel> = Kernel::PLAIN.into_iter().chain([compact]).collect();
         if planes > 1 {
-            kernels.extend(Kernel::FOR_COLOURS);
+            kernels.extend(Kernel::FOR_STATES);
         }
         for step in steps.map(Kernel::Step) {
             if !kernels.contains(&step) {

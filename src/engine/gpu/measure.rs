@@ -1,12 +1,12 @@
 //! What is worked out on the GPU from the tiles' summaries: the totals, and the counts and colours for drawing.
 
-use super::arguments::{CountArguments, CullArguments, Total, TotalsArguments};
+use super::arguments::{CountArguments, CountStatesArguments, CullArguments, Total, TotalsArguments};
 use super::batch::{Batch, Job};
 use super::colours::ColourSums;
 use super::kernels::{Kernel, SLOTS_A_TOTAL};
-use super::tile::{TILE_LEVEL, biased, skipped_blocks};
+use super::tile::{TILE, TILE_LEVEL, biased, skipped_blocks};
 use super::tiles::Tiles;
-use crate::engine::contract::Summary;
+use crate::engine::contract::{Summary, occurring_states};
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
 use crate::life::{Rect, Rule, View};
@@ -28,6 +28,25 @@ pub(super) fn summary(tiles: &Tiles) -> Result<Summary, EngineError> {
         population: live.map(|total| u128::from(total.population[0])).sum(),
         bounds: bounds.reduce(Rect::union),
     })
+}
+
+/// The cells in each state, under a rule of more than two. The tiles must have been surveyed.
+pub(super) fn state_counts(tiles: &Tiles) -> Result<Vec<(u8, u128)>, EngineError> {
+    /// So few tiles make a short submission, and cannot overflow a count of 32 bits.
+    const SLICE: u32 = 4096;
+    let end = tiles.table.slot_count();
+    let buffer = tiles.atlas.scratch("state counts", size_of::<[u32; 256]>() as u64)?;
+    let mut counts = [0; 256];
+    for first_slot in (0..end).step_by(SLICE as usize) {
+        let arguments = CountStatesArguments { first_slot, slot_count: SLICE.min(end - first_slot) };
+        let mut batch = Batch::new(&tiles.atlas);
+        batch.encoder().clear_buffer(&buffer, 0, None);
+        batch.dispatch(Job::new(Kernel::CountStates, &arguments).with(&buffer), arguments.slot_count * TILE as u32)?;
+        for (count, part) in counts.iter_mut().zip(batch.read::<u32>(&buffer, 256)?.items) {
+            *count += u128::from(part);
+        }
+    }
+    Ok(occurring_states(counts))
 }
 
 /// Makes the sums of colours that `view` needs, if `rule` has colours.

@@ -180,7 +180,7 @@ fn tiles_move_into_four_textures_when_one_would_be_too_large() {
         let gpu = Gpu::open(None).unwrap();
         gpu.faults.largest_allocation.set(if preset == PRESETS[0] { 200 << 10 } else { 5 << 20 }).unwrap();
         let mut engine = loaded(engine_on(&gpu, preset).unwrap(), &small_soup());
-        let mut oracle = loaded(HashLife::new(1 << 30), &small_soup());
+        let mut oracle = loaded(HashLife::new(1 << 30, None), &small_soup());
         engine.advance(32).unwrap();
         assert_exact(&mut engine, &mut oracle);
         let before = engine.bytes();

@@ -72,10 +72,9 @@ pub(super) fn load_cells(tiles: &mut Tiles, cells: &Cells, progress: &Progress) 
     wait_for(tiles, last_submitted)
 }
 
-/// Blends in cells that lie on the board, and gives the number of tiles that it wrote.
-pub(super) fn edit(tiles: &mut Tiles, cells: &Cells, blend: Blend) -> Result<usize, EngineError> {
-    tiles.survey()?;
-    let places = match blend {
+/// The tiles that blending `cells` in can change.
+fn touched_by(tiles: &Tiles, cells: &Cells, blend: Blend) -> Result<Vec<Tile>, EngineError> {
+    Ok(match blend {
         Blend::Or | Blend::Xor => {
             tiles.atlas.room.layout_for(cells.count_squares(TILE_LEVEL))?;
             occupied_tiles(cells)
@@ -86,19 +85,28 @@ pub(super) fn edit(tiles: &mut Tiles, cells: &Cells, blend: Blend) -> Result<usi
             places
         }
         Blend::Keep => tiles.table.live_tiles(Rect::WORLD),
-    };
-    tiles.provide(&places)?;
-    let staging = Staging::new(tiles, places.len())?;
+    })
+}
+
+/// Clears `erased` and blends in cells that lie on the board. Gives the number of tiles that it wrote.
+pub(super) fn edit(tiles: &mut Tiles, erased: &Cells, cells: &Cells, blend: Blend) -> Result<usize, EngineError> {
+    tiles.survey()?;
+    let cleared = touched_by(tiles, erased, Blend::Erase)?;
+    let blended = touched_by(tiles, cells, blend)?;
+    tiles.provide(&blended)?;
+    let staging = Staging::new(tiles, cleared.len().max(blended.len()))?;
     tiles.note_cells_changed();
     let mut last_submitted = None;
-    for chunk in places.chunks(staging.chunk) {
-        let submitted = staging.upload(tiles, cells, chunk, Some(blend));
-        // Half an edit cannot be taken back, so the cells on the device are then as good as lost.
-        let submitted =
-            submitted.map_err(|error| if last_submitted.is_some() { tiles.atlas.gpu.lose(error) } else { error })?;
-        wait_for(tiles, last_submitted.replace(submitted))?;
+    for (places, cells, blend) in [(&cleared, erased, Blend::Erase), (&blended, cells, blend)] {
+        for chunk in places.chunks(staging.chunk) {
+            let submitted = staging.upload(tiles, cells, chunk, Some(blend));
+            // Half an edit cannot be taken back, so the cells on the device are then as good as lost.
+            let submitted = submitted
+                .map_err(|error| if last_submitted.is_some() { tiles.atlas.gpu.lose(error) } else { error })?;
+            wait_for(tiles, last_submitted.replace(submitted))?;
+        }
     }
-    wait_for(tiles, last_submitted).map(|()| places.len())
+    wait_for(tiles, last_submitted).map(|()| cleared.len() + blended.len())
 }
 
 pub(super) fn download(tiles: &mut Tiles, area: Rect) -> Result<Cells, EngineError> {

@@ -4,11 +4,14 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use super::family;
-use super::helpers::Helpers;
 use super::plan::Plan;
+use super::team::Team;
 use super::universe::{Outcome, Stretch, Universe};
-use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation, check_start};
+use crate::engine::contract::{
+    Engine, EngineKind, Summary, cells_within, check_generation, check_start, edited, live_state,
+};
 use crate::engine::error::EngineError;
+use crate::engine::helpers::Helpers;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Start};
 
 /// Runs rules of range 1 on the unbounded plane. Regular patterns jump trillions of generations in seconds.
@@ -25,13 +28,9 @@ pub struct HashLife {
 }
 
 impl HashLife {
-    /// An empty engine whose nodes take at most `memory_limit` bytes, and which uses every core.
-    pub fn new(memory_limit: u64) -> Self {
-        Self::with_threads(memory_limit, None)
-    }
-
-    /// The same on at most so many threads, the caller's included. The cells never depend on their number.
-    pub fn with_threads(memory_limit: u64, threads: Option<NonZeroUsize>) -> Self {
+    /// An empty engine whose nodes take at most `memory_limit` bytes. It uses at most so many `threads`, the caller's
+    /// included, or else every core. The cells never depend on their number.
+    pub fn new(memory_limit: u64, threads: Option<NonZeroUsize>) -> Self {
         Self {
             rule: Rule::default(),
             simplest_rule: Rule::default(),
@@ -39,13 +38,13 @@ impl HashLife {
             universe: None,
             plan: Plan::new(0),
             memory_limit,
-            helpers: Helpers::NotStarted { threads },
+            helpers: Helpers::new(threads),
         }
     }
 
     /// For small or quiet patterns, which have too little work to share.
     pub(crate) fn on_one_thread(memory_limit: u64) -> Self {
-        Self::with_threads(memory_limit, Some(NonZeroUsize::MIN))
+        Self::new(memory_limit, Some(NonZeroUsize::MIN))
     }
 
     /// How many times garbage has been collected.
@@ -87,7 +86,7 @@ impl HashLife {
         let began = Instant::now();
         let exponent = self.plan.exponent(target - self.generation);
         let spent = self.plan.time_spent();
-        let team = self.helpers.team(spent);
+        let team = Team::after(spent, &mut self.helpers);
         let review = began + team.longest_stretch;
         let stretch = Stretch {
             exponent,
@@ -157,15 +156,21 @@ impl Engine for HashLife {
         self.plan.unfinished_generations()
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
-        let edited = self.cells(Rect::WORLD)?.blend_within(&self.rule.admitted(cells), blend, self.memory_limit);
-        let edited = edited.ok_or(EngineError::MemoryLimit(self.memory_limit))?;
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+        let edited = edited(&self.cells(Rect::WORLD)?, erased, &self.rule.admitted(cells), blend, self.memory_limit)?;
         self.plan.restart_jump();
         self.set_cells(&edited, &self.rule.clone(), &Progress::default())
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
         Ok(self.universe.as_mut().map(|universe| universe.cells().clipped(area)).unwrap_or_default())
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
+        if self.rule.states() == 2 {
+            return Ok(live_state(self.summary()?.population));
+        }
+        Ok(self.cells(Rect::WORLD)?.state_counts())
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {

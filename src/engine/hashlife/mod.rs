@@ -11,7 +11,6 @@ mod collect;
 mod convert;
 mod engine;
 mod family;
-mod helpers;
 mod jump;
 mod leaf;
 mod measure;
@@ -24,6 +23,7 @@ mod root;
 mod sparse;
 mod square;
 mod store;
+mod team;
 mod universe;
 mod vectors;
 

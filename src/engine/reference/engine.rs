@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{near, range};
-use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, check_start};
+use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, check_start, edited};
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Seed, Start, Transition};
@@ -116,10 +116,9 @@ impl Engine for ReferenceEngine {
         Ok(())
     }
 
-    fn edit(&mut self, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
-        let on_board = self.rule.admitted(cells);
-        let edited = self.cells(Rect::WORLD)?.blend_within(&on_board, blend, self.memory_limit);
-        self.set_cells(&edited.ok_or(EngineError::MemoryLimit(self.memory_limit))?)
+    fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
+        let edited = edited(&self.cells(Rect::WORLD)?, erased, &self.rule.admitted(cells), blend, self.memory_limit)?;
+        self.set_cells(&edited)
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {

@@ -18,7 +18,7 @@ pub(super) struct Runner {
 impl Runner {
     pub(super) fn new(rule: &Rule) -> Self {
         let engine: Box<dyn Engine> = match rule.range() {
-            1 => Box::new(HashLife::new(1 << 30)),
+            1 => Box::new(HashLife::new(1 << 30, None)),
             _ => EngineSetup::default().engine(EngineKind::Cpu).unwrap(),
         };
         Self { engine, rule: rule.clone() }

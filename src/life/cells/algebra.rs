@@ -19,6 +19,19 @@ pub enum Blend {
     Keep,
 }
 
+impl Blend {
+    /// What a cell in state `own` becomes where the new cells have `given`.
+    pub(crate) fn state(self, own: u8, given: u8) -> u8 {
+        match self {
+            Self::Or | Self::Xor | Self::Erase if given == 0 => own,
+            Self::Or => given,
+            Self::Xor if own == 0 => given,
+            Self::Keep if given != 0 => own,
+            Self::Xor | Self::Erase | Self::Keep => 0,
+        }
+    }
+}
+
 impl Cells {
     /// Every cell of `area`.
     pub fn filled(area: Rect) -> Self {
