@@ -1,37 +1,40 @@
 //! Writes Catagolue's code for a periodic object.
 
-use crate::life::{Cells, Orientation, Point};
+use super::shape::Shape;
+use crate::life::{Cells, Isometry, Point, Rect};
 
-/// A longer code, or a larger object, is written as oversized: `ov_p30`.
+/// An object is written as oversized, such as `ov_p30`, if every phase has a longer code or a larger area.
 const MAX_CODE_LENGTH: usize = 1280;
-pub(super) const MAX_SIDE: u64 = 1024;
+/// Of the bounds, with a border of one cell.
+const MAX_AREA: u128 = 40_000;
+/// One character holds five cells at most.
+pub(super) const MAX_CELLS: u128 = 5 * MAX_CODE_LENGTH as u128;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// Keeps the shortest spelling of an object, and of those the first in alphabetical order.
 pub(super) struct Speller<'a> {
     /// The turns and flips that leave the rule as it is.
-    orientations: &'a [Orientation],
+    orientations: &'a [Isometry],
     best: Option<String>,
 }
 
 impl<'a> Speller<'a> {
-    pub(super) fn new(orientations: &'a [Orientation]) -> Self {
+    pub(super) fn new(orientations: &'a [Isometry]) -> Self {
         Self { orientations, best: None }
     }
 
-    /// Whether these cells are few enough to spell. One character holds five at most.
-    pub(super) fn can_spell(cells: &Cells) -> bool {
-        cells.population() <= 5 * MAX_CODE_LENGTH as u128
-            && cells.bounds().is_some_and(|b| b.width().max(b.height()) <= MAX_SIDE)
-    }
-
     pub(super) fn add_phase(&mut self, cells: &Cells) {
-        if !Self::can_spell(cells) {
+        if cells.population() > MAX_CELLS {
             return;
         }
-        let points = cells.points();
-        let spellings =
-            self.orientations.iter().map(|&turn| spell(points.iter().map(|&cell| turn.apply(cell)).collect()));
+        let phase = Shape::of(cells);
+        let views: Vec<Shape> = self.orientations.iter().map(|&turn| phase.normalised(turn)).collect();
+        // On hexagons the area depends on the orientation, and the code must not.
+        let fits = |bounds: Rect| bounds.grown(1).area() <= MAX_AREA;
+        if !views.iter().filter_map(Shape::bounds).any(fits) {
+            return;
+        }
+        let spellings = views.iter().map(|view| spell(view.points().to_vec()));
         self.best = spellings.chain(self.best.take()).min_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
     }
 
@@ -48,11 +51,9 @@ impl<'a> Speller<'a> {
     }
 }
 
-/// Extended Wechsler format: bands of five rows, a character a column.
+/// Extended Wechsler format: bands of five rows, a character a column. The cells' corner is at the origin.
 fn spell(mut cells: Vec<Point>) -> String {
-    let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
-    let top = cells.iter().map(|cell| cell.y).min().unwrap_or(0);
-    let place = |cell: &Point| ((cell.y - top) / 5, cell.x - left);
+    let place = |cell: &Point| (cell.y / 5, cell.x);
     cells.sort_unstable_by_key(place);
     let mut code = String::new();
     let mut band = 0;
@@ -72,7 +73,7 @@ fn spell(mut cells: Vec<Point>) -> String {
             }
             x += gap as i64;
         }
-        code.push(DIGITS[column.iter().map(|cell| 1 << ((cell.y - top) % 5)).sum::<usize>()].into());
+        code.push(DIGITS[column.iter().map(|cell| 1 << (cell.y % 5)).sum::<usize>()].into());
         x += 1;
     }
     code

@@ -3,8 +3,12 @@
 //! The cells are watched for a while to find their independent parts. A part that repeats when
 //! run alone is wound back to the present, and counts if exactly its cells are there.
 //! What is left over is then followed for much longer, with only its neighbours, to find long periods and guns.
+//! Objects that are going to collide are then joined if they repeat together, and are otherwise unsettled.
 
+mod bodies;
+mod collisions;
 mod csv;
+mod lanes;
 mod machines;
 mod output;
 mod result;
@@ -17,13 +21,12 @@ mod units;
 pub use self::result::{Census, ObjectCount};
 use self::runner::{Runner, cost_of_a_cell};
 use self::search::search;
-use self::tally::{Sources, tally};
+use self::tally::tally;
 use self::units::Units;
 use super::allowance::{Allowance, cells_bytes};
 use super::examiner::small_engine;
 use super::separate::pieces;
 use super::shape::Shape;
-use super::unmarked::unmarked;
 use crate::engine::{EngineError, advance_to, cells_within};
 use crate::library::{self, Claim, Entry};
 use crate::life::{Cells, Piece, Progress, Rect, Rule, Seed, Start, Transition};
@@ -44,67 +47,53 @@ const MOST_KEPT_BYTES: u64 = 64 << 20;
 
 /// Why there is no census.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum CensusError {
+pub enum CensusError {
+    /// There are so many live cells.
     #[error("a census is limited to {MAX_POPULATION} live cells, and there are {0}; select a part")]
     TooManyCells(u128),
+    /// A longer range allows fewer.
     #[error("a census at this range is limited to {most} live cells, and there are {cells}; select a part")]
-    TooManyForRange { cells: u64, most: u64 },
+    TooManyForRange {
+        /// How many there are.
+        cells: u64,
+        /// How many there may be.
+        most: u64,
+    },
+    /// Under this kind of rule an object cannot be run alone.
     #[error("a census cannot be taken under {0}")]
     Rule(&'static str),
+    /// It was cancelled, or has run out of memory.
     #[error(transparent)]
     Engine(#[from] EngineError),
 }
 
-impl CensusError {
-    /// [`census`] was released with the engines' error, and keeps it.
-    fn into_public(self) -> EngineError {
-        match self {
-            Self::Engine(error) => error,
-            refusal => EngineError::Unsupported(refusal.to_string()),
-        }
-    }
-}
-
-/// Splits the cells into objects and counts them. Spaceships count wherever they are heading,
-/// unless they are about to hit something. Under History and Super only the live cells count,
-/// unless there are boundary cells. A gun, a puffer or a rake is one object, apart from what it has put out.
-pub fn census(start: &Start, progress: &Progress) -> Result<Census, EngineError> {
-    census_within(start, u64::MAX, progress)
-}
-
-/// [`census`] in at most `memory_limit` bytes, the cells themselves included.
-pub(crate) fn census_within(start: &Start, memory_limit: u64, progress: &Progress) -> Result<Census, EngineError> {
+/// Splits the cells into objects that evolve apart, and counts them. What is going to collide is unsettled.
+/// Under History and Super only the live cells count, unless there are boundary cells. A gun, a puffer or a rake
+/// is one object, apart from what it has put out. It takes at most `memory_limit` bytes, the cells included.
+pub fn census(start: &Start, memory_limit: u64, progress: &Progress) -> Result<Census, CensusError> {
     let board = start.rule.board();
     if let Seed::Soup(soup) = start.seed {
         let population = soup.within(board.area()).map_or(0, |soup| soup.expected_population());
-        check_census_size(population, memory_limit).map_err(CensusError::into_public)?;
+        check_census_size(population, memory_limit)?;
     }
     let cells = cells_within(start, memory_limit, memory_limit, progress)?;
     let room = Allowance::whole(memory_limit).less(cells_bytes(&cells))?;
-    let census = match unmarked(&cells, &start.rule, start.generation) {
-        Some(plain) => {
-            let live = plain.cells();
+    let census = match start.rule.unmarked(&cells) {
+        Some((live, rule)) => {
+            let plain = Start::new(live.clone(), &rule, start.generation);
             named_census(&live, &plain, room.less(cells_bytes(&live))?, progress)
         }
         None => named_census(&cells, start, room, progress),
     };
-    census.map_err(|error| room.name_limit(error.into_public()))
+    census.map_err(|error| match error {
+        CensusError::Engine(error) => room.name_limit(error).into(),
+        refusal => refusal,
+    })
 }
 
-/// The census of `cells`, under the rule and at the generation of `start`. `room` is for the work alone.
-/// Only what repeats is counted, so a gun is among the unsettled cells.
-pub(super) fn census_of(
-    cells: &Cells,
-    start: &Start,
-    room: Allowance,
-    progress: &Progress,
-) -> Result<Census, CensusError> {
-    count(cells, start, Sources::Unsettled, room, progress)
-}
-
-/// [`census_of`] with guns, puffers and rakes, and their names.
+/// [`count`], with the library's names for guns, puffers and rakes.
 fn named_census(cells: &Cells, start: &Start, room: Allowance, progress: &Progress) -> Result<Census, CensusError> {
-    let mut census = count(cells, start, Sources::Counted, room, progress)?;
+    let mut census = count(cells, start, room, progress)?;
     for object in &mut census.objects {
         let Some(source) = &mut object.source else { continue };
         for entry in library::entries().iter().filter(|entry| may_be(entry, object.period, &start.rule)) {
@@ -138,16 +127,11 @@ fn library_census(entry: &Entry, period: u64, room: Allowance, progress: &Progre
     advance_to(engine.as_mut(), generation, progress)?;
     let cells = engine.cells(Rect::WORLD)?;
     drop(engine);
-    count(&cells, &Start::new(cells.clone(), rule, generation), Sources::Counted, room, progress)
+    count(&cells, &Start::new(cells.clone(), rule, generation), room, progress)
 }
 
-fn count(
-    cells: &Cells,
-    start: &Start,
-    sources: Sources,
-    room: Allowance,
-    progress: &Progress,
-) -> Result<Census, CensusError> {
+/// The census of `cells`, under the rule and at the generation of `start`. `room` is for the work alone.
+pub(super) fn count(cells: &Cells, start: &Start, room: Allowance, progress: &Progress) -> Result<Census, CensusError> {
     check_rule(&start.rule)?;
     check_census_size(cells.population(), room.limit)?;
     let board = start.rule.board();
@@ -176,8 +160,8 @@ fn count(
     }
     drop(pieces);
     let Some((units, _)) = best else { return Ok(Census::default()) };
-    let findings = search(&units, &mut runner)?;
-    Ok(tally(&units, &findings, sources, start))
+    let verdict = search(&units, &mut runner)?;
+    Ok(tally(&units, &verdict, start))
 }
 
 /// Fails if a census of so many cells is sure to be refused, before anyone fetches them.

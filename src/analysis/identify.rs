@@ -1,19 +1,19 @@
 //! Runs a pattern until it repeats, dies, falls apart into objects that do, or is seen to grow.
 
 use super::allowance::{Allowance, cells_bytes};
+use super::behaviour::Behaviour;
 use super::calm::{CALM_GENERATIONS, Calm, CalmWatch};
-use super::census::{Census, CensusError, census_of};
+use super::census::{Census, CensusError, count};
 use super::cycle::{Cycle, Extremes, Snapshot};
 use super::examiner::small_engine;
 use super::figures::Figures;
 use super::growth::{Ahead, growth_ahead};
-use super::identity::{Behaviour, Identity};
+use super::identity::Identity;
 use super::long_cycle::long_cycle;
 use super::scout::{Scout, unless_too_hard};
 use super::species::Classifier;
-use super::unmarked::unmarked;
-use crate::engine::{Engine, EngineError, EngineKind, EngineSetup};
-use crate::life::{LEAF_LEVEL, MAX_GENERATION, Point, Progress, Rule, Start, Transition};
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, advance_to};
+use crate::life::{LEAF_LEVEL, MAX_GENERATION, Progress, Rule, Start, Transition};
 
 /// The engine gets one of so many parts of the memory limit.
 const ENGINE_PARTS: u64 = 4;
@@ -77,22 +77,50 @@ fn examine(
 ) -> Result<Identity, EngineError> {
     engine.load(start, progress)?;
     let first = Snapshot::of(engine, whole.part(STATE_PARTS))?;
-    let Some(plain) = unmarked(&first.cells, &start.rule, start.generation) else {
-        return follow(engine, first, max_generations, whole, progress);
+    let Some((live, rule)) = start.rule.unmarked(&first.cells) else {
+        let found = follow(engine, first, max_generations, whole, progress)?;
+        return with_its_objects(found, engine, start, whole, progress);
     };
     drop(first);
-    let mut follow_from = |start: &Start| {
+    let plain = Start::new(live, &rule, start.generation);
+    let follow_from = |engine: &mut dyn Engine, start: &Start| {
         engine.load(start, progress)?;
         let first = Snapshot::of(engine, whole.part(STATE_PARTS))?;
         follow(engine, first, max_generations, whole, progress)
     };
-    let live = follow_from(&plain)?;
+    let live = follow_from(engine, &plain)?;
+    let live = with_its_objects(live, engine, &plain, whole, progress)?;
     if !matches!(live.behaviour, Behaviour::StillLife | Behaviour::Oscillator) {
         return Ok(live);
     }
-    let marked = follow_from(start)?;
+    let marked = follow_from(engine, start)?;
+    if marked.period.is_none() {
+        return Ok(live);
+    }
     let apgcode = if marked.period == live.period { live.apgcode } else { None };
-    Ok(Identity { apgcode, ..marked })
+    Ok(Identity { apgcode, ash: live.ash, ..marked })
+}
+
+/// Adds the census to what repeats as a whole, if that is more than one object and not too large to count.
+fn with_its_objects(
+    found: Identity,
+    engine: &mut dyn Engine,
+    start: &Start,
+    whole: Allowance,
+    progress: &Progress,
+) -> Result<Identity, EngineError> {
+    let Some(time) = found.period.and(found.settles_at) else { return Ok(found) };
+    let mut take_census = || {
+        engine.load(start, progress)?;
+        advance_to(engine, start.generation + time, progress)?;
+        let end = Snapshot::of(engine, whole.part(STATE_PARTS))?;
+        let room = whole.less(whole.part(ENGINE_PARTS).bytes + 2 * cells_bytes(&end.cells))?;
+        settled_ash(&end, &start.rule, room, progress)
+    };
+    match take_census() {
+        Err(EngineError::MemoryLimit(_)) => Ok(found),
+        ash => Ok(Identity { ash: ash?.filter(|ash| ash.object_count() > 1), ..found }),
+    }
 }
 
 /// Runs the engine, which holds `first`, a generation at a time.
@@ -149,7 +177,12 @@ fn follow(
             let states: u64 = [&first, &anchor, &now].iter().map(|state| cells_bytes(&state.cells)).sum();
             let room = whole.less(whole.part(ENGINE_PARTS).bytes + states)?;
             if let Some(ash) = flying_ash(&now, engine.rule(), calm, room, progress)? {
-                return Ok(Identity { settles_at: Some(calm.since), ash: Some(ash), ..found });
+                return Ok(Identity {
+                    behaviour: Behaviour::Ash,
+                    settles_at: Some(calm.since),
+                    ash: Some(ash),
+                    ..found
+                });
             }
         }
     }
@@ -184,6 +217,7 @@ fn look_ahead(
     let spreads = match growth_ahead(&mut scout, max_generations)? {
         Ahead::Grows(growth) => {
             return Ok(Some(Identity {
+                behaviour: growth.kind,
                 growth: Some(growth),
                 generations_run: max_generations,
                 ..Identity::default()
@@ -268,13 +302,8 @@ fn periodic(
             earliest = middle + 1;
         }
     }
-    let behaviour = match cycle {
-        _ if cycle.shift != Point::default() => Behaviour::Spaceship,
-        Cycle { period: 1, .. } => Behaviour::StillLife,
-        _ => Behaviour::Oscillator,
-    };
     Ok(Identity {
-        behaviour,
+        behaviour: Behaviour::repeating(cycle),
         period: Some(cycle.period),
         displacement: cycle.shift,
         apgcode,
@@ -282,6 +311,20 @@ fn periodic(
         figures,
         ..Identity::default()
     })
+}
+
+/// The census, if every cell belongs to an object that repeats.
+fn settled_ash(
+    now: &Snapshot,
+    rule: &Rule,
+    room: Allowance,
+    progress: &Progress,
+) -> Result<Option<Census>, EngineError> {
+    match count(&now.cells, &Start::new(now.cells.clone(), rule, now.generation), room, progress) {
+        Ok(ash) => Ok(Some(ash).filter(Census::is_all_periodic)),
+        Err(CensusError::Engine(error)) => Err(error),
+        Err(_) => Ok(None),
+    }
 }
 
 /// The census, if the pattern is now objects that move apart for good.
@@ -292,15 +335,8 @@ fn flying_ash(
     room: Allowance,
     progress: &Progress,
 ) -> Result<Option<Census>, EngineError> {
-    let ash = match census_of(&now.cells, &Start::new(now.cells.clone(), rule, now.generation), room, progress) {
-        Ok(ash) => ash,
-        Err(CensusError::Engine(error)) => return Err(error),
-        Err(_) => return Ok(None),
-    };
     // Whatever stays together will repeat as a whole, and be found that way.
-    if ash.unsettled_cells > 0 || ash.moves_as_one {
-        return Ok(None);
-    }
+    let Some(ash) = settled_ash(now, rule, room, progress)?.filter(|ash| !ash.moves_as_one) else { return Ok(None) };
     // A ship may yet hit something: look far enough ahead for a slow one to cross the pattern.
     let size = now.cells.bounds().map_or(0, |bounds| bounds.width() + bounds.height());
     let leap = size.saturating_mul(64).min((MAX_GENERATION - now.generation) / period);

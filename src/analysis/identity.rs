@@ -1,45 +1,14 @@
 //! What a pattern has been found to be, and the words for it.
 
-use std::fmt;
-
+use super::behaviour::Behaviour;
 use super::census::Census;
 use super::cycle::Cycle;
 use super::figures::Figures;
-use super::growth::{Growth, GrowthKind};
+use super::growth::Growth;
 use crate::life::Point;
-
-/// What a pattern does in the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Behaviour {
-    /// It stays as it is.
-    StillLife,
-    /// It repeats in place.
-    Oscillator,
-    /// It repeats somewhere else.
-    Spaceship,
-    /// Nothing is left.
-    Dies,
-    /// It was not seen to repeat as a whole.
-    #[default]
-    Unknown,
-}
-
-impl fmt::Display for Behaviour {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::StillLife => "still life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Dies => "dies",
-            Self::Unknown => "unknown",
-        })
-    }
-}
 
 /// What [`identify`](super::identify) found.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Identity {
     /// The kind of pattern that it is, or becomes.
     pub behaviour: Behaviour,
@@ -51,11 +20,11 @@ pub struct Identity {
     pub apgcode: Option<String>,
     /// The generations that pass before it repeats, dies or has become ash; 0 if it already has.
     pub settles_at: Option<u64>,
-    /// The objects that it ends as, where they fly apart and so never repeat as a whole.
+    /// The objects that it ends as, where there are more than one.
     pub ash: Option<Census>,
     /// The generations that were run.
     pub generations_run: u64,
-    /// Set for a pattern that grows without end, whose behaviour is unknown.
+    /// Set for a pattern that grows without end.
     pub(crate) growth: Option<Growth>,
     /// Set along with the period, unless going through it all would take too long.
     pub(crate) figures: Option<Figures>,
@@ -87,10 +56,7 @@ impl Identity {
                 format!("a spaceship of period {period}, moving ({x}, {y}) at {}", self.speed().unwrap_or_default())
             }
             _ => match &self.ash {
-                Some(ash) => format!(
-                    "{} separate objects, some of them in flight",
-                    ash.objects.iter().map(|o| o.count).sum::<u64>()
-                ),
+                Some(ash) => format!("{} separate objects, some of them in flight", ash.object_count()),
                 None => return format!("Still changing after {} generations.", self.generations_run),
             },
         };
@@ -113,7 +79,7 @@ fn describe_growth(growth: &Growth) -> String {
             Some(shorter) => format!("This is a {kind} of period {period}, whose output alone has period {shorter}."),
             None => format!("This is a {kind} of period {period}."),
         },
-        _ if kind == GrowthKind::Quadratic => {
+        _ if kind == Behaviour::Quadratic => {
             "Its growth is quadratic: twice the time gives four times the cells.".into()
         }
         _ => "Its growth is linear, but no one source with a period was found.".into(),

@@ -3,6 +3,7 @@
 mod allowance;
 mod apgcode;
 mod apgcode_check;
+mod behaviour;
 mod calm;
 mod census;
 mod cycle;
@@ -18,13 +19,13 @@ mod separate;
 mod shape;
 mod sight;
 mod species;
-mod unmarked;
 
 pub(crate) use apgcode_check::apgcode_note;
-pub use census::{Census, ObjectCount, census};
-pub(crate) use census::{census_within, check_census_size};
+pub use behaviour::Behaviour;
+pub(crate) use census::check_census_size;
+pub use census::{Census, CensusError, ObjectCount, census};
 pub(crate) use figures::{Figures, PeriodMap};
-pub(crate) use growth::{Growth, GrowthKind, Output};
+pub(crate) use growth::{Growth, Output};
 pub use identify::identify;
 pub(crate) use identify::{engine_for, identify_on};
-pub use identity::{Behaviour, Identity};
+pub use identity::Identity;

@@ -1,6 +1,6 @@
 //! A short list of cells with their states, which can be compared and hashed.
 
-use crate::life::{Cells, Orientation, Point};
+use crate::life::{Cells, Isometry, Point, Rect};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Shape {
@@ -29,6 +29,10 @@ impl Shape {
         if self.states.is_empty() { self.points.iter().copied().collect() } else { Cells::from_states(self.iter()) }
     }
 
+    pub(super) fn bounds(&self) -> Option<Rect> {
+        self.points.iter().map(|&cell| Rect::at(cell, 1, 1)).reduce(Rect::union)
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         (size_of_val(&self.points[..]) + self.states.len()) as u64
     }
@@ -38,12 +42,17 @@ impl Shape {
     }
 
     /// Turned, sorted, and with the corner of its bounds at the origin.
-    pub(super) fn normalised(&self, turn: Orientation) -> Self {
-        let mut cells: Vec<(Point, u8)> = self.iter().map(|(cell, state)| (turn.apply(cell), state)).collect();
+    pub(super) fn normalised(&self, turn: Isometry) -> Self {
+        let first = self.points.first().copied().unwrap_or_default();
+        let turned = self.iter().map(|(cell, state)| (turn.apply(cell.offset(-first.x, -first.y)), state));
+        let mut cells: Vec<(Point, u8)> = turned.collect();
         cells.sort_unstable();
         let left = cells.iter().map(|(cell, _)| cell.x).min().unwrap_or(0);
         let top = cells.iter().map(|(cell, _)| cell.y).min().unwrap_or(0);
-        cells.into_iter().map(|(cell, state)| (cell.offset(-left, -top), state)).collect()
+        cells
+            .into_iter()
+            .map(|(cell, state)| (cell.offset(left.saturating_neg(), top.saturating_neg()), state))
+            .collect()
     }
 }
 

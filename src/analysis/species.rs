@@ -1,10 +1,15 @@
 //! Tells periodic objects apart, whatever their phase, place and orientation.
 
-use super::apgcode::Speller;
+use super::apgcode::{MAX_CELLS, Speller};
 use super::cycle::Cycle;
 use super::shape::Shape;
 use crate::engine::{Engine, EngineError};
-use crate::life::{Orientation, Point, Progress, Rect, Rule};
+use crate::life::{Cells, Isometry, Point, Progress, Rect, Rule};
+
+/// The longest side of a shape that is kept where there are no apgcodes.
+const MAX_SIDE: u64 = 1024;
+/// An object with a phase of more cells is taken to be oversized in all, without going round its cycle.
+const MAX_CELLS_IN_ANY_PHASE: u128 = 4 * MAX_CELLS;
 
 /// What equal objects have in common.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,7 +24,7 @@ pub(super) struct Species {
 
 pub(super) struct Classifier {
     /// The turns and flips that leave the rule as it is.
-    symmetries: Vec<Orientation>,
+    symmetries: Vec<Isometry>,
     has_apgcodes: bool,
 }
 
@@ -27,7 +32,7 @@ impl Classifier {
     pub(super) fn new(rule: &Rule) -> Self {
         // A code holds no states, and does not tell a triangle that points up from one that points down.
         let has_apgcodes = rule.states() == 2 && !rule.is_triangular() && !rule.fills_empty_space();
-        Self { symmetries: rule.symmetries(), has_apgcodes }
+        Self { symmetries: rule.isometries(), has_apgcodes }
     }
 
     pub(super) fn has_apgcodes(&self) -> bool {
@@ -44,7 +49,7 @@ impl Classifier {
         let first = engine.cells(Rect::WORLD)?;
         let mut speller = Speller::new(&self.symmetries);
         let mut smallest: Option<Shape> = None;
-        let phases = if Speller::can_spell(&first) { cycle.period } else { 0 };
+        let phases = if first.population() <= MAX_CELLS_IN_ANY_PHASE { cycle.period } else { 0 };
         for _ in 0..phases {
             progress.check()?;
             // A strobing rule's odd generations hold cells that mean something else.
@@ -52,7 +57,7 @@ impl Classifier {
                 let cells = engine.cells(Rect::WORLD)?;
                 if self.has_apgcodes {
                     speller.add_phase(&cells);
-                } else if Speller::can_spell(&cells) {
+                } else if is_small(&cells) {
                     smallest = self.smaller(smallest, &Shape::of(&cells));
                 }
             }
@@ -71,4 +76,8 @@ impl Classifier {
         let turned = self.symmetries.iter().map(|&turn| phase.normalised(turn));
         turned.chain(smallest).min_by(|a, b| a.points().len().cmp(&b.points().len()).then_with(|| a.cmp(b)))
     }
+}
+
+fn is_small(cells: &Cells) -> bool {
+    cells.population() <= MAX_CELLS && cells.bounds().is_some_and(|it| it.width().max(it.height()) <= MAX_SIDE)
 }

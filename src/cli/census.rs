@@ -22,7 +22,7 @@ pub(super) struct CensusReport {
 struct Row {
     apgcode: Option<String>,
     name: Option<String>,
-    kind: &'static str,
+    kind: String,
     period: u64,
     moves: bool,
     /// Only where there is no apgcode.
@@ -38,9 +38,9 @@ struct Row {
 impl CensusReport {
     pub(super) fn new(census: &Census, rule: &Rule) -> Self {
         let rows = census.objects.iter().map(|object| Row {
-            apgcode: Some(object.apgcode.clone()).filter(|apgcode| !apgcode.is_empty()),
+            apgcode: object.apgcode.clone(),
             name: object.name(rule),
-            kind: object.kind(),
+            kind: object.kind().to_string(),
             period: object.period,
             moves: object.moves,
             rle: object.rle(rule),
@@ -76,7 +76,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<()> {
     let ash = snapshot(run.engine.as_mut())?;
     // The counting gets the engine's memory.
     drop(run);
-    let census = with_progress("Counting", |progress| analysis::census_within(&ash, limit, progress))?;
+    let census = with_progress("Counting", |progress| analysis::census(&ash, limit, progress))?;
     if args.csv {
         return print(census.csv(&ash.rule).trim_end());
     }

@@ -7,7 +7,7 @@ use super::args::IdentifyArgs;
 use super::census::CensusReport;
 use super::run::Bounds;
 use super::terminal::{print, print_json, with_progress};
-use crate::analysis::{self, Figures, Growth, GrowthKind, Identity, PeriodMap};
+use crate::analysis::{self, Behaviour, Figures, Growth, Identity, PeriodMap};
 use crate::editor::Contents;
 use crate::library::name_of;
 use crate::life::{Point, Rule};
@@ -185,9 +185,9 @@ fn map_rows(map: &PeriodMap) -> Vec<String> {
 
 fn output_lines(growth: &Growth, rule: &Rule) -> Vec<String> {
     let title = match growth.kind {
-        GrowthKind::Gun | GrowthKind::Rake => "In each period it emits",
-        GrowthKind::Puffer => "In each period it leaves",
-        GrowthKind::Linear | GrowthKind::Quadratic => return Vec::new(),
+        Behaviour::Gun | Behaviour::Rake => "In each period it emits",
+        Behaviour::Puffer => "In each period it leaves",
+        _ => return Vec::new(),
     };
     let rows = GrowthReport::new(growth, rule).output.into_iter();
     let rows = rows.map(|row| format!("{:>9}  {:<24} {}", row.count, row.name.as_deref().unwrap_or("-"), row.label));

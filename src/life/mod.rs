@@ -4,6 +4,7 @@ mod board;
 mod cells;
 mod count;
 mod geometry;
+mod isometry;
 mod pattern;
 mod progress;
 mod rule;
@@ -17,6 +18,7 @@ pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tr
 pub use count::MAX_GENERATION;
 pub(crate) use count::parse_count;
 pub use geometry::{Orientation, Point, Rect, View};
+pub(crate) use isometry::Isometry;
 pub use pattern::{About, Pattern, Seed, Start};
 pub use progress::{Cancelled, Progress};
 pub(crate) use rule::{DecisionTree, Marks, NAMED_RULES, RangeRule, Table, Transition};

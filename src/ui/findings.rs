@@ -1,5 +1,7 @@
 //! What identifying and the census have found in one tab.
 
+use std::sync::Arc;
+
 use crate::analysis::Census;
 use crate::editor::{Drift, Identified};
 use crate::life::{Rect, Rule};
@@ -9,9 +11,11 @@ pub(super) struct Findings {
     pub(super) identified: Option<Identified>,
     /// Whether the identity that is awaited was asked for to follow a ship.
     pub(super) wants_to_follow: bool,
-    pub(super) census: Option<Census>,
+    pub(super) census: Option<Arc<Census>>,
     /// The rule that it was taken under.
     pub(super) census_rule: Rule,
+    /// That of the board when it was asked for, so that an edit during the count shows too.
+    pub(super) census_revision: u64,
     /// The object that was flown to, with the revision and the generation at which it is there.
     pub(super) pointed_out: Option<(Rect, u64, u64)>,
 }

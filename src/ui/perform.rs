@@ -171,6 +171,7 @@ impl Overlay {
             }
             Census => {
                 tab.findings.census = None;
+                tab.findings.census_revision = tab.status.revision;
                 self.layout.open_section(Section::Census, &mut self.settings);
                 Action::Census
             }
@@ -322,7 +323,7 @@ impl Overlay {
             }
             Event::Counted(census, rule) => {
                 if let Some(tab) = self.tabs.get_mut(id) {
-                    tab.findings.census = Some(census);
+                    tab.findings.census = Some(census.into());
                     tab.findings.census_rule = rule;
                 }
             }

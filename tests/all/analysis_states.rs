@@ -24,7 +24,7 @@ fn together(parts: impl IntoIterator<Item = Cells>) -> Cells {
 }
 
 fn under(cells: Cells, rule: &str) -> Start {
-    Start::new(cells, &Rule::parse_keeping_marks(rule).unwrap(), 0)
+    Start::new(cells, &rule.parse::<Rule>().unwrap(), 0)
 }
 
 fn identified(start: &Start) -> Identity {
@@ -32,7 +32,7 @@ fn identified(start: &Start) -> Identity {
 }
 
 fn counted(start: &Start) -> Census {
-    census(start, &Progress::default()).unwrap()
+    census(start, u64::MAX, &Progress::default()).unwrap()
 }
 
 /// Each row's count, period and whether it moves.
@@ -82,7 +82,10 @@ fn marks_count_where_a_pattern_stays_in_place() {
 fn a_history_census_counts_live_cells_unless_there_is_a_boundary() {
     let block = drawn(&["2222", "2134", "2512"], 0, 0);
     let found = counted(&under(block.clone(), "LifeHistory"));
-    assert_eq!((found.objects[0].apgcode.as_str(), found.objects.len(), found.unsettled_cells), ("xs4_33", 1, 0));
+    assert_eq!(
+        (found.objects[0].apgcode.as_deref().unwrap(), found.objects.len(), found.unsettled_cells),
+        ("xs4_33", 1, 0)
+    );
     let found = counted(&under(together([block, drawn(&["116", "11."], 20, 0)]), "LifeHistory"));
     assert_eq!((rows(&found), found.unsettled_cells), (vec![(1, 1, false)], 5));
 }
@@ -137,7 +140,7 @@ fn an_empty_board_that_fills_again_has_not_died() {
     let flashing = Start::new(Cells::default(), &table_rule("Flash:T8,8", "000001\n111110"), 0);
     let found = identified(&flashing);
     assert_eq!((found.behaviour, found.period, found.settles_at), (Behaviour::Oscillator, Some(2), Some(0)));
-    assert!(census(&flashing, &Progress::default()).unwrap_err().to_string().contains("fills empty space"));
+    assert!(census(&flashing, u64::MAX, &Progress::default()).unwrap_err().to_string().contains("fills empty space"));
 }
 
 #[test]
@@ -148,7 +151,7 @@ fn a_census_that_cannot_be_right_is_refused() {
         ("R500,C0,S3,B4", "at this range is limited to 71 live cells"),
     ];
     for (rule, cause) in refusals {
-        let error = census(&under(drawn(&["1111111111"; 10], 0, 0), rule), &Progress::default()).unwrap_err();
+        let error = census(&under(drawn(&["1111111111"; 10], 0, 0), rule), u64::MAX, &Progress::default()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
@@ -161,4 +164,20 @@ fn the_command_gives_a_pattern_in_place_of_an_apgcode() {
     let row = &report["objects"][0];
     assert!(row["apgcode"].is_null() && row["moves"] == true && row["period"] == 1, "{row}");
     assert_eq!(parse(row["rle"].as_str().unwrap()).cells.state_counts(), [(1, 2), (2, 2)]);
+}
+
+#[test]
+fn the_commands_judge_a_marked_pattern_by_its_live_cells_with_no_option() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| json(&lifescope(folder.path(), arguments).output().unwrap());
+    for rule in ["LifeHistory", "LifeSuper"] {
+        let text = format!("x = 12, y = 3, rule = {rule}\n2CD6.3E$2AB$3D!");
+        std::fs::write(folder.path().join("in.rle"), text).unwrap();
+        let found = run("identify in.rle --json");
+        assert!(found["kind"] == "oscillator" && found["period"] == 2, "{found}");
+        for census in [&found["ash"], &run("census in.rle -g 3 --json")] {
+            let names: Vec<_> = census["objects"].as_array().unwrap().iter().map(|row| &row["name"]).collect();
+            assert!(names == ["blinker", "block"] && census["unsettled_cells"] == 0, "{census}");
+        }
+    }
 }

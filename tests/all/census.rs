@@ -20,7 +20,7 @@ fn leapt(cells: &Cells, generations: u64) -> Cells {
 }
 
 fn counted(cells: &Cells, rule: &str) -> Census {
-    let found = census(&start(cells.clone(), rule), &Progress::default()).unwrap();
+    let found = census(&start(cells.clone(), rule), u64::MAX, &Progress::default()).unwrap();
     let total = found.objects.iter().map(|object| object.cells).sum::<u64>() + found.unsettled_cells;
     assert_eq!(u128::from(total), cells.population());
     found
@@ -70,7 +70,7 @@ fn a_long_period_is_found_in_any_phase_in_large_ash_beside_chaos() {
     let phases = (0..23).map(|index| after(&oscillator, TLIFE, 7 * index as u64).moved(200 * index, -300).unwrap());
     let ash = together(phases.chain([blocks(Point::default()), shape("o!", -99, 0), shape("9o$9o$9o!", -900, 0)]));
     let found = counted(&ash, TLIFE);
-    assert_eq!((found.objects[1].apgcode.as_str(), found.objects[1].count), ("xp160_3v", 23));
+    assert_eq!((found.objects[1].apgcode.as_deref().unwrap(), found.objects[1].count), ("xp160_3v", 23));
     assert_eq!((found.objects.len(), found.unsettled_cells), (2, 28));
 }
 
@@ -93,12 +93,13 @@ fn a_long_period_is_found_across_a_seam_but_not_where_it_will_hit_something() {
 #[test]
 fn guns_of_one_kind_share_a_row_whatever_their_phase_orientation_and_age() {
     let guns = (0..).zip(Orientation::all()).map(|(index, turn)| {
-        leapt(&gun(), 67 * index as u64).oriented(turn).placed_at(Point::new(1000 * index, -2000)).unwrap()
+        // Each fires away from all the others.
+        leapt(&gun(), 67 * index as u64).moved(3000 + 1100 * index, 2000).unwrap().oriented(turn)
     });
     let simkin = leapt(&classic("simkin-glider-gun", -3000, 0), 500);
     let found = counted(&together(guns.chain([simkin, blocks(Point::default())])), LIFE);
-    let kinds: Vec<_> = found.objects.iter().map(|object| (object.apgcode.as_str(), object.period)).collect();
-    assert_eq!(kinds, [("xs4_33", 1), ("xq4_153", 4), ("", 30), ("", 120)]);
+    let kinds: Vec<_> = found.objects.iter().map(|object| (object.apgcode.as_deref(), object.period)).collect();
+    assert_eq!(kinds, [(Some("xs4_33"), 1), (Some("xq4_153"), 4), (None, 30), (None, 120)]);
     assert_eq!((found.objects[0].count, found.objects[2].count, found.unsettled_cells), (4096, 8, 0));
     let shown = found.objects[2].shape().unwrap();
     assert_eq!(leapt(&shown, 300).population(), shown.population() + 50);
@@ -109,7 +110,7 @@ fn a_gun_that_fires_into_chaos_is_still_a_gun() {
     let wreck = leapt(&together([gun(), classic("acorn", 200, 180)]), 1200);
     let found = counted(&wreck, LIFE);
     assert!(found.unsettled_cells > 0);
-    assert_eq!(found.objects.iter().filter(|object| object.apgcode.is_empty()).count(), 1);
+    assert_eq!(found.objects.iter().filter(|object| object.apgcode.is_none()).count(), 1);
 }
 
 #[test]
@@ -125,7 +126,7 @@ fn a_gun_whose_stream_is_eaten_is_an_oscillator() {
     for distance in [30, 2000] {
         let cells = together([eaten_gun(distance), blocks(Point::new(-1000, 0))]);
         assert_eq!(rows(&cells, LIFE), (vec![(4096, 1, false), (1, 30, false)], 0), "{distance}");
-        assert!(counted(&cells, LIFE).objects[1].apgcode.contains("p30"));
+        assert!(counted(&cells, LIFE).objects[1].apgcode.as_ref().unwrap().contains("p30"));
     }
 }
 

@@ -37,9 +37,9 @@ fn gun() -> Cells {
 }
 
 #[test]
-fn a_gun_stays_unknown_and_has_its_growth() {
+fn a_gun_has_its_kind_and_its_growth() {
     let found = report("gosper-glider-gun");
-    assert_has(&found, json!({"kind": "unknown", "period": null, "settles_at": null, "ash": null, "heat": null}));
+    assert_has(&found, json!({"kind": "gun", "period": null, "settles_at": null, "ash": null, "heat": null}));
     assert_has(&found["growth"], json!({"kind": "gun", "period": 30, "dx": 0, "dy": 0, "speed": null}));
     assert_has(&found["growth"]["output"][0], json!({"apgcode": "xq4_153", "name": "glider", "count": 1}));
     let text = lifescope(Path::new("."), "identify gosper-glider-gun").output().unwrap().stdout;
@@ -48,10 +48,7 @@ fn a_gun_stays_unknown_and_has_its_growth() {
 
 #[test]
 fn growth_is_found_under_rules_of_many_states() {
-    assert_has(
-        &report("gosper-glider-gun --rule LifeHistory --keep-marks")["growth"],
-        json!({"kind": "gun", "period": 30}),
-    );
+    assert_has(&report("gosper-glider-gun --rule LifeHistory")["growth"], json!({"kind": "gun", "period": 30}));
     assert_has(
         &report("--soup 5x5 --seed 8 --rule 345/2/4 --max-generations 2000")["growth"],
         json!({"kind": "quadratic"}),
@@ -94,7 +91,7 @@ fn a_breeder_and_an_explosion_are_quadratic() {
 
 #[test]
 fn ash_in_flight_does_not_grow() {
-    assert_has(&report("r-pentomino"), json!({"growth": null, "settles_at": 1103, "heat": null}));
+    assert_has(&report("r-pentomino"), json!({"kind": "ash", "growth": null, "settles_at": 1103, "heat": null}));
 }
 
 #[test]

@@ -1,44 +1,63 @@
-//! A census as a CSV file, as RFC 4180 has it.
+//! A census as a CSV file.
+
+use serde::Serialize;
 
 use super::result::{Census, ObjectCount};
 use crate::life::Rule;
 
-const COLUMNS: &str = "apgcode,name,kind,period,count,cells,x,y,width,height,generation,rule,rle";
+const COLUMNS: [&str; 13] =
+    ["apgcode", "name", "kind", "period", "count", "cells", "x", "y", "width", "height", "generation", "rule", "rle"];
+
+/// In the order of [`COLUMNS`].
+#[derive(Default, Serialize)]
+struct Line {
+    apgcode: Option<String>,
+    name: Option<String>,
+    kind: String,
+    period: Option<u64>,
+    count: Option<u64>,
+    cells: u64,
+    x: Option<i64>,
+    y: Option<i64>,
+    width: Option<u64>,
+    height: Option<u64>,
+    generation: u64,
+    rule: String,
+    rle: Option<String>,
+}
 
 impl Census {
     /// A line for each kind of object, with the bounds of its example, and a last one for any unsettled cells.
     pub(crate) fn csv(&self, rule: &Rule) -> String {
-        let of_object = |object: &ObjectCount| {
-            let area = object.example;
-            [
-                object.apgcode.clone(),
-                object.name(rule).unwrap_or_default(),
-                object.kind().into(),
-                object.period.to_string(),
-                object.count.to_string(),
-                object.cells.to_string(),
-                area.left.to_string(),
-                area.top.to_string(),
-                area.width().to_string(),
-                area.height().to_string(),
-                self.generation.to_string(),
-                rule.to_string(),
-                object.rle(rule).unwrap_or_default(),
-            ]
+        let blank = || Line { generation: self.generation, rule: as_text(rule.to_string()), ..Line::default() };
+        let of_object = |object: &ObjectCount| Line {
+            apgcode: object.apgcode.clone(),
+            name: object.name(rule).map(as_text),
+            kind: object.kind().to_string(),
+            period: Some(object.period),
+            count: Some(object.count),
+            cells: object.cells,
+            x: Some(object.example.left),
+            y: Some(object.example.top),
+            width: Some(object.example.width()),
+            height: Some(object.example.height()),
+            rle: object.rle(rule).map(as_text),
+            ..blank()
         };
-        let unsettled = (self.unsettled_cells > 0).then(|| {
-            let mut fields: [String; 13] = Default::default();
-            fields[2] = "not settled".into();
-            fields[5] = self.unsettled_cells.to_string();
-            fields[10] = self.generation.to_string();
-            fields[11] = rule.to_string();
-            fields
-        });
-        let lines = self.objects.iter().map(of_object).chain(unsettled).map(|fields| fields.map(quoted).join(","));
-        [COLUMNS.to_owned()].into_iter().chain(lines).map(|line| line + "\n").collect()
+        let unsettled = Line { kind: "not settled".into(), cells: self.unsettled_cells, ..blank() };
+        let lines = self.objects.iter().map(of_object).chain((self.unsettled_cells > 0).then_some(unsettled));
+        write(lines).expect("lines of one shape can be written to memory")
     }
 }
 
-fn quoted(field: String) -> String {
-    if field.contains([',', '"', '\n', '\r']) { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
+fn write(mut lines: impl Iterator<Item = Line>) -> Result<String, Box<dyn std::error::Error>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    writer.write_record(COLUMNS)?;
+    lines.try_for_each(|line| writer.serialize(line))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+/// A spreadsheet runs a field that begins like a formula, quoted or not, unless an apostrophe comes first.
+fn as_text(field: String) -> String {
+    if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field }
 }

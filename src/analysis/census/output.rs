@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::result::Source;
 use super::runner::Runner;
 use super::units::{Units, label_at};
+use crate::analysis::behaviour::Behaviour;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::separate::{Cell, Watch, pieces, shape_of};
 use crate::analysis::shape::Shape;
@@ -16,6 +17,8 @@ use crate::life::Point;
 /// A source must keep to its cycle for this many generations, and this many periods.
 const PROOF_GENERATIONS: u64 = 256;
 const PROOF_PERIODS: u64 = 2;
+/// Nor is it run for longer than this to outlast a collision.
+const MAX_WAIT: u64 = 16_384;
 /// The longest period of what it may put out. The later ones are tried while some of that is unexplained.
 const OUTPUT_WATCHES: [u64; 3] = [32, 128, 512];
 /// The most cell-generations for each of them.
@@ -30,13 +33,36 @@ pub(super) fn surplus(earlier: &[Cell], later: &[Cell], shift: Point) -> Option<
     Some(back.filter(|&cell| label_at(earlier, cell, Point::default()).is_none()).collect())
 }
 
+/// A source, and what it puts out.
+pub(super) struct Output {
+    pub(super) source: Source,
+    /// The source's own. It divides `cycle`, which may have been the first to show all the source's parts.
+    pub(super) shortest: Cycle,
+    pub(super) cycle: Cycle,
+    /// The generations after which the first of its output is objects that keep out of its way.
+    pub(super) youth: u64,
+    /// Those objects of one `cycle`, as they are then.
+    pub(super) objects: Vec<(Vec<Cell>, Cycle)>,
+}
+
 /// The source that these cells are, if each cycle adds to them only objects that keep out of its way.
-pub(super) fn source_of(cells: &[Cell], cycle: Cycle, runner: &mut Runner<'_>) -> Result<Option<Source>, EngineError> {
+/// It must keep to its cycle beyond `last_collision`, the generations until any collision that is foreseen.
+pub(super) fn source_of(
+    cells: &[Cell],
+    cycle: Cycle,
+    last_collision: u64,
+    runner: &mut Runner<'_>,
+) -> Result<Option<Output>, EngineError> {
+    if last_collision > MAX_WAIT {
+        return Ok(None);
+    }
+    let periods = PROOF_PERIODS.max((last_collision + PROOF_GENERATIONS).div_ceil(cycle.period));
     let mut watch = runner.watch(cells.to_vec());
+    let mut before = Vec::new();
     let mut oldest = Vec::new();
     let mut earlier_oldest = Vec::new();
-    for _ in 0..PROOF_PERIODS.max(PROOF_GENERATIONS.div_ceil(cycle.period)) {
-        let before = watch.live.clone();
+    for _ in 0..periods {
+        before.clone_from(&watch.live);
         runner.advance(&mut watch, cycle.period)?;
         let Some(added) = surplus(&before, &watch.live, cycle.shift) else { return Ok(None) };
         earlier_oldest = std::mem::replace(&mut oldest, added);
@@ -57,14 +83,34 @@ pub(super) fn source_of(cells: &[Cell], cycle: Cycle, runner: &mut Runner<'_>) -
         let is_all_ships = (0..output.count()).all(|unit| output.is_ship(unit));
         let kind = match (cycle.shift != Point::default(), is_all_ships) {
             (false, false) => break,
-            (false, true) => "gun",
-            (true, true) => "rake",
-            (true, false) => "puffer",
+            (false, true) => Behaviour::Gun,
+            (true, true) => Behaviour::Rake,
+            (true, false) => Behaviour::Puffer,
         };
         let known = pieces_within(runner.watch(oldest), generations, runner)?;
-        return Ok(Some(Source { kind, signature: signature(watch, cycle.period, &known, runner)?, name: None }));
+        let shortest = shortest_cycle(&before, &watch.live, cycle, runner)?;
+        let source = Source { kind, signature: signature(watch, shortest.period, &known, runner)?, name: None };
+        let in_place = |cell: Cell| Cell { point: cell.point.offset(cycle.shift.x, cycle.shift.y), label: 0, ..cell };
+        let object = |unit| Some((output.cells_of(unit).map(in_place).collect(), output.cycle_of(unit)?));
+        let objects = (0..output.count()).filter_map(object).collect();
+        return Ok(Some(Output { source, shortest, cycle, youth: periods * cycle.period, objects }));
     }
     Ok(None)
+}
+
+/// The least part of `cycle` after which `now` again holds all that it held one cycle `before`.
+fn shortest_cycle(before: &[Cell], now: &[Cell], cycle: Cycle, runner: &mut Runner<'_>) -> Result<Cycle, EngineError> {
+    let mut watch = runner.watch(now.to_vec());
+    let mut time = 0;
+    for part in (2..=cycle.period).rev().filter_map(|parts| cycle.divided_by(parts)) {
+        runner.advance(&mut watch, part.period - time)?;
+        time = part.period;
+        let shift = cycle.shift.offset(part.shift.x, part.shift.y);
+        if (time % 2 == 0 || !runner.rule.strobes()) && surplus(before, &watch.live, shift).is_some() {
+            return Ok(part);
+        }
+    }
+    Ok(cycle)
 }
 
 /// The hashes of the pieces that the cells have in so many generations.
@@ -84,7 +130,7 @@ fn signature(
     output: &FxHashSet<u64>,
     runner: &mut Runner<'_>,
 ) -> Result<Shape, EngineError> {
-    let symmetries = runner.rule.symmetries();
+    let symmetries = runner.rule.isometries();
     let mut least: Option<(usize, Shape)> = None;
     for _ in 0..period {
         let own = watch.live.iter().zip(piece_hashes(&watch.live)).filter(|(_, hash)| !output.contains(hash));

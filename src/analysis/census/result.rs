@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::analysis::behaviour::Behaviour;
+use crate::analysis::cycle::Cycle;
 use crate::analysis::shape::Shape;
 use crate::formats::{self, Format};
 use crate::library::name_of;
@@ -9,7 +11,6 @@ use crate::life::{Board, Cells, Pattern, Point, Progress, Rect, Rule};
 
 /// The objects on a board.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Census {
     /// The generation that was examined.
     pub generation: u64,
@@ -22,13 +23,24 @@ pub struct Census {
     pub(in crate::analysis) moves_as_one: bool,
 }
 
+impl Census {
+    /// How many objects there are of all kinds.
+    pub(crate) fn object_count(&self) -> u64 {
+        self.objects.iter().map(|object| object.count).sum()
+    }
+
+    /// Whether nothing is unsettled, and nothing grows.
+    pub(in crate::analysis) fn is_all_periodic(&self) -> bool {
+        self.unsettled_cells == 0 && self.objects.iter().all(|object| object.source.is_none())
+    }
+}
+
 /// One row of a [`Census`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ObjectCount {
-    /// Which object it is. Empty for a gun, puffer or rake, and under a rule of more than two states,
+    /// Which object it is. `None` for a gun, puffer or rake, and under a rule of more than two states,
     /// where [`Self::shape`] tells.
-    pub apgcode: String,
+    pub apgcode: Option<String>,
     /// How many there are.
     pub count: u64,
     /// Their live cells together.
@@ -52,13 +64,17 @@ impl ObjectCount {
         (!self.shape.points().is_empty()).then(|| self.shape.cells())
     }
 
-    /// `still life`, `oscillator`, `spaceship`, `gun`, `puffer` or `rake`.
-    pub(crate) fn kind(&self) -> &'static str {
+    /// [`Self::shape`], or else the cells that the apgcode spells.
+    pub(crate) fn phase(&self) -> Option<Cells> {
+        let spelled = || formats::read(self.apgcode.as_ref()?.as_bytes(), &Default::default()).ok();
+        self.shape().or_else(|| Some(spelled()?.pattern.cells))
+    }
+
+    /// A still life, an oscillator, a spaceship, a gun, a puffer or a rake.
+    pub fn kind(&self) -> Behaviour {
         match &self.source {
             Some(source) => source.kind,
-            None if self.moves => "spaceship",
-            None if self.period == 1 => "still life",
-            None => "oscillator",
+            None => Behaviour::repeating(Cycle { period: self.period, shift: self.places[0].shift }),
         }
     }
 
@@ -66,7 +82,7 @@ impl ObjectCount {
     pub(crate) fn name(&self, rule: &Rule) -> Option<String> {
         match &self.source {
             Some(source) => source.name.clone(),
-            None => name_of(&self.apgcode, rule),
+            None => name_of(self.apgcode.as_ref()?, rule),
         }
     }
 
@@ -98,8 +114,10 @@ impl ObjectCount {
         if self.source.is_some() {
             return format!("{}, period {}", self.kind(), self.period);
         }
+        if let Some(apgcode) = &self.apgcode {
+            return apgcode.clone();
+        }
         let kind = match self.period {
-            _ if !self.apgcode.is_empty() => return self.apgcode.clone(),
             period if self.moves => format!("p{period} spaceship"),
             1 => "still life".into(),
             period => format!("p{period} oscillator"),
@@ -121,7 +139,7 @@ pub(super) struct Place {
 /// What tells one gun, puffer or rake from another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Source {
-    pub(super) kind: &'static str,
+    pub(super) kind: Behaviour,
     /// The same in every phase and orientation, and however much it has put out.
     pub(super) signature: Shape,
     pub(super) name: Option<String>,

@@ -33,6 +33,11 @@ impl<'a> Runner<'a> {
         Watch::new(cells, self.parity)
     }
 
+    /// The same for cells of so many generations later.
+    pub(super) fn watch_later(&self, cells: Vec<Cell>, generations: u64) -> Watch {
+        Watch::new(cells, self.parity + generations)
+    }
+
     pub(super) fn advance(&mut self, watch: &mut Watch, generations: u64) -> Result<(), EngineError> {
         for _ in 0..generations {
             self.progress.check()?;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::result::{Census, ObjectCount, Place, Source};
-use super::search::Finding;
+use super::search::{Finding, Verdict};
 use super::units::{Kind, Units};
 use crate::analysis::separate::{Cell, index_of};
 use crate::analysis::species::Species;
@@ -12,14 +12,7 @@ use crate::life::{Board, Point, Rect, Start};
 /// The places that are kept for each kind of object.
 const MOST_PLACES: usize = 100;
 
-/// What guns, puffers and rakes are taken for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sources {
-    Counted,
-    Unsettled,
-}
-
-pub(super) fn tally(units: &Units, findings: &[Finding], sources: Sources, start: &Start) -> Census {
+pub(super) fn tally(units: &Units, verdict: &Verdict, start: &Start) -> Census {
     let board = start.rule.board();
     let mut tally = Tally {
         all: units.cells(),
@@ -29,12 +22,10 @@ pub(super) fn tally(units: &Units, findings: &[Finding], sources: Sources, start
         velocity: None,
         moves_as_one: true,
     };
-    let mut taken: FxHashSet<u32> = FxHashSet::default();
-    for Finding { members, kind, source } in findings {
-        if source.is_none() || sources == Sources::Counted {
-            tally.add(&units.together(members), kind, source.as_ref());
-            taken.extend(members);
-        }
+    let mut taken: FxHashSet<u32> = verdict.doomed.iter().copied().collect();
+    for Finding { members, kind, output } in &verdict.findings {
+        tally.add(&units.together(members), kind, output.as_ref().map(|output| &output.source));
+        taken.extend(members);
     }
     for unit in (0..units.count()).filter(|unit| !taken.contains(unit)) {
         if let Some(kind) = units.kind_of(unit) {
@@ -125,7 +116,7 @@ impl Row<'_> {
     fn finish(mut self) -> ObjectCount {
         self.keep_nearest();
         ObjectCount {
-            apgcode: self.species.apgcode.clone().unwrap_or_default(),
+            apgcode: self.species.apgcode.clone(),
             count: self.count,
             cells: self.cells,
             example: self.places[0].area,

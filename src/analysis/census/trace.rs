@@ -3,15 +3,15 @@
 //! The units that are followed have label 0, and so has every neighbour that they come to act on.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::output::{source_of, surplus};
-use super::result::Source;
+use super::output::{Output, source_of, surplus};
 use super::runner::Runner;
 use super::units::{Units, label_at};
 use crate::analysis::cycle::Cycle;
-use crate::analysis::separate::{Cell, Watch};
+use crate::analysis::separate::{Cell, Watch, shape_of};
 use crate::engine::EngineError;
 use crate::life::{Point, Rect};
 
@@ -19,9 +19,12 @@ use crate::life::{Point, Rect};
 const SQUARE_LEVEL: u32 = 3;
 /// How far a neighbour is taken to swell beyond its present cells.
 const SWELLING: i64 = 4;
-/// Cells whose number has repeated with this period for this long have settled into something else.
+/// Cells whose number has repeated with this period for this long have settled into something else,
+/// unless they have a ship that is still among the other units.
 const CALM_PERIOD: usize = 60;
 const CALM_GENERATIONS: usize = 512;
+/// A ship this far beyond the bounds of all units has left them.
+const SURROUNDINGS: i64 = 32;
 /// Cells that have become so many times more, and more by so many, do not come back.
 const MOST_GROWTH: (usize, usize) = (4, 1024);
 
@@ -32,7 +35,7 @@ pub(super) struct Recurrence {
     pub(super) members: UnitSet,
     pub(super) cycle: Cycle,
     /// If they come back with more: what they are, and the cells that one cycle adds.
-    pub(super) output: Option<(Source, Vec<Cell>)>,
+    pub(super) output: Option<(Output, Vec<Cell>)>,
 }
 
 pub(super) enum Outcome {
@@ -49,6 +52,8 @@ pub(super) struct Limits {
     pub(super) generations: u64,
     /// In terms of [`Runner::work`].
     pub(super) work: u64,
+    /// The generations until the last collision that is foreseen among the units, or 0.
+    pub(super) last_collision: u64,
 }
 
 /// The ground that some cells have covered, and the units that lie near it.
@@ -86,6 +91,7 @@ pub(super) fn trace(
         let mut run = Run::new(&seed, &ground.neighbours, units, flying, runner);
         let outcome = run.follow(&mut ground, limits, runner)?;
         match outcome {
+            Step::End(found @ Outcome::Recurs(_)) if ground.neighbours.len() == neighbours_before => return Ok(found),
             _ if runner.work > limits.work => return Ok(Outcome::NotYet),
             // The run lacked something that it came near, so it proves nothing.
             _ if ground.neighbours.len() > neighbours_before => {}
@@ -126,7 +132,8 @@ impl<'a> Run<'a> {
         let neighbours_before = ground.neighbours.len();
         let board = runner.rule.board();
         let mut last_time = limits.generations;
-        let mut populations = Vec::new();
+        let mut seen: Vec<(usize, u64)> = Vec::new();
+        let surroundings = self.units.bounds.grown(SURROUNDINGS);
         let mut calm = 0;
         let (mut then, mut now) = (Vec::new(), Vec::new());
         let mut time = 0;
@@ -144,9 +151,12 @@ impl<'a> Run<'a> {
                 last_time = last_time.min(2 * time + 32);
             }
 
-            let is_calm = populations.len().checked_sub(CALM_PERIOD).is_some_and(|at| populations[at] == now.len());
+            let places = FxBuildHasher.hash_one(shape_of(&now));
+            let has_left = || now.iter().any(|cell| !surroundings.contains(cell.point));
+            let earlier = seen.len().checked_sub(CALM_PERIOD).map(|at| seen[at]);
+            let is_calm = earlier.is_some_and(|(cells, then)| cells == now.len() && (then == places || has_left()));
             calm = if is_calm { calm + 1 } else { 0 };
-            populations.push(now.len());
+            seen.push((now.len(), places));
             let has_exploded = self.watch.live.len() > MOST_GROWTH.0 * self.start.len() + MOST_GROWTH.1;
             let meets_wall = !board.has_seams() && now.iter().any(|cell| !board.area().contains(cell.point));
             if now.is_empty() || has_exploded || meets_wall {
@@ -154,7 +164,7 @@ impl<'a> Run<'a> {
             }
             if time % 2 == 0 || !runner.rule.strobes() {
                 for shift in likely_shifts(&then, &now) {
-                    if let Some(step) = self.recurrence(&then, &now, Cycle { period: time, shift }, runner)? {
+                    if let Some(step) = self.recurrence(&then, &now, Cycle { period: time, shift }, limits, runner)? {
                         return Ok(step);
                     }
                 }
@@ -178,6 +188,7 @@ impl<'a> Run<'a> {
         then: &[Cell],
         now: &[Cell],
         cycle: Cycle,
+        limits: Limits,
         runner: &mut Runner<'_>,
     ) -> Result<Option<Step>, EngineError> {
         // A neighbour may have taken the place of one of them, as the next glider of a stream does.
@@ -200,7 +211,9 @@ impl<'a> Run<'a> {
         let output = if added.is_empty() {
             None
         } else {
-            let Some(source) = source_of(&self.units.together(&members), cycle, runner)? else { return Ok(None) };
+            let Some(source) = source_of(&self.units.together(&members), cycle, limits.last_collision, runner)? else {
+                return Ok(None);
+            };
             Some((source, added))
         };
         Ok(Some(Step::End(Outcome::Recurs(Recurrence { members, cycle, output }))))

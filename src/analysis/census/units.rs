@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::runner::Runner;
+use crate::analysis::cycle::Cycle;
 use crate::analysis::separate::{Cell, index_of, watched};
 use crate::analysis::species::Species;
 use crate::engine::EngineError;
@@ -24,6 +25,8 @@ pub(super) struct Units {
     /// Places in `cells`, unit by unit, and where each unit's begin.
     grouped: Vec<u32>,
     starts: Vec<u32>,
+    /// Of all cells.
+    pub(super) bounds: Rect,
     pub(super) kinds: Vec<Kind>,
     /// For each object, its place in `kinds`.
     objects: Vec<u32>,
@@ -92,7 +95,9 @@ impl Units {
         let mut kinds: Vec<(Kind, u32)> = kinds.into_iter().collect();
         kinds.sort_unstable_by_key(|&(_, index)| index);
         let (grouped, starts) = group(&cells, objects.len() + unit_of_part.len());
+        let bounds = cells.iter().map(|cell| Rect::at(cell.point, 1, 1)).reduce(Rect::union);
         Ok(Some(Self {
+            bounds: bounds.unwrap_or(Rect::centred(1, 1)),
             cells,
             grouped,
             starts,
@@ -128,6 +133,12 @@ impl Units {
     /// The place in `kinds` of a unit that is an object.
     pub(super) fn kind_of(&self, unit: u32) -> Option<usize> {
         self.objects.get(unit as usize).map(|&kind| kind as usize)
+    }
+
+    /// That of a unit that is an object.
+    pub(super) fn cycle_of(&self, unit: u32) -> Option<Cycle> {
+        let (species, shift) = &self.kinds[self.kind_of(unit)?];
+        Some(Cycle { period: species.period, shift: *shift })
     }
 
     pub(super) fn is_ship(&self, unit: u32) -> bool {

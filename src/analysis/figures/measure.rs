@@ -5,8 +5,9 @@ use super::rule_range::Neighbourhoods;
 use super::squares::{Squares, cells_of, differences, include, squares_of};
 use crate::analysis::allowance::Allowance;
 use crate::analysis::cycle::{Cycle, Snapshot};
+use crate::analysis::shape::Shape;
 use crate::engine::{Engine, EngineError};
-use crate::life::{Blend, Cells, LEAF_LEVEL, Node, Orientation, Point, Progress, Rect};
+use crate::life::{Blend, Cells, Isometry, LEAF_LEVEL, Node, Point, Progress, Rect};
 
 /// The most 64 x 64 squares, summed over the phases, that are measured.
 const MOST_SQUARES: u128 = 1_500_000;
@@ -46,7 +47,7 @@ impl Figures {
             return Ok(None);
         }
         let rule = engine.rule().clone();
-        let symmetries = rule.symmetries();
+        let symmetries = rule.isometries();
         let stays = cycle.shift == Point::default();
         let mut figures = Self::of_no_phase(cycle.period);
         let mut neighbourhoods = Neighbourhoods::under(&rule);
@@ -133,9 +134,12 @@ impl Figures {
 }
 
 /// Whether `later` is `first` in another orientation.
-fn is_turned(first: &Cells, later: &Cells, symmetries: &[Orientation]) -> bool {
+fn is_turned(first: &Cells, later: &Cells, symmetries: &[Isometry]) -> bool {
     let Some(corner) = later.bounds().map(Rect::corner) else { return false };
-    let mut turns = symmetries.iter().filter(|&&turn| turn != Orientation::default());
-    first.population() == later.population()
-        && turns.any(|&turn| first.oriented(turn).placed_at(corner).as_ref() == Some(later))
+    let gives_later = |turn: Isometry| match turn.orientation() {
+        Some(orientation) => first.oriented(orientation).placed_at(corner).as_ref() == Some(later),
+        None => Shape::of(first).normalised(turn) == Shape::of(later).normalised(Isometry::default()),
+    };
+    let mut turns = symmetries.iter().copied().filter(|&turn| turn != Isometry::default());
+    first.population() == later.population() && turns.any(gives_later)
 }

@@ -1,7 +1,6 @@
 //! What is known of a pattern that grows.
 
-use std::fmt;
-
+use crate::analysis::behaviour::Behaviour;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::species::Species;
 use crate::life::{Cells, Point, Rect};
@@ -9,35 +8,9 @@ use crate::life::{Cells, Point, Rect};
 /// A source reaches about this far beyond the cells that it is recognised by.
 const SOURCE_MARGIN: i64 = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GrowthKind {
-    /// It stays, and emits ships.
-    Gun,
-    /// It moves, and leaves only ships.
-    Rake,
-    /// It moves, and leaves anything else.
-    Puffer,
-    /// The population is in proportion to the time, and no one periodic source was found.
-    Linear,
-    /// The population is in proportion to the square of the time.
-    Quadratic,
-}
-
-impl fmt::Display for GrowthKind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Gun => "gun",
-            Self::Rake => "rake",
-            Self::Puffer => "puffer",
-            Self::Linear => "linear",
-            Self::Quadratic => "quadratic",
-        })
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Growth {
-    pub(crate) kind: GrowthKind,
+    pub(crate) kind: Behaviour,
     /// That of the source and its output together. Set for guns, rakes and puffers.
     pub(crate) period: Option<u64>,
     /// That of a gun's streams alone, where it is shorter.
@@ -53,7 +26,7 @@ pub(crate) struct Growth {
 }
 
 impl Growth {
-    pub(super) fn without_period(kind: GrowthKind) -> Self {
+    pub(super) fn without_period(kind: Behaviour) -> Self {
         Self {
             kind,
             period: None,

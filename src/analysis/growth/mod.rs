@@ -16,5 +16,5 @@ mod source;
 mod tests;
 mod trend;
 
-pub(crate) use finding::{Growth, GrowthKind, Output};
+pub(crate) use finding::{Growth, Output};
 pub(super) use search::{Ahead, growth_ahead};

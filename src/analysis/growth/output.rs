@@ -16,7 +16,7 @@ use crate::analysis::scout::{Scout, Stop};
 use crate::analysis::separate::{parts_after, pieces};
 use crate::analysis::shape::Shape;
 use crate::analysis::species::{Classifier, Species};
-use crate::life::{Blend, Cells, Point, Rect};
+use crate::life::{Blend, Cells, Point};
 
 /// The ways to tell the band's objects apart, the finest and quickest first.
 const SPLITS: [Split; 7] = [
@@ -113,8 +113,7 @@ impl<'a> Band<'a> {
     }
 
     fn is_inside(&self, shape: &Shape) -> bool {
-        let bounds = shape.points().iter().map(|&cell| Rect::at(cell, 1, 1)).reduce(Rect::union);
-        bounds.is_some_and(|bounds| self.distance(bounds.centre()) <= self.edge)
+        shape.bounds().is_some_and(|bounds| self.distance(bounds.centre()) <= self.edge)
     }
 
     /// `None` if some part of the band is not explained.

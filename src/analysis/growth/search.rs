@@ -1,11 +1,12 @@
 //! Looks for a periodic source at later and later times.
 
-use super::finding::{Growth, GrowthKind};
+use super::finding::Growth;
 use super::gain::{Lag, period_of_gain};
 use super::landmarks::moves;
 use super::output::{Flow, flow_from};
 use super::source::Zone;
 use super::trend::Trend;
+use crate::analysis::behaviour::Behaviour;
 use crate::analysis::cycle::{Cycle, Snapshot, keeps_future};
 use crate::analysis::numbers::greatest_common_divisor;
 use crate::analysis::scout::{Scout, Stop, rounds, unless_too_hard};
@@ -50,7 +51,7 @@ pub(in crate::analysis) fn growth_ahead(scout: &mut Scout<'_>, max_generations: 
     }
     log::debug!("populations ahead: {:?}", trend.samples);
     let kind = trend.kind();
-    if kind != Some(GrowthKind::Quadratic) && trend.may_be_linear() {
+    if kind != Some(Behaviour::Quadratic) && trend.may_be_linear() {
         scout.allow(SEARCH_WORK);
         if let Some(growth) = unless_too_hard(search(scout, &trend, max_generations))? {
             return Ok(Ahead::Grows(growth));
@@ -153,7 +154,7 @@ fn sources(scout: &mut Scout<'_>, anchor: &Snapshot, period: u64, size: u64) -> 
         let is_enough = flow.is_unbroken || (shift != Point::default() && (flow.has_wick || emitted > gain));
         log::debug!("it emits {emitted} cells of {gain}");
         let Some(mut growth) = describe(zone.cycle, flow, (landmarks.bounds, anchor.generation)) else { continue };
-        if growth.kind == GrowthKind::Gun {
+        if growth.kind == Behaviour::Gun {
             let repeats = growth.output.iter().fold(0, |common, object| greatest_common_divisor(common, object.count));
             growth.stream_period = zone.stream_period(scout, repeats)?;
         }
@@ -183,12 +184,12 @@ fn describe(cycle: Cycle, flow: Flow, source: (Rect, u64)) -> Option<Growth> {
     // A wick that stays in place does not come from anything else that does.
     let leaves_wick = flow.has_wick && moves || flow.is_unbroken;
     let kind = match (moves, flow.objects.iter().all(|object| object.moves)) {
-        (true, _) if leaves_wick => GrowthKind::Puffer,
-        (false, _) if leaves_wick => GrowthKind::Gun,
+        (true, _) if leaves_wick => Behaviour::Puffer,
+        (false, _) if leaves_wick => Behaviour::Gun,
         _ if flow.objects.is_empty() => return None,
-        (false, _) => GrowthKind::Gun,
-        (true, true) => GrowthKind::Rake,
-        (true, false) => GrowthKind::Puffer,
+        (false, _) => Behaviour::Gun,
+        (true, true) => Behaviour::Rake,
+        (true, false) => Behaviour::Puffer,
     };
     Some(Growth {
         kind,

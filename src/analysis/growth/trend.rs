@@ -1,6 +1,6 @@
 //! The population at each power of two, far into the future.
 
-use super::finding::GrowthKind;
+use crate::analysis::behaviour::Behaviour;
 use crate::analysis::scout::{Scout, Stop};
 use crate::engine::EngineError;
 
@@ -90,8 +90,8 @@ impl Trend {
     }
 
     /// Linear or quadratic, if the last doublings all gained what that would.
-    pub(super) fn kind(&self) -> Option<GrowthKind> {
-        let mut kinds = [(1.0, GrowthKind::Linear), (2.0, GrowthKind::Quadratic)].into_iter();
+    pub(super) fn kind(&self) -> Option<Behaviour> {
+        let mut kinds = [(1.0, Behaviour::Linear), (2.0, Behaviour::Quadratic)].into_iter();
         let (_, kind) = kinds.find(|&(power, _)| self.gains_by(power) || self.swings_about(power))?;
         self.keeps_spreading().then_some(kind)
     }

@@ -142,7 +142,7 @@ pub(super) fn census(bench: &Bench<'_>) -> Result<Vec<Row>> {
     let mut objects = 0;
     for _ in 0..bench.args.runs {
         let began = Instant::now();
-        let census = analysis::census(&ash, &Progress::default())?;
+        let census = analysis::census(&ash, u64::MAX, &Progress::default())?;
         times.push(began.elapsed().as_secs_f64());
         let explained: u64 = census.objects.iter().map(|object| object.cells).sum();
         ensure!(

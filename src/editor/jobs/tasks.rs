@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::runner::{Role, Task};
-use crate::analysis::census_within;
+use crate::analysis::census;
 use crate::editor::compare::search::first_difference;
 use crate::editor::event::{Event, sentence};
 use crate::editor::files::checksum::Checksum;
@@ -207,7 +207,8 @@ pub(crate) fn identify(start: Start, revision: RevisionId, setup: EngineSetup) -
 
 pub(crate) fn take_census(start: Start, memory_limit: u64) -> Task<JobResult> {
     Task::new(COUNTING, Role::Analysis, move |progress| {
-        let census = census_within(&start, memory_limit, progress).map_err(|error| sentence(&error))?;
+        let census =
+            census(&start, memory_limit, progress).map_err(|error| format!("No census was taken: {error}."))?;
         Ok(JobResult::Event(Event::Counted(census, start.rule)))
     })
 }

@@ -115,7 +115,7 @@ fn the_other_entries_do_what_they_claim() {
             }
             Claim::Covers { generation, cells: covered } => {
                 let plain = rule.without_marks().unwrap();
-                let mut live = cells.mapped(|state| state % 2);
+                let mut live = rule.without_marked_cells(cells);
                 let mut envelope = cells.in_state(1);
                 for _ in 0..generation {
                     live = after(&live, &plain, 1);

@@ -138,7 +138,7 @@ pub(super) fn rewound(life: &mut Runner, ship: &Cells, generations: u64) -> Cell
 
 /// How many of each apgcode there are. Every cell must belong to one.
 pub(super) fn objects(cells: Cells) -> BTreeMap<String, u64> {
-    let found = census(&Start::new(cells, &Rule::default(), 0), &Progress::default()).unwrap();
+    let found = census(&Start::new(cells, &Rule::default(), 0), u64::MAX, &Progress::default()).unwrap();
     assert_eq!(found.unsettled_cells, 0);
-    found.objects.into_iter().map(|object| (object.apgcode, object.count)).collect()
+    found.objects.into_iter().map(|object| (object.apgcode.unwrap(), object.count)).collect()
 }

@@ -1,48 +1,73 @@
 //! The turns and flips that a rule does not notice.
 
+use super::Rule;
 use super::table::Table;
-use super::transition::{DecisionTree, RangeRule, Transition};
-use crate::life::{Orientation, Point};
+use super::transition::{DecisionTree, RangeRule, RuleFile, Transition};
+use crate::life::{Isometry, Orientation, Point};
 
 /// A rule file with more neighbourhoods than this is taken to have only the symmetries that it states.
 const MOST_NEIGHBOURHOODS: u64 = 1 << 21;
 
-/// Whether a pattern that is oriented so is known to evolve as before, wherever it is put.
-pub(super) fn is_unchanged_by(transition: &Transition, orientation: Orientation) -> bool {
-    match transition {
-        _ if orientation == Orientation::default() => true,
-        Transition::Binary(table) | Transition::Generations { table, .. } => table.is_unchanged_by(orientation),
-        Transition::Marked { table, neighbours, .. } => {
-            table.is_unchanged_by(orientation) && Table::orient(*neighbours, orientation) == *neighbours
-        }
-        Transition::Range(rule) => !rule.flips_for_odd_cells && keeps_weights(rule, orientation),
-        Transition::File(file) => {
-            file.stated_symmetries.contains(&orientation) || keeps_answers(&file.tree, orientation)
+impl Rule {
+    /// The turns and flips of the rule's own grid under which patterns are known to evolve alike, the identity first.
+    pub(crate) fn isometries(&self) -> Vec<Isometry> {
+        if self.is_hexagonal() {
+            Isometry::of_hexagons().filter(|&turn| is_unchanged_by(self.transition(), turn)).collect()
+        } else {
+            self.symmetries().into_iter().map(Isometry::from).collect()
         }
     }
 }
 
-fn orient_offset(dx: i64, dy: i64, orientation: Orientation) -> (i64, i64) {
-    let centre = orientation.apply(Point::default());
-    let cell = orientation.apply(Point::new(dx, dy));
-    (cell.x - centre.x, cell.y - centre.y)
+/// Whether a pattern that is turned so is known to evolve as before, wherever it is put.
+pub(super) fn is_unchanged_by(transition: &Transition, turn: impl Into<Isometry>) -> bool {
+    let turn = turn.into();
+    match transition {
+        _ if turn == Isometry::default() => true,
+        Transition::Binary(table) | Transition::Generations { table, .. } => keeps_table(table, turn),
+        Transition::Marked { table, neighbours, .. } => {
+            keeps_table(table, turn) && turned(*neighbours, turn) == *neighbours
+        }
+        Transition::Range(rule) => !rule.flips_for_odd_cells && keeps_weights(rule, turn),
+        Transition::File(file) => is_stated(file, turn) || keeps_answers(&file.tree, turn),
+    }
 }
 
-fn keeps_weights(rule: &RangeRule, orientation: Orientation) -> bool {
+/// A neighbourhood of a table after the turn. The two corners that a hexagon does not see may leave it.
+fn turned(cells: usize, turn: Isometry) -> usize {
+    let offsets = (0..9).map(|place| Point::new(place % 3 - 1, place / 3 - 1));
+    let images = offsets.filter(|offset| cells & Table::bit(offset.x, offset.y) != 0).map(|offset| turn.apply(offset));
+    images.filter(|image| image.x.abs().max(image.y.abs()) <= 1).map(|image| Table::bit(image.x, image.y)).sum()
+}
+
+fn keeps_table(table: &Table, turn: Isometry) -> bool {
+    (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(turned(cells, turn)))
+}
+
+fn keeps_weights(rule: &RangeRule, turn: Isometry) -> bool {
     let reach = i64::from(rule.reach);
     let side = 2 * reach + 1;
     (0..).zip(&rule.weights).all(|(index, &weight)| {
-        let (dx, dy) = orient_offset(index % side - reach, index / side - reach, orientation);
-        rule.weights[((dy + reach) * side + dx + reach) as usize] == weight
+        let Point { x, y } = turn.apply(Point::new(index % side - reach, index / side - reach));
+        let is_seen = x.abs().max(y.abs()) <= reach;
+        weight == if is_seen { rule.weights[((y + reach) * side + x + reach) as usize] } else { 0 }
     })
 }
 
+fn is_stated(file: &RuleFile, turn: Isometry) -> bool {
+    match turn.orientation() {
+        Some(orientation) => file.stated_symmetries.contains(&orientation),
+        // A hexagonal table can state a flip only together with every turn.
+        None => file.stated_symmetries.iter().any(|orientation: &Orientation| orientation.transpose),
+    }
+}
+
 /// Tries every neighbourhood.
-fn keeps_answers(tree: &DecisionTree, orientation: Orientation) -> bool {
+fn keeps_answers(tree: &DecisionTree, turn: Isometry) -> bool {
     let states = u64::from(tree.states);
     let place_of_image = |&(dx, dy): &(i8, i8)| {
-        let image = orient_offset(dx.into(), dy.into(), orientation);
-        tree.order.iter().position(|&(dx, dy)| (dx.into(), dy.into()) == image)
+        let image = turn.apply(Point::new(dx.into(), dy.into()));
+        tree.order.iter().position(|&(dx, dy)| Point::new(dx.into(), dy.into()) == image)
     };
     let Some(places) = tree.order.iter().map(place_of_image).collect::<Option<Vec<_>>>() else { return false };
     let count = states.saturating_pow(places.len() as u32);

@@ -56,7 +56,8 @@ impl Item {
         match self {
             // Quitting without a question loses nothing, since the work comes back at the next start.
             Self::Intent(Intent::Command(
-                Quit | SaveAs | Fit | EditAbout | SaveToLibrary | NextSoup | FindDifference | ExportPng | ExportGif,
+                Quit | SaveAs | Fit | EditAbout | SaveToLibrary | NextSoup | FindDifference | Census | ExportPng
+                | ExportGif,
             ))
             | Self::Intent(Intent::Leave(Departure::Quit)) => is_unsettled && is_patient,
             // A copy or a load is finished in the tab that it began in.

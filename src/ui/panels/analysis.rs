@@ -40,9 +40,6 @@ fn is_working(status: &Status, job: &str) -> bool {
 impl AnalysisPage {
     pub(super) fn scroll_to(&mut self, section: Section) {
         self.wanted = Some(section);
-        if section == Section::Census {
-            self.census.expect_another();
-        }
     }
 
     pub(super) fn forget_textures(&mut self) {
@@ -78,9 +75,8 @@ impl AnalysisPage {
                 controls.ask(Intent::AskForPath(Purpose::CensusCsv));
             }
         });
-        self.census.note_board(status);
         match &findings.census {
-            Some(census) => self.census.show(ui, controls, census, theme),
+            Some(census) => self.census.show(ui, controls, census, findings, theme),
             None if is_working(status, COUNTING) => drop(ui.weak("Working…")),
             None => drop(ui.weak(format!("Counts the objects that {subject} has settled into."))),
         }

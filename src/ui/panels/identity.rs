@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 
 use super::period_map::PeriodPicture;
 use super::row::Row;
-use crate::analysis::{Behaviour, Figures, Growth, GrowthKind, Identity, Output};
+use crate::analysis::{Behaviour, Figures, Growth, Identity, Output};
 use crate::editor::Identified;
 use crate::library::name_of;
 use crate::life::Rule;
@@ -64,6 +64,8 @@ impl IdentitySection {
         }
         if let Some(growth) = &identity.growth {
             show_output_title(ui, growth);
+        } else if let Some(ash) = identity.ash.as_ref().filter(|_| identity.period.is_some()) {
+            ui.weak(format!("It is made of {} separate objects.", grouped(ash.object_count())));
         }
         pictures.show_objects(ui, controls, theme);
     }
@@ -73,15 +75,11 @@ impl Pictures {
     fn new(ctx: &egui::Context, identity: &Arc<Identity>, rule: &Rule) -> Self {
         let map = identity.figures.as_ref().and_then(|figures| figures.period_map.as_ref());
         let output = identity.growth.iter().flat_map(|growth| &growth.output).map(|it| ObjectRow::of(ctx, it, rule));
-        let ash = identity.ash.iter().flat_map(|ash| &ash.objects).map(|object| {
-            let spelled = || Some(crate::formats::read(object.apgcode.as_bytes(), &Default::default()).ok()?.pattern);
-            let cells = object.shape().or_else(|| Some(spelled()?.cells));
-            ObjectRow {
-                picture: cells.and_then(|cells| Some(Thumbnail::of(&cells, rule)?.upload(ctx))),
-                name: name_of(&object.apgcode, rule),
-                label: format!("{:.60}", object.label()),
-                count: object.count,
-            }
+        let ash = identity.ash.iter().flat_map(|ash| &ash.objects).map(|object| ObjectRow {
+            picture: object.phase().and_then(|cells| Some(Thumbnail::of(&cells, rule)?.upload(ctx))),
+            name: object.name(rule),
+            label: format!("{:.60}", object.label()),
+            count: object.count,
         });
         Self {
             of: Arc::downgrade(identity),
@@ -184,9 +182,9 @@ fn show_figures(ui: &mut Ui, figures: &Figures, behaviour: Behaviour) {
 fn show_output_title(ui: &mut Ui, growth: &Growth) {
     ui.weak(match growth.kind {
         _ if growth.leaves_wick && growth.output.is_empty() => "Its trail does not fall into objects.",
-        GrowthKind::Puffer if growth.leaves_wick => "It leaves an unbroken trail, and in each period",
-        GrowthKind::Puffer => "In each period it leaves",
-        GrowthKind::Gun | GrowthKind::Rake => "In each period it emits",
-        GrowthKind::Linear | GrowthKind::Quadratic => return,
+        Behaviour::Puffer if growth.leaves_wick => "It leaves an unbroken trail, and in each period",
+        Behaviour::Puffer => "In each period it leaves",
+        Behaviour::Gun | Behaviour::Rake => "In each period it emits",
+        _ => return,
     });
 }

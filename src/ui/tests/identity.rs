@@ -28,6 +28,14 @@ fn an_oscillator_has_its_figures_and_a_map_of_periods() {
 }
 
 #[test]
+fn what_repeats_as_a_whole_lists_the_objects_that_it_is_made_of() {
+    let mut user = User::with(crate::editor::tests::shape("3o$bo!", 0, 0));
+    user.click(&["Analyse", "Identify"]);
+    user.sees("It is made of 4 separate objects.");
+    user.sees("blinker × 4");
+}
+
+#[test]
 fn long_lists_of_ash_are_folded() {
     let mut user = identifying("r-pentomino");
     user.sees("block × 8");

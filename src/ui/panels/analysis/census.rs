@@ -1,16 +1,19 @@
 //! The rows of a census, each of which points out its objects on the board.
 
+use std::sync::Arc;
+
 use egui::{Button, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Census, ObjectCount};
 use crate::editor::Status;
-use crate::life::{Cells, Point, Rule};
+use crate::life::{Point, Rule};
 use crate::render::Theme;
 use crate::ui::cell_image::{Picture, Thumbnail};
 use crate::ui::census_table::{Line, Order, lines};
 use crate::ui::command::Command;
 use crate::ui::controls::Controls;
+use crate::ui::findings::Findings;
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{counted, grouped};
 use crate::ui::panels::row::{self, Row};
@@ -18,29 +21,18 @@ use crate::ui::style::{size, widgets};
 
 /// Past this many, the thumbnails are dropped, and made again as they come into view.
 const MOST_THUMBNAILS: usize = 1000;
-const MOST_TABLES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct CensusSection {
     order: Order,
-    /// For the censuses of several tabs. The one that was shown last comes last.
+    /// One for each tab whose census has been shown.
     tables: Vec<Table>,
-    awaited: Awaited,
-    thumbnails: FxHashMap<Likeness, Option<Picture>>,
-}
-
-/// A census that has been asked for, and has yet to be shown.
-#[derive(Default)]
-enum Awaited {
-    #[default]
-    Nothing,
-    AskedFor,
-    /// With the board's revision at that time.
-    Of(u64),
+    thumbnails: FxHashMap<(Likeness, Rule), Option<Picture>>,
 }
 
 struct Table {
-    census: Census,
+    /// Shared with its tab, by which it is told from an equal census of another.
+    census: Arc<Census>,
     /// Of the board that was counted.
     revision: u64,
     rule: Rule,
@@ -50,28 +42,18 @@ struct Table {
     pointed_out: Option<(usize, usize)>,
 }
 
-/// What an object's thumbnail is drawn from.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// What tells one object's thumbnail from another.
+#[derive(PartialEq, Eq, Hash)]
 enum Likeness {
-    Apgcode(String),
-    States(Vec<(Point, u8)>, Rule),
+    Apgcode(Option<String>),
+    States(Vec<(Point, u8)>),
 }
 
 impl Likeness {
-    fn of(object: &ObjectCount, rule: &Rule) -> Self {
+    fn of(object: &ObjectCount) -> Self {
         match object.shape() {
-            Some(cells) => Self::States(cells.states(), rule.clone()),
+            Some(cells) => Self::States(cells.states()),
             None => Self::Apgcode(object.apgcode.clone()),
-        }
-    }
-
-    fn thumbnail(&self) -> Option<Thumbnail> {
-        match self {
-            Self::Apgcode(apgcode) => {
-                let cells = crate::formats::read(apgcode.as_bytes(), &Default::default()).ok()?.pattern.cells;
-                Thumbnail::of(&cells, &Rule::default())
-            }
-            Self::States(cells, rule) => Thumbnail::of(&Cells::from_states(cells.iter().copied()), rule),
         }
     }
 }
@@ -81,35 +63,27 @@ impl CensusSection {
         self.thumbnails.clear();
     }
 
-    pub(super) fn expect_another(&mut self) {
-        self.awaited = Awaited::AskedFor;
-    }
-
-    /// Notes which board is being counted, so that an edit during the count shows too.
-    pub(super) fn note_board(&mut self, status: &Status) {
-        if matches!(self.awaited, Awaited::AskedFor) && status.is_settled {
-            self.awaited = Awaited::Of(status.revision);
+    fn take_table(&mut self, census: &Arc<Census>, findings: &Findings) -> Table {
+        self.tables.retain(|table| Arc::strong_count(&table.census) > 1);
+        if let Some(place) = self.tables.iter().position(|table| Arc::ptr_eq(&table.census, census)) {
+            return self.tables.swap_remove(place);
         }
-    }
-
-    fn take_table(&mut self, census: &Census, status: &Status) -> Table {
-        let known = self.tables.iter().rposition(|table| table.census == *census).map(|at| self.tables.remove(at));
-        let revision = match (std::mem::take(&mut self.awaited), known) {
-            (Awaited::Nothing, Some(table)) => return table,
-            (Awaited::Of(revision), _) => revision,
-            _ => status.revision,
-        };
-        if self.tables.len() >= MOST_TABLES {
-            self.tables.remove(0);
-        }
-        let rule = status.rule.clone();
+        let rule = findings.census_rule.clone();
         let lines = lines(census, &rule, self.order);
+        let revision = findings.census_revision;
         Table { census: census.clone(), revision, rule, order: self.order, lines, pointed_out: None }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, census: &Census, theme: &Theme) {
-        let mut table = self.take_table(census, controls.status);
-        let total: u64 = census.objects.iter().map(|object| object.count).sum();
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls<'_>,
+        census: &Arc<Census>,
+        findings: &Findings,
+        theme: &Theme,
+    ) {
+        let mut table = self.take_table(census, findings);
+        let total = census.object_count();
         ui.weak(format!("{} at generation {}", counted(total, "object"), grouped(census.generation)));
         let warning = table.warning(controls.status);
         if let Some(warning) = warning {
@@ -178,7 +152,7 @@ impl CensusSection {
         let code = format!("{:.60}", object.label());
         let detail = match line.name {
             Some(_) => code.clone(),
-            None if object.apgcode.is_empty() => String::new(),
+            None if object.apgcode.is_none() => String::new(),
             None if object.period == 1 => {
                 format!("{}, {}", object.kind(), counted(object.cells / object.count, "cell"))
             }
@@ -192,8 +166,8 @@ impl CensusSection {
         };
         let picture = self
             .thumbnails
-            .entry(Likeness::of(object, &table.rule))
-            .or_insert_with_key(|likeness| Some(likeness.thumbnail()?.upload(ui.ctx())));
+            .entry((Likeness::of(object), table.rule.clone()))
+            .or_insert_with(|| Some(Thumbnail::of(&object.phase()?, &table.rule)?.upload(ui.ctx())));
         let row = Row {
             picture: picture.as_ref(),
             name: line.name.as_ref().unwrap_or(&code),
