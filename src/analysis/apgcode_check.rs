@@ -22,7 +22,7 @@ pub(crate) fn apgcode_note(pattern: &Pattern, origin: &Origin, progress: &Progre
     let period = if letters == "xs" { 1 } else { number.parse().ok()? };
     let claim = describe(period, letters == "xq");
     // A code describes an object on the plane, whatever board it is then put on.
-    let start = Start::new(pattern.cells.clone(), &pattern.rule.on(Board::default()), 0);
+    let start = Start::new(pattern.cells.clone(), &pattern.rule.on(Board::default()).ok()?, 0);
     // Where the background strobes, the stored cells can only come back after an even number of generations.
     let period = if start.rule.strobes() && period % 2 == 1 { period.saturating_mul(2) } else { period };
     let finding = match run(&start, period, progress).ok()? {

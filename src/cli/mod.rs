@@ -57,17 +57,32 @@ pub fn main() -> ExitCode {
 
 fn open_window(args: &WindowArgs) -> Result<()> {
     let mut tabs = Vec::new();
-    if args.source.is_given() {
+    let mut questions = Vec::new();
+    if args.source.soup.is_some() {
         tabs.extend(args.source.read(Purpose::Window)?);
-    } else if let Some(rule) = args.source.rule()? {
-        tabs.push(Contents::empty(rule));
+    } else if args.source.source.is_none() {
+        tabs.extend(args.source.rule()?.map(Contents::empty));
     }
-    for source in &args.more_sources {
-        tabs.extend(args.source.read_source(source, Purpose::Window)?);
+    for source in args.source.source.iter().chain(&args.more_sources) {
+        match args.source.read_for_window(source)? {
+            Ok(patterns) => tabs.extend(patterns),
+            Err(question) => questions.push(*question),
+        }
+    }
+    if tabs.is_empty() && !questions.is_empty() {
+        // A blank tab keeps the demonstration away, and gives way to the pattern.
+        tabs.push(Contents::default());
     }
     let EngineArgs { engine, setup } = &args.engine;
     let rule_folders = args.source.rules.clone();
-    let launch = window::Launch { tabs, setup: setup.setup(), engine: *engine, rule_folders, prints_stats: args.stats };
+    let launch = window::Launch {
+        tabs,
+        questions,
+        setup: setup.setup(),
+        engine: *engine,
+        rule_folders,
+        prints_stats: args.stats,
+    };
     #[cfg(windows)]
     if console::close_if_alone() {
         let messages = window::run(launch).inspect_err(|error| console::show_error(format!("{error:#}")))?;

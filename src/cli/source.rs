@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{Common, SourceArgs};
 use super::terminal::{note, print, print_json, with_progress};
-use crate::editor::{Contents, Reading, read_each_contents, read_with, soup_note};
+use crate::editor::{Contents, ReadQuestion, ReadRequest, Reading, read_each_contents, read_with, soup_note};
 use crate::engine::{EngineKind, EngineSetup};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, find_rule, is_code_or_url};
 use crate::library;
@@ -23,10 +23,6 @@ pub(super) enum Purpose {
 }
 
 impl SourceArgs {
-    pub(super) fn is_given(&self) -> bool {
-        self.source.is_some() || self.soup.is_some()
-    }
-
     fn options(&self) -> Result<ReadOptions> {
         for folder in &self.rules {
             ensure!(folder.is_dir(), "--rules {}: no such folder", folder.display());
@@ -95,7 +91,25 @@ impl SourceArgs {
         Ok(vec![loaded])
     }
 
-    pub(super) fn read_source(&self, path: &Path, purpose: Purpose) -> Result<Vec<Contents>> {
+    /// The documents of a source, or what the window must ask before it opens a file.
+    pub(super) fn read_for_window(&self, path: &Path) -> Result<Result<Vec<Contents>, Box<ReadQuestion>>> {
+        if !path.is_file() || path == Path::new("-") {
+            return self.read_source(path, Purpose::Window).map(Ok);
+        }
+        let mut request = ReadRequest::file(path.to_owned());
+        request.options = self.options()?;
+        let read = with_progress("Reading", |progress| {
+            request.options.progress = progress.clone();
+            request.read()
+        });
+        let read = read.with_context(|| path.display().to_string())?;
+        Ok(read.map(|Reading { patterns, notes, .. }| {
+            print_notes(notes);
+            patterns
+        }))
+    }
+
+    fn read_source(&self, path: &Path, purpose: Purpose) -> Result<Vec<Contents>> {
         let name = path.to_string_lossy();
         let is_missing =
             std::fs::metadata(path).map_or_else(|error| error.kind() != ErrorKind::PermissionDenied, |it| it.is_dir());

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::editing::paste_mode::PasteMode;
 use super::files::contents::Contents;
+use super::files::request::ReadRequest;
 use super::files::saving::SaveTarget;
-use super::files::soup::SoupRecipe;
 use super::history::stored::StoredWork;
 use super::history::timeline::Timeline;
 use super::history::undo::Gesture;
 use super::playback::speed::Speed;
 use crate::engine::EngineKind;
 use crate::formats::LabelEdit;
-use crate::life::{About, Orientation, Pattern, Point, Rect, Rule, Symmetry};
+use crate::life::{About, Orientation, Pattern, Point, Rect, Rule, Soup, Symmetry};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
@@ -107,7 +107,9 @@ pub(crate) enum Action {
     Open(PathBuf),
     /// Opens the first pattern in this text, and gives any others in an event.
     OpenText(String),
-    OpenSoup(Box<SoupRecipe>),
+    /// Opens or floats a pattern again, with the user's answer to a question about it.
+    Read(Box<ReadRequest>),
+    OpenSoup(Soup, Symmetry, Rule),
     /// Gives the present cells in an event, for another tab.
     Duplicate,
     /// Adds the selection, or everything, to the user's library in this folder.

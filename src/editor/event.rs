@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::compare::search::Divergence;
 use super::files::contents::Contents;
+use super::files::request::ReadQuestion;
 use super::files::saving::SaveQuestion;
 use super::history::timeline::Timeline;
 use super::identified::Identified;
@@ -18,6 +19,8 @@ pub(crate) enum Event {
     Error(String),
     /// Another document is on the board, with these bounds.
     Opened(Option<Rect>),
+    /// Nothing was opened or floated, since the user must choose how.
+    ReadNeedsAnswer(Box<ReadQuestion>),
     /// The patterns after the first in a text that was opened.
     MorePatterns(Vec<Contents>),
     /// A copy of the board, for a tab of its own.

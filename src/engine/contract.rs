@@ -246,12 +246,6 @@ pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> 
     Err(error)
 }
 
-/// Refuses what no engine can run.
-pub(super) fn check_start(start: &Start) -> Result<(), EngineError> {
-    check_generation(start.generation)?;
-    start.rule.check_empty_space().map_err(|error| EngineError::Unsupported(error.to_string()))
-}
-
 pub(crate) fn check_generation(generation: u64) -> Result<(), EngineError> {
     if generation > MAX_GENERATION { Err(EngineError::OutOfRange("the generation")) } else { Ok(()) }
 }

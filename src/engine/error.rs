@@ -1,6 +1,6 @@
 //! The ways in which an engine can fail.
 
-use crate::life::{Cancelled, Rule};
+use crate::life::{Cancelled, Rule, RuleError};
 
 /// Why an engine stopped. Unless the device was lost, its cells are whole, at [`Engine::generation`](super::Engine::generation).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,4 +50,10 @@ pub(crate) fn format_bytes(bytes: u64) -> String {
     let unit = (bytes.max(1).ilog2() / 10).min(4);
     let amount = (bytes as f64 / (1u64 << (10 * unit)) as f64 * 10.0).round() / 10.0;
     format!("{amount} {}", ["bytes", "KiB", "MiB", "GiB", "TiB"][unit as usize])
+}
+
+impl From<RuleError> for EngineError {
+    fn from(error: RuleError) -> Self {
+        Self::Unsupported(error.to_string())
+    }
 }

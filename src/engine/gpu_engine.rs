@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::byte_gpu::{self, ByteEngine};
-use super::contract::{Engine, EngineKind, GpuTraffic, Summary, check_start, reload_under};
+use super::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under};
 use super::counts::Counts;
 use super::error::EngineError;
 use super::gpu::{self, BitEngine};
@@ -116,7 +116,7 @@ impl Engine for GpuEngine {
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         check_rule(&start.rule)?;
-        check_start(start)?;
+        check_generation(start.generation)?;
         if !self.suits(&start.rule) {
             // The old engine's memory goes before the new one's cells come.
             self.running = match BitEngine::runs(&start.rule) {

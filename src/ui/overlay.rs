@@ -8,7 +8,7 @@ use super::board::Scene;
 use super::command::{Arrangement, Command};
 use super::comparing::Comparing;
 use super::controls::Controls;
-use super::dialogs::Dialogs;
+use super::dialogs::{Dialogs, OpeningDialog};
 use super::export;
 use super::input::{Input, Pointer, Surroundings};
 use super::layout::Layout;
@@ -17,7 +17,7 @@ use super::settings::Settings;
 use super::style::{self, Colours};
 use super::tabs::Tabs;
 use super::toasts::Toasts;
-use crate::editor::{Action, Contents, Event, TabId, Viewing, Workspace};
+use crate::editor::{Action, Contents, Event, ReadQuestion, TabId, Viewing, Workspace};
 use crate::engine::{EngineSetup, Frame};
 use crate::render::{Look, Picture, Theme, ViewMode};
 
@@ -117,11 +117,12 @@ impl Overlay {
         for (tab, event) in self.tabs.read_news() {
             self.react(ctx, tab, event);
         }
+        self.dialogs.keep_to_tab(self.tabs.shown().id);
         let surroundings = self.surroundings();
         self.input.gather(ctx, &surroundings);
         self.pointer.scrolling = self.settings.scrolling;
         self.perform_queued(ctx);
-        self.dialogs.close_unless_about(self.tabs.shown().id);
+        self.dialogs.keep_to_tab(self.tabs.shown().id);
 
         let status = self.tabs.shown().status.clone();
         let mut controls = Controls::new(&status, Colours::of(&self.settings.theme), self.switched_on());
@@ -287,6 +288,11 @@ impl Overlay {
             Event::Error(text) => self.toasts.error(&text),
             _ => {}
         }
+    }
+
+    /// Asks about a pattern that is to open in a new tab.
+    pub(crate) fn ask_before_opening(&mut self, question: ReadQuestion) {
+        self.dialogs.ask_in_turn(OpeningDialog { question, tab: None });
     }
 
     pub(crate) fn save_picture(&mut self, path: PathBuf, picture: Picture) {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use super::command::Command::{self, *};
 use super::command::{Page, Tool};
 use super::comparing::{Comparing, Verdict};
-use super::dialogs::{AboutDialog, CompareDialog, Dialog, ExportDialog, LabelDialog, PathDialog, SoupDialog};
+use super::dialogs::{
+    AboutDialog, CompareDialog, Dialog, ExportDialog, LabelDialog, OpeningDialog, PathDialog, SoupDialog,
+};
 use super::export;
 use super::input::{ClipboardUse, Item};
 use super::intent::{Departure, Intent};
@@ -16,7 +18,7 @@ use super::purpose::Purpose;
 use super::quitting::{QuitStep, Quitting, can_quit_at_once};
 use crate::editor::{Action, Contents, Event, Speed, TabId};
 use crate::formats::Label;
-use crate::life::{About, Orientation, Point, Progress};
+use crate::life::{About, Orientation, Point, Progress, Soup};
 use crate::render::ViewMode;
 
 /// The share of the board's height that an arrow key pans by.
@@ -267,6 +269,16 @@ impl Overlay {
                     self.pointer.forget_cell();
                 }
             }
+            Event::ReadNeedsAnswer(question) => {
+                let tab = self.tabs.get(id).filter(|tab| tab.is_open()).map(|tab| tab.id);
+                // A tab that was made for the pattern goes, and the answer makes another.
+                if tab.is_none()
+                    && let Err(error) = self.tabs.close(id)
+                {
+                    self.toasts.error(&error);
+                }
+                self.dialogs.ask_in_turn(OpeningDialog { question: *question, tab });
+            }
             Event::MorePatterns(patterns) => {
                 for contents in patterns {
                     if let Err(error) = self.tabs.add(Action::Load(Box::new(contents))) {
@@ -353,14 +365,14 @@ impl Overlay {
     fn make_next_soup(&mut self) {
         let tab = self.tabs.shown();
         let rule = &tab.status.rule;
-        let next = tab.soup.as_ref().map(|last| last.next(rule));
-        let is_untouched = !tab.status.is_unsaved && tab.status.description.file.is_none();
-        match next {
-            Some(next) if is_untouched => self.tabs.replace_soup(next),
-            next => {
-                let recipe = next.unwrap_or_else(|| self.settings.soup(fresh_seed(), false, rule));
-                self.open_in_tab(Action::OpenSoup(Box::new(recipe)), true);
-            }
+        let Some((last, symmetry)) = tab.soup else {
+            return self.open_in_tab(self.settings.soup(fresh_seed(), false, rule), true);
+        };
+        let next = Soup { seed: last.seed.wrapping_add(1), ..last };
+        if !tab.status.is_unsaved && tab.status.description.file.is_none() {
+            self.tabs.replace_soup(next, symmetry);
+        } else {
+            self.open_in_tab(Action::OpenSoup(next, symmetry, rule.clone()), true);
         }
     }
 

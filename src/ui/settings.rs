@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::scrolling::Scrolling;
-use crate::editor::{Event, MAX_BRUSH, Preview, SoupRecipe, set_aside};
+use crate::editor::{Action, Event, MAX_BRUSH, Preview, set_aside};
 use crate::formats::{remedy, write_atomically};
-use crate::life::{Board, Rect, Rule, Symmetry, Topology};
+use crate::life::{Board, Rect, Rule, Soup, Symmetry, Topology};
 use crate::render::{Theme, ViewMode};
 
 const VERSION: u32 = 1;
@@ -91,8 +91,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A soup of the kind that was last chosen, on the rule's board if it fits, or on a torus if it `wraps`.
-    pub(super) fn soup(&self, seed: u64, wraps: bool, rule: &Rule) -> SoupRecipe {
+    /// Opens a soup of the kind that was last chosen, on the rule's board if it fits, or on a torus if it `wraps`.
+    pub(super) fn soup(&self, seed: u64, wraps: bool, rule: &Rule) -> Action {
         let [width, height] = self.soup_size;
         let board = if wraps {
             Board::new(Topology::Torus { shift_x: 0, shift_y: 0 }, width, height).unwrap_or_default()
@@ -101,8 +101,8 @@ impl Settings {
         } else {
             Board::default()
         };
-        let rule = rule.on_if_possible(board);
-        SoupRecipe { size: [width, height], density: self.density, seed, symmetry: self.soup_symmetry, rule }
+        let soup = Soup { area: Rect::centred(width, height), density: self.density, seed };
+        Action::OpenSoup(soup, self.soup_symmetry, rule.on(board).unwrap_or_else(|_| rule.clone()))
     }
 
     pub(super) fn note_file(&mut self, path: &Path) {

@@ -206,6 +206,7 @@ impl Open {
             Overlay::new(workspace, launch.tabs, demonstration::document, settings).map_err(anyhow::Error::msg)?;
         overlay.use_system_dialogs();
         messages.into_iter().for_each(|message| overlay.tell(message));
+        launch.questions.into_iter().for_each(|question| overlay.ask_before_opening(question));
         let title = overlay.title();
         window.set_title(&title);
         window.set_visible(true);

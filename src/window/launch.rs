@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::editor::Contents;
+use crate::editor::{Contents, ReadQuestion};
 use crate::engine::{EngineKind, EngineSetup};
 
 pub(crate) struct Launch {
     /// What to open, after the tabs of the last start. With neither there is a demonstration.
     pub(crate) tabs: Vec<Contents>,
+    /// About the files that were named, but cannot be opened without asking.
+    pub(crate) questions: Vec<ReadQuestion>,
     pub(crate) setup: EngineSetup,
     pub(crate) engine: EngineKind,
     /// Those of `--rules`.

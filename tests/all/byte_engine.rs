@@ -41,7 +41,7 @@ const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
 const SEEDS: &str = "R1,C0,S,B2";
 
 fn on(rule: &Rule, board: &str) -> Rule {
-    rule.on(board.parse().unwrap())
+    rule.on(board.parse().unwrap()).unwrap()
 }
 
 fn from_table(name: &str, body: &str) -> Rule {

@@ -11,7 +11,7 @@ use crate::support::{BLOCK, assert_same, loaded, seed, shape};
 
 fn check_on_boards(rules: Vec<Rule>, boards: &[&str]) {
     let mut engine = EngineSetup::default().engine(EngineKind::Cpu).unwrap();
-    let cases = rules.iter().flat_map(|rule| boards.iter().map(|board| rule.on(board.parse().unwrap())));
+    let cases = rules.iter().flat_map(|rule| boards.iter().map(|board| rule.on(board.parse().unwrap()).unwrap()));
     for (number, rule) in (0..).zip(cases) {
         assert_engine_matches_reference(engine.as_mut(), &rule, 1000 * seed() + number);
     }

@@ -87,7 +87,7 @@ pub fn rules(family: Family) -> Vec<Rule> {
 }
 
 pub fn rule(text: &str) -> Rule {
-    Rule::parse_keeping_marks(text).unwrap_or_else(|error| panic!("{error}"))
+    text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// SplitMix64.

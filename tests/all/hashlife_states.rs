@@ -34,7 +34,7 @@ const LARGER_THAN_LIFE: &[&str] = &[
 ];
 
 fn parsed(text: &str) -> Rule {
-    Rule::parse_keeping_marks(text).unwrap()
+    text.parse::<Rule>().unwrap()
 }
 
 fn hashlife(start: &Start, memory_limit: u64, threads: usize) -> HashLife {

@@ -23,7 +23,7 @@ fn every_variant_translates_to_msl_and_hlsl() {
     ];
     let families = [Family::Generations, Family::Marked, Family::LargerThanLife, Family::File];
     let many_states = families.into_iter().flat_map(families::rules);
-    let on_boards = many_states.flat_map(|rule| [rule.on("T90,70".parse().unwrap()), rule]);
+    let on_boards = many_states.flat_map(|rule| [rule.on("T90,70".parse().unwrap()).unwrap(), rule]);
     let rules = rules.into_iter().map(families::rule).chain(on_boards);
     let engine = rules.flat_map(|rule| lifescope::engine::shader_variants(&rule));
     let sources: std::collections::BTreeSet<String> = engine.chain(lifescope::render::shader_variants()).collect();

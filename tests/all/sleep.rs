@@ -54,7 +54,9 @@ fn check(rule: &str, board: &str, script: &[(Disturbance, u64)]) {
                     engine.edit(&shape(GLIDER, x + lane, x).oriented(turn), Blend::Or).unwrap();
                 }
                 Disturbance::Edit(patch, blend) => engine.edit(&patch.cells(area), blend).unwrap(),
-                Disturbance::Rule(other) => engine.set_rule(&other.parse::<Rule>().unwrap().on(rule.board())).unwrap(),
+                Disturbance::Rule(other) => {
+                    engine.set_rule(&other.parse::<Rule>().unwrap().on(rule.board()).unwrap()).unwrap()
+                }
                 Disturbance::Nothing => {}
             }
             engine.advance(*generations).unwrap();

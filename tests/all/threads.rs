@@ -28,7 +28,7 @@ proptest! {
     ) {
         let start = start(soup(Rect::centred(300, 300), 0.4, seed), rule);
         let mut engine = hashlife(&start, 400 << 10, threads);
-        let mut oracle = loaded(&setup(), EngineKind::Reference, &start);
+        let mut oracle = loaded(&setup(), EngineKind::Cpu, &start);
         for (generations, microseconds, edits) in legs {
             engine.advance_toward(engine.generation() + generations, Duration::from_micros(microseconds)).unwrap();
             oracle.advance(engine.generation() - oracle.generation()).unwrap();

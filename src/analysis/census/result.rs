@@ -88,7 +88,7 @@ impl ObjectCount {
 
     /// [`Self::shape`] alone on the plane, without the rule file that may follow its cells.
     pub(crate) fn rle(&self, rule: &Rule) -> Option<String> {
-        let pattern = Pattern { cells: self.shape()?, rule: rule.on(Board::default()), ..Pattern::default() };
+        let pattern = Pattern { cells: self.shape()?, rule: rule.on(Board::default()).ok()?, ..Pattern::default() };
         let mut bytes = Vec::new();
         formats::write(&mut bytes, &pattern, Format::Rle, &Progress::default()).ok()?;
         let text = String::from_utf8(bytes).ok()?;

@@ -49,6 +49,6 @@ impl<'a> Runner<'a> {
 
     /// For the parts that a watch of this length leaves.
     pub(super) fn examiner(&self, watch: u64, room: Allowance) -> Result<Examiner, EngineError> {
-        Examiner::new(&self.rule.on(Board::default()), self.parity, watch, room)
+        Examiner::new(&self.rule.on(Board::default())?, self.parity, watch, room)
     }
 }

@@ -42,7 +42,7 @@ fn check_square(engine: &mut dyn Engine, start: &Start, corner: Point) -> Result
     }
     let mut oracle = HashLife::new(1 << 30, None);
     for generation in (0..generations).step_by(TRIM_INTERVAL as usize) {
-        oracle.load(&Start::new(cone, &start.rule.on(Board::default()), generation), &Progress::default())?;
+        oracle.load(&Start::new(cone, &start.rule.on(Board::default())?, generation), &Progress::default())?;
         oracle.advance(TRIM_INTERVAL.min(generations - generation))?;
         cone = oracle.cells(sample.grown((generations - oracle.generation()) as i64))?;
     }

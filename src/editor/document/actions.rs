@@ -17,6 +17,7 @@ use crate::editor::editing::rule::{set_rule, toggle_history};
 use crate::editor::editing::selection::Selection;
 use crate::editor::event::Event;
 use crate::editor::files::contents::Contents;
+use crate::editor::files::request::ReadRequest;
 use crate::editor::files::saving::SaveTarget;
 use crate::editor::files::watch::FileState;
 use crate::editor::history::seek::{Departure, Seek, Stop};
@@ -43,14 +44,16 @@ impl Document {
     }
 
     fn must_wait(&self, action: &Action) -> bool {
-        let awaits_save = self.jobs.has(Role::Save) && (action.is_save() || matches!(action, Action::Open(_)));
+        let awaits_save =
+            self.jobs.has(Role::Save) && (action.is_save() || matches!(action, Action::Open(_) | Action::Read(_)));
         let suits_state = match (&self.state, action) {
             (State::Idle | State::Running, _) => true,
             (State::Replaying(_), action) => action.is_navigation(),
             (State::Suspended(None), Action::Load(_) | Action::Resume(_)) => self.history.is_blank(),
-            (State::Suspended(None), Action::Open(_) | Action::OpenText(_) | Action::OpenSoup(_) | Action::Pause) => {
+            (State::Suspended(None), Action::Open(_) | Action::OpenText(_) | Action::OpenSoup(..) | Action::Pause) => {
                 true
             }
+            (State::Suspended(None), Action::Read(request)) => !request.floats,
             _ => false,
         };
         !suits_state || awaits_save || self.jobs.has(Role::Fetch)
@@ -127,10 +130,10 @@ impl Document {
             }
             Action::Copy => self.copy(JobResult::Event)?,
             Action::Cut => self.cut()?,
-            Action::Paste(text) => self.start(tasks::paste(text, &self.rule_folders)),
+            Action::Paste(text) => self.read(ReadRequest::clipboard(text).floating()),
 
             Action::Float(pattern) => self.float(*pattern),
-            Action::FloatFile(path) => self.start(tasks::float_file(path, &self.rule_folders)),
+            Action::FloatFile(path) => self.read(ReadRequest::file(path).floating()),
             Action::Hover(cell) => self.previewer.hover(cell),
             Action::AdvanceFloating => self.floating.iter_mut().try_for_each(|floating| floating.advance(recorder))?,
             Action::TakeFloatingBack => self.floating.iter_mut().try_for_each(|it| it.take_back(recorder))?,
@@ -155,9 +158,10 @@ impl Document {
             Action::SetEngine(kind) => self.simulation.pin(kind)?,
             Action::Load(contents) => self.load(*contents)?,
             Action::Resume(work) => self.resume(*work)?,
-            Action::Open(path) => self.start(tasks::open_file(path, &self.rule_folders)),
-            Action::OpenText(text) => self.start(tasks::open_text(text, &self.rule_folders)),
-            Action::OpenSoup(recipe) => self.start(tasks::make_soup(*recipe)),
+            Action::Open(path) => self.read(ReadRequest::file(path)),
+            Action::OpenText(text) => self.read(ReadRequest::clipboard(text)),
+            Action::Read(request) => self.read(*request),
+            Action::OpenSoup(soup, symmetry, rule) => self.start(tasks::make_soup(soup, symmetry, rule)),
             Action::Duplicate => self.duplicate()?,
             Action::SaveToLibrary(folder, about) => self.save_to_library(folder, *about)?,
             Action::KeepNow => self.keep_now(),
@@ -382,6 +386,10 @@ impl Document {
         }
     }
 
+    fn read(&mut self, request: ReadRequest) {
+        self.start(tasks::read(request, &self.rule_folders));
+    }
+
     fn pattern_in(&mut self, area: Option<Rect>) -> Result<Pattern, EngineError> {
         let about = if area.is_none() { self.history.description().about.clone() } else { About::default() };
         let cells = self.simulation.cells_in(area.unwrap_or(Rect::WORLD))?;
@@ -393,7 +401,7 @@ impl Document {
     fn subject(&mut self) -> Result<Start, EngineError> {
         let mut subject = self.pattern_in(self.selection.area())?;
         if self.selection.area().is_some() {
-            subject.rule = subject.rule.on_if_possible(Board::default());
+            subject.rule = subject.rule.on(Board::default()).unwrap_or(subject.rule);
         }
         Ok(subject.start())
     }
@@ -457,7 +465,7 @@ impl Document {
             return Ok(());
         }
         if self.selection.area().is_some() {
-            pattern.rule = pattern.rule.on_if_possible(Board::default());
+            pattern.rule = pattern.rule.on(Board::default()).unwrap_or(pattern.rule);
         }
         ScriptText::prepare_for_writing(&mut pattern, &self.history.description().origin);
         self.start(tasks::add_to_library(folder, pattern));

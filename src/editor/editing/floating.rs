@@ -81,7 +81,7 @@ impl Floating {
             && (board_rule.is_binary() || self.rule.has_history() == board_rule.has_history());
         let needs_more_states = u16::from(cells.highest_state()) >= board_rule.states();
         if ((only_adds_marks && needs_more_states) || engine.summary()?.population == 0)
-            && let Ok(own) = self.rule.try_on(board_rule.board())
+            && let Ok(own) = self.rule.on(board_rule.board())
         {
             return Ok((own, cells));
         }
@@ -98,7 +98,7 @@ impl Floating {
     /// Goes to its next phase under the rule that it would be placed under.
     pub(crate) fn advance(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
         let (rule, cells) = self.fitted_to(recorder.engine())?;
-        let mut run = SideRun::new(recorder.simulation(), cells, &rule.on_if_possible(Board::default()))?;
+        let mut run = SideRun::new(recorder.simulation(), cells, &rule.on(Board::default()).unwrap_or(rule))?;
         let next = run.next_phase()?;
         if next.is_empty() {
             recorder.notice("The floating pattern dies in its next generation.");
@@ -117,7 +117,7 @@ impl Floating {
     /// Goes to the phase that it came from, or else to the one that its cycle has before this.
     pub(crate) fn take_back(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
         let (rule, cells) = self.fitted_to(recorder.engine())?;
-        let rule = rule.on_if_possible(Board::default());
+        let rule = rule.on(Board::default()).unwrap_or(rule);
         if self.earlier.is_empty() {
             self.earlier = Arc::new(cycle_before(recorder.simulation(), &cells, &rule)?);
         }

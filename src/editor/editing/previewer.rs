@@ -156,7 +156,7 @@ impl Runs {
         }
         let around = cells_within_reach(simulation, reach)?;
         let placed = cells.moved(at.x, at.y).ok_or(EngineError::PAST_THE_WORLD)?;
-        let rule = if rule.board().area().encloses(reach) { rule.on_if_possible(Board::default()) } else { rule };
+        let rule = if rule.board().area().encloses(reach) { rule.on(Board::default()).unwrap_or(rule) } else { rule };
         let parity = simulation.engine().generation() % 2;
         let alone = [around, placed.clone()].map(|cells| Start::new(cells, &rule, parity));
         scratch.load(&alone[0], &Progress::default())?;

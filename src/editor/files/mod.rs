@@ -6,6 +6,6 @@ pub(super) mod contents;
 pub(super) mod credit;
 pub(super) mod own_library;
 pub(super) mod reading;
+pub(super) mod request;
 pub(super) mod saving;
-pub(super) mod soup;
 pub(super) mod watch;

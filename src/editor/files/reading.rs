@@ -40,17 +40,7 @@ impl Reading {
     }
 }
 
-/// The one pattern of an input, and the reader's notes. `path` is the file that `input` is, if any.
-pub(crate) fn read_contents(
-    input: impl Read,
-    path: Option<&Path>,
-    options: &ReadOptions,
-) -> Result<(Contents, Vec<String>), ReadError> {
-    let mut reading = read_with(input, path, options, |input, options| Ok(vec![formats::read(input, options)?]))?;
-    Ok((reading.patterns.swap_remove(0), reading.notes))
-}
-
-/// Like [`read_contents`], but gives each pattern of a zip.
+/// The pattern of an input, or each pattern of a zip. `path` is the file that `input` is, if any.
 pub(crate) fn read_each_contents(
     input: impl Read,
     path: Option<&Path>,

@@ -1,6 +1,5 @@
 //! Each kind of job. It is given all that it needs, and brings back plain data.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,16 +11,16 @@ use crate::editor::files::checksum::Checksum;
 use crate::editor::files::clipboard;
 use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::own_library;
-use crate::editor::files::reading::{Reading, read_all_contents, read_contents, read_each_contents, soup_note};
+use crate::editor::files::reading::{Reading, soup_note};
+use crate::editor::files::request::ReadRequest;
 use crate::editor::files::saving::{SaveOutcome, SaveTarget};
-use crate::editor::files::soup::SoupRecipe;
 use crate::editor::history::moment::RevisionId;
 use crate::editor::history::timeline::Timeline;
 use crate::editor::history::tree::History;
 use crate::editor::identified::Identified;
 use crate::engine::EngineSetup;
-use crate::formats::{self, ReadError, ReadOptions};
-use crate::life::{Board, Pattern, Progress, Rect, Rule, Start};
+use crate::formats::{self, ReadOptions};
+use crate::life::{Board, Pattern, Progress, Rect, Rule, Soup, Start, Symmetry};
 
 pub(crate) const IDENTIFYING: &str = "Identifying";
 pub(crate) const COMPARING: &str = "Looking for a difference";
@@ -86,65 +85,40 @@ pub(crate) struct Export {
 /// Gives the message for the user, of success, if there is any, or of failure.
 type ExportWork = dyn FnOnce(&Start, &EngineSetup, &Progress) -> Result<Option<String>, String> + Send;
 
-/// A job that reads, with the window's options.
-fn reading(
-    label: &'static str,
-    rule_folders: &[PathBuf],
-    read: impl FnOnce(ReadOptions) -> Result<JobResult, String> + Send + 'static,
-) -> Task<JobResult> {
-    let rule_folders = rule_folders.to_vec();
+pub(crate) fn read(mut request: ReadRequest, rule_folders: &[PathBuf]) -> Task<JobResult> {
+    request.options.rule_folders = rule_folders.to_vec();
+    let label = if request.floats && request.path().is_none() { "Pasting" } else { "Reading" };
     Task::new(label, Role::Fetch, move |progress| {
-        read(ReadOptions { progress: progress.clone(), rule_folders, ..ReadOptions::default() })
+        request.options.progress = progress.clone();
+        let source = request.path().map_or("The clipboard".into(), |path| path.display().to_string());
+        Ok(match request.read().map_err(|error| format!("{source}: {error}"))? {
+            Ok(Reading { mut patterns, notes, .. }) if request.floats => {
+                JobResult::ReadToFloat { pattern: Box::new(patterns.swap_remove(0).into_pattern()), notes }
+            }
+            Ok(Reading { patterns, notes, .. }) => JobResult::Read { patterns, notes },
+            Err(question) => JobResult::Event(Event::ReadNeedsAnswer(question)),
+        })
     })
 }
 
-pub(crate) fn open_file(path: PathBuf, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    reading("Reading", rule_folders, move |options| {
-        let file = File::open(&path).map_err(ReadError::Io);
-        let read = file.and_then(|file| read_each_contents(file, Some(&path), &options));
-        let Reading { patterns, notes, .. } = read.map_err(|error| format!("{}: {error}", path.display()))?;
-        Ok(JobResult::Read { patterns, notes })
-    })
-}
-
-pub(crate) fn open_text(text: String, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    reading("Reading", rule_folders, move |options| {
-        let Reading { patterns, notes, .. } =
-            read_all_contents(&text, &options).map_err(|error| format!("The clipboard: {error}"))?;
-        Ok(JobResult::Read { patterns, notes })
-    })
-}
-
-pub(crate) fn make_soup(recipe: SoupRecipe) -> Task<JobResult> {
+pub(crate) fn make_soup(soup: Soup, symmetry: Symmetry, rule: Rule) -> Task<JobResult> {
     Task::new("Making the soup", Role::Fetch, move |progress| {
-        let contents = recipe.contents(progress).map_err(|error| format!("No soup was made: {error}."))?;
+        let mut contents = Contents::soup([soup.area.width(), soup.area.height()], soup.density, soup.seed, rule);
+        let about = &mut contents.description.about;
+        symmetry.impose(&mut contents.start, about, progress).map_err(|error| format!("No soup was made: {error}."))?;
+        about.name = about.name.take().map(|name| format!("{name}, seed {}", soup.seed));
         let notes = soup_note(&contents.start).into_iter().collect();
         Ok(JobResult::Read { patterns: vec![contents], notes })
     })
 }
 
-pub(crate) fn float_file(path: PathBuf, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    reading("Reading", rule_folders, move |options| {
-        let file = File::open(&path).map_err(ReadError::Io);
-        let read = file.and_then(|file| read_contents(file, Some(&path), &options));
-        let (contents, notes) = read.map_err(|error| format!("{}: {error}", path.display()))?;
-        Ok(JobResult::ReadToFloat { pattern: Box::new(contents.into_pattern()), notes })
-    })
-}
-
-pub(crate) fn paste(text: String, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    reading("Pasting", rule_folders, move |options| {
-        let read = read_contents(text.as_bytes(), None, &options);
-        let (contents, notes) = read.map_err(|error| format!("The clipboard: {error}"))?;
-        Ok(JobResult::ReadToFloat { pattern: Box::new(contents.into_pattern()), notes })
-    })
-}
-
 /// The rule stays on `board` unless the text names another.
 pub(crate) fn find_rule(text: String, board: Board, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    reading("Reading the rule", rule_folders, move |options| {
+    let rule_folders = rule_folders.to_vec();
+    Task::new("Reading the rule", Role::Fetch, move |progress| {
+        let options = ReadOptions { progress: progress.clone(), rule_folders, ..ReadOptions::default() };
         let rule = formats::find_rule(&text, &options).map_err(|error| error.to_string())?;
-        let rule = if text.contains(':') { rule } else { rule.on_if_possible(board) };
+        let rule = if text.contains(':') { rule } else { rule.on(board).unwrap_or(rule) };
         Ok(JobResult::Rule(Box::new(rule)))
     })
 }

@@ -155,7 +155,7 @@ fn is_in_order(work: &StoredWork) -> bool {
 pub(super) fn rule_from((rule, file): &RuleJson) -> io::Result<Rule> {
     let rule = match file {
         Some(text) => Rule::from_file(rule, text, None),
-        None => Rule::parse_keeping_marks(rule),
+        None => rule.parse::<Rule>(),
     };
     rule.map_err(damaged)
 }

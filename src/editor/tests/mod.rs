@@ -60,7 +60,7 @@ fn after(cells: &Cells, rule: &Rule, generations: u64) -> Cells {
 
 pub(crate) fn load(cells: Cells, rule: &str) -> Action {
     Action::Load(Box::new(Contents::new(
-        Pattern { cells, rule: Rule::parse_keeping_marks(rule).unwrap(), ..Pattern::default() },
+        Pattern { cells, rule: rule.parse::<Rule>().unwrap(), ..Pattern::default() },
         None,
     )))
 }

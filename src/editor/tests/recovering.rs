@@ -51,7 +51,7 @@ fn every_kind_of_change_comes_back_before_and_after_the_present() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = keeping_in(folder.path());
     let select = |left| Action::Select(Some(Rect::new(left, -4, left + 9, 7)));
-    let rule = |text| Action::SetRule(Rule::parse_keeping_marks(text).unwrap());
+    let rule = |text: &str| Action::SetRule(text.parse().unwrap());
     let place = |mode, x| {
         let at = Point::new(x, 1);
         vec![Action::SetPasteMode(mode), Action::Paste("2ob2o$obo!".into()), Action::Place { at, keep_floating: false }]

@@ -19,7 +19,7 @@ fn holding(kind: EngineKind, cells: Cells, rule: &str) -> Document {
 }
 
 fn float(cells: Cells, rule: &str) -> Action {
-    Action::Float(Box::new(Pattern { cells, rule: Rule::parse_keeping_marks(rule).unwrap(), ..Pattern::default() }))
+    Action::Float(Box::new(Pattern { cells, rule: rule.parse::<Rule>().unwrap(), ..Pattern::default() }))
 }
 
 fn place(x: i64) -> Action {

@@ -236,7 +236,7 @@ fn a_file_that_is_named_again_replaces_its_tab_only_if_it_holds_all_of_that() {
             std::fs::write(&path, "x = 3, y = 1\n3o!").unwrap();
         }
         let file = std::fs::File::open(&path).unwrap();
-        let (contents, _) = read_contents(file, Some(&path), &Default::default()).unwrap();
+        let contents = read_each_contents(file, Some(&path), &Default::default()).unwrap().patterns.remove(0);
         assert_eq!(Window::reopening(folder.path(), &[contents]).resumed.len(), tabs_kept);
     }
 }

@@ -43,10 +43,10 @@ fn trial_rule(rule: &Rule, kernel: &Kernel) -> Result<Rule, EngineError> {
         Method::Taps { weighs_states: false } => "R2,C3,S8-14,B5-9,NL",
         Method::Taps { weighs_states: true } => "R1,C4,S5-12,B4-10,NW121302141,0312",
         Method::Tree { .. } | Method::Generations | Method::History(_) | Method::Investigator(_) => {
-            return Ok(rule.on(board));
+            return Ok(rule.on(board)?);
         }
     };
-    Ok(stand_in.parse::<Rule>().map_err(|error| EngineError::Unsupported(error.to_string()))?.on(board))
+    Ok(stand_in.parse::<Rule>()?.on(board)?)
 }
 
 fn agrees_with_reference(device: &Device, rule: &Rule) -> Result<bool, EngineError> {

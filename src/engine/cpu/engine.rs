@@ -7,7 +7,7 @@ use super::generation::NextGeneration;
 use super::stepper::Stepper;
 use super::tiles::{TILE_BYTES, Tiles};
 use super::workers::Workers;
-use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation, check_start};
+use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation};
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
@@ -109,7 +109,7 @@ impl Engine for CpuEngine {
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        check_start(start)?;
+        check_generation(start.generation)?;
         if let Seed::Soup(soup) = start.seed
             && let Some(soup) = soup.within(start.rule.board().area())
             && soup.count_squares(LEAF_LEVEL) > self.most_tiles().into()

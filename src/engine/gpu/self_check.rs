@@ -45,7 +45,7 @@ pub(super) fn is_sound(atlas: &Atlas, rule: &Rule, passes: &Passes, generation: 
         Edges::Walls => small(Topology::Walled)?,
         Edges::Bordered => small(Topology::Torus { shift_x: 0, shift_y: 0 })?,
     };
-    let start = Start::new(trial_cells(rule), &rule.on(board), generation % 2);
+    let start = Start::new(trial_cells(rule), &rule.on(board)?, generation % 2);
     // One kernel may serve every length, and a long pass shows more faults than a short one.
     let passes = &if kernel.serves_any_length() {
         Passes::new(&start.rule, kernel.family, &atlas.shape, u64::MAX)

@@ -7,9 +7,7 @@ use super::family;
 use super::plan::Plan;
 use super::team::Team;
 use super::universe::{Outcome, Stretch, Universe};
-use crate::engine::contract::{
-    Engine, EngineKind, Summary, cells_within, check_generation, check_start, edited, live_state,
-};
+use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation, edited, live_state};
 use crate::engine::error::EngineError;
 use crate::engine::helpers::Helpers;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Start};
@@ -129,7 +127,7 @@ impl Engine for HashLife {
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        check_start(start)?;
+        check_generation(start.generation)?;
         family::check(&start.rule)?;
         // A soup shares nothing, and is held twice while it is converted.
         let cells = cells_within(start, self.memory_limit / 2, self.memory_limit, progress)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{near, range};
-use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, check_start, edited};
+use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, edited};
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Seed, Start, Transition};
@@ -94,7 +94,7 @@ impl Engine for ReferenceEngine {
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        check_start(start)?;
+        check_generation(start.generation)?;
         if let Seed::Soup(soup) = start.seed {
             self.make_room(soup.within(start.rule.board().area()).map_or(0, |soup| soup.expected_population()))?;
         }

@@ -95,7 +95,7 @@ impl Rule {
     }
 
     /// Refuses a rule that would fill an endless board.
-    pub(crate) fn check_empty_space(&self) -> Result<(), RuleError> {
+    fn check_empty_space(&self) -> Result<(), RuleError> {
         let (width, height) = self.board.size();
         if self.fills_empty_space() && (width == 0 || height == 0) {
             let cause = "it fills empty space, so it needs a board with no endless side, such as `:T100,100`";
@@ -179,34 +179,24 @@ impl Rule {
         cells.mapped(|state| if state > last { lowered(state) } else { state })
     }
 
-    /// The same rule on that board, or on its own if it cannot run there.
-    pub(crate) fn on_if_possible(&self, board: Board) -> Self {
-        self.try_on(board).unwrap_or_else(|_| self.clone())
-    }
-
     /// The board that the rule runs on.
     pub fn board(&self) -> Board {
         self.board
     }
 
-    /// The same rule on another board. Larger than Life gets the nearest that it allows: any seams become those
-    /// of a plain torus, and each side is at least twice the range.
-    pub fn on(&self, board: Board) -> Self {
-        let Transition::Range(rule) = &self.transition else { return Self { board, ..self.clone() } };
-        let topology = if board.has_seams() { PLAIN_TORUS } else { Topology::Walled };
-        let side = |cells: u64| if board.is_unbounded() { 0 } else { cells.max(2 * u64::from(rule.reach)) };
-        let (width, height) = board.size();
-        let board = Board::new(topology, side(width), side(height)).expect("walls and plain tori take any size");
-        Self { board, ..self.clone() }
-    }
-
-    /// As [`Rule::on`], but a kind of board that the rule cannot run on is an error.
-    pub fn try_on(&self, board: Board) -> Result<Self, RuleError> {
-        if matches!(self.transition, Transition::Range(_)) && board.has_seams() && board.topology() != PLAIN_TORUS {
-            let cause = "Larger than Life runs only on the plane, within walls (P) or on a torus with no shift (T)";
-            return Err(RuleError::new(&format!("{}:{board}", self.notation), cause));
+    /// The same rule on another board, if it can run there. Larger than Life raises each side to twice its range.
+    pub fn on(&self, mut board: Board) -> Result<Self, RuleError> {
+        if let Transition::Range(rule) = &self.transition {
+            if board.has_seams() && board.topology() != PLAIN_TORUS {
+                let cause = "Larger than Life runs only on the plane, within walls (P) or on a torus with no shift (T)";
+                return Err(RuleError::new(&format!("{}:{board}", self.notation), cause));
+            }
+            let topology = if board.has_seams() { PLAIN_TORUS } else { Topology::Walled };
+            let side = |cells: u64| if board.is_unbounded() { 0 } else { cells.max(2 * u64::from(rule.reach)) };
+            let (width, height) = board.size();
+            board = Board::new(topology, side(width), side(height)).expect("walls and plain tori take any size");
         }
-        let rule = self.on(board);
+        let rule = Self { board, ..self.clone() };
         rule.check_empty_space()?;
         Ok(rule)
     }
@@ -277,9 +267,19 @@ impl Rule {
         let body: String = name.split_whitespace().collect();
         built_in_rule_file(&body).is_some() || names::resolve(&body) != body
     }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::new("B3/S23".into(), Transition::Binary(Table::life()), false, Board::default())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
 
     /// Parses any notation or name.
-    pub fn parse_keeping_marks(text: &str) -> Result<Self, RuleError> {
+    fn from_str(text: &str) -> Result<Self, RuleError> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let body: String = name.split_whitespace().collect();
         let suffix: String = suffix.split_whitespace().collect();
@@ -310,21 +310,7 @@ impl Rule {
             board => board,
         };
         let board = board.map_err(|cause| RuleError::new(text, cause))?;
-        rule.try_on(board).map_err(|error| RuleError::new(text, error.cause))
-    }
-}
-
-impl Default for Rule {
-    fn default() -> Self {
-        Self::new("B3/S23".into(), Transition::Binary(Table::life()), false, Board::default())
-    }
-}
-
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::parse_keeping_marks(text)
+        rule.on(board).map_err(|error| RuleError::new(text, error.cause))
     }
 }
 

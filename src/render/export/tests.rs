@@ -27,7 +27,7 @@ impl Studio {
 
     /// The loop, after checking that its next period looks the same.
     fn seamless(&self, cells: Cells, rule: &str, subject: Subject, view: ViewMode) -> Result<Shots, ExportError> {
-        let rule = Rule::parse_keeping_marks(rule).unwrap();
+        let rule = rule.parse::<Rule>().unwrap();
         let plan = Plan {
             subject,
             timing: Timing::Loop { step: None, least_step: 1 + u64::from(rule.strobes()), max_generations: 3000 },

@@ -1,5 +1,7 @@
 //! Holds the dialog that is open, and frames it.
 
+use std::collections::VecDeque;
+
 use egui::{Align2, Key, Margin, Ui};
 
 use super::about::AboutDialog;
@@ -7,6 +9,7 @@ use super::compare::CompareDialog;
 use super::export::ExportDialog;
 use super::form::Answer;
 use super::label::LabelDialog;
+use super::opening::OpeningDialog;
 use super::path::PathDialog;
 use super::search::Search;
 use super::soup::SoupDialog;
@@ -21,6 +24,7 @@ pub(in crate::ui) enum Dialog {
     Unsaved(Departure),
     Exporting(Departure),
     RiskySave(SaveQuestion),
+    Opening(Box<OpeningDialog>),
     Path(PathDialog),
     Search(Search),
     Soup(SoupDialog),
@@ -49,6 +53,7 @@ impl Dialog {
             Self::Unsaved(departure) => saving::ask_about_unsaved(ui, controls, departure),
             Self::Exporting(departure) => saving::ask_about_export(ui, controls, departure),
             Self::RiskySave(question) => saving::ask_about_risk(ui, controls, question),
+            Self::Opening(dialog) => dialog.show(ui, controls),
             Self::Path(dialog) => dialog.show(ui, controls, is_new),
             Self::Search(search) => search.show(ui, controls, is_new),
             Self::Soup(dialog) => dialog.show(ui, controls, settings),
@@ -68,6 +73,8 @@ pub(in crate::ui) struct Dialogs {
     /// With the tab that it is about.
     open: Option<(Dialog, TabId)>,
     is_new: bool,
+    /// Several files can be opened at once, so their questions take turns.
+    openings: VecDeque<OpeningDialog>,
     /// What the save in hand was asked for, and in which tab.
     pub(in crate::ui) after_save: Option<(TabId, Departure)>,
     /// Whether to ask the desktop for file dialogs, beside the overlay's own.
@@ -76,8 +83,20 @@ pub(in crate::ui) struct Dialogs {
 
 impl Dialogs {
     pub(in crate::ui) fn open(&mut self, dialog: Dialog, tab: TabId) {
+        self.put_opening_back();
         self.open = Some((dialog, tab));
         self.is_new = true;
+    }
+
+    pub(in crate::ui) fn ask_in_turn(&mut self, dialog: OpeningDialog) {
+        self.openings.push_back(dialog);
+    }
+
+    /// Closes the dialog. A question about a pattern to open is asked again later, or that pattern would be forgotten.
+    fn put_opening_back(&mut self) {
+        if let Some((Dialog::Opening(dialog), _)) = self.open.take() {
+            self.openings.push_front(*dialog);
+        }
     }
 
     pub(in crate::ui) fn is_open(&self) -> bool {
@@ -89,10 +108,18 @@ impl Dialogs {
         self.is_new && self.is_open()
     }
 
-    /// An answer must never reach another tab than the one that was asked about.
-    pub(in crate::ui) fn close_unless_about(&mut self, shown: TabId) {
-        self.open.take_if(|(_, tab)| *tab != shown);
+    /// Closes a dialog about another tab, so that its answer cannot reach this one, and opens a question whose turn it is.
+    pub(in crate::ui) fn keep_to_tab(&mut self, shown: TabId) {
+        if self.open.as_ref().is_some_and(|(_, tab)| *tab != shown) {
+            self.put_opening_back();
+        }
         self.after_save.take_if(|(tab, _)| *tab != shown);
+        if !self.is_open()
+            && let Some(next) = self.openings.iter().position(|it| it.tab.is_none_or(|tab| tab == shown))
+            && let Some(dialog) = self.openings.remove(next)
+        {
+            self.open(Dialog::Opening(Box::new(dialog)), shown);
+        }
     }
 
     pub(in crate::ui) fn show(&mut self, ctx: &egui::Context, controls: &mut Controls<'_>, settings: &mut Settings) {

@@ -115,11 +115,8 @@ fn find(ctx: &egui::Context, query: &str, controls: &Controls<'_>) -> Vec<Row> {
         intent: Intent::Act(Action::Float(Box::new(it.pattern.clone()))),
     });
     let rules = NAMED_RULES.iter().filter_map(|(name, notation)| {
-        Some(rule_row(
-            (*name).into(),
-            format!("rule {notation}"),
-            Rule::parse_keeping_marks(notation).ok()?.on_if_possible(board),
-        ))
+        let rule: Rule = notation.parse().ok()?;
+        Some(rule_row((*name).into(), format!("rule {notation}"), rule.on(board).unwrap_or(rule)))
     });
     let lower_case = query.to_lowercase();
     let matcher = SkimMatcherV2::default();
@@ -141,7 +138,7 @@ fn typed_value(query: &str, status: &Status) -> Option<Row> {
     if !query.contains(|it: char| it == '/' || it.is_ascii_digit()) {
         return None;
     }
-    let rule = Rule::parse_keeping_marks(query).ok()?;
-    let rule = if query.contains(':') { rule } else { rule.on_if_possible(status.rule.board()) };
+    let rule = query.parse::<Rule>().ok()?;
+    let rule = if query.contains(':') { rule } else { rule.on(status.rule.board()).unwrap_or(rule) };
     Some(rule_row(format!("Use the rule {rule}"), String::new(), rule))
 }

@@ -3,7 +3,6 @@
 use egui::{DragValue, Ui};
 
 use super::form::{self, Answer, count_row};
-use crate::editor::Action;
 use crate::life::Symmetry;
 use crate::ui::command::Command;
 use crate::ui::controls::Controls;
@@ -41,8 +40,7 @@ impl SoupDialog {
         };
         let answer = form::buttons(ui, &controls.colours, "Create", seed.is_ok(), |_| {});
         if let (Answer::Given, Ok(seed)) = (answer, seed) {
-            let recipe = settings.soup(seed, self.wraps, &controls.status.rule);
-            controls.ask(Intent::OpenInTab(Action::OpenSoup(Box::new(recipe))));
+            controls.ask(Intent::OpenInTab(settings.soup(seed, self.wraps, &controls.status.rule)));
         }
         answer
     }

@@ -93,8 +93,8 @@ mod tests {
     fn counts_give_back_the_rule_that_they_came_from() {
         for text in ["B36/S23", "B2/S34H", "B1/S014V", "345/2/4", "34/2/9H", "B36/S23History", "B2/S34HSuper", "B03/S8"]
         {
-            let rule = Rule::parse_keeping_marks(text).unwrap();
-            assert_eq!(Rule::parse_keeping_marks(&Counts::of(&rule).unwrap().notation()).unwrap(), rule);
+            let rule = text.parse::<Rule>().unwrap();
+            assert_eq!(Counts::of(&rule).unwrap().notation().parse::<Rule>().unwrap(), rule);
         }
         for text in ["B3/S2-i34q", "W30", "R2,C0,M1,S2..3,B3..3,NM"] {
             assert!(Counts::of(&text.parse().unwrap()).is_none(), "{text}");

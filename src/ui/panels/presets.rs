@@ -77,7 +77,7 @@ fn all() -> impl Iterator<Item = &'static Preset> {
 }
 
 fn on_torus(rule: &Rule, side: u64) -> Option<Rule> {
-    rule.try_on(Board::new(Topology::Torus { shift_x: 0, shift_y: 0 }, side, side).ok()?).ok()
+    rule.on(Board::new(Topology::Torus { shift_x: 0, shift_y: 0 }, side, side).ok()?).ok()
 }
 
 fn library_pattern(rule: &Rule) -> Option<&'static crate::life::Pattern> {
@@ -85,7 +85,7 @@ fn library_pattern(rule: &Rule) -> Option<&'static crate::life::Pattern> {
 }
 
 fn thumbnail(&(_, notation, sample): &Preset) -> Option<Thumbnail> {
-    let rule = Rule::parse_keeping_marks(notation).ok()?;
+    let rule = notation.parse::<Rule>().ok()?;
     let (side, density) = match sample {
         Spark(side, density) => (side, density),
         Field(density) => (PICTURE_SIDE, density),
@@ -99,7 +99,7 @@ fn thumbnail(&(_, notation, sample): &Preset) -> Option<Thumbnail> {
 }
 
 fn sample_contents(&(name, notation, sample): &Preset) -> Option<Contents> {
-    let rule = Rule::parse_keeping_marks(notation).ok()?;
+    let rule = notation.parse::<Rule>().ok()?;
     let mut contents = match sample {
         Spark(side, density) => Contents::soup([side; 2], density, fresh_seed(), rule),
         Field(density) => Contents::soup([FIELD_SIDE; 2], density, fresh_seed(), on_torus(&rule, FIELD_SIDE)?),
@@ -147,9 +147,9 @@ fn show_row(ui: &mut Ui, controls: &mut Controls<'_>, theme: &Theme, preset: &Pr
     let &(name, notation, _) = preset;
     let row = Row { picture, name, detail: notation, figure: "" }.show(ui, &controls.colours, theme);
     if row.clicked()
-        && let Ok(rule) = Rule::parse_keeping_marks(notation)
+        && let Ok(rule) = notation.parse::<Rule>()
     {
-        controls.act(Action::SetRule(rule.on_if_possible(controls.status.rule.board())));
+        controls.act(Action::SetRule(rule.on(controls.status.rule.board()).unwrap_or(rule)));
     }
     if !ui.rect_contains_pointer(row.rect) {
         return;

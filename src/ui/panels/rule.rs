@@ -35,9 +35,9 @@ impl RulePage {
                 if name == running.notation()
                     && let Ok(board) = board.parse() =>
             {
-                running.try_on(board)
+                running.on(board)
             }
-            _ => Rule::parse_keeping_marks(&self.text),
+            _ => self.text.parse::<Rule>(),
         };
         self.read.get_or_insert_with(|| (self.text.clone(), read())).1.clone()
     }

@@ -1,8 +1,9 @@
 //! The open tabs, their order, and which one is shown.
 
 use super::tab::{Stage, Tab};
-use crate::editor::{Action, Contents, Event, Export, Keeping, SoupRecipe, TabId, Viewing, Workspace};
+use crate::editor::{Action, Contents, Event, Export, Keeping, TabId, Viewing, Workspace};
 use crate::engine::EngineSetup;
+use crate::life::{Soup, Symmetry};
 use crate::render::ViewMode;
 use crate::ui::board::Viewport;
 
@@ -61,12 +62,13 @@ impl Tabs {
         let name = match &filling {
             Action::Load(contents) => contents.description.name(),
             Action::Open(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            Action::OpenSoup(_) => "Soup".into(),
+            Action::Read(request) => request.name(),
+            Action::OpenSoup(..) => "Soup".into(),
             _ => "Clipboard".into(),
         };
         let id = self.workspace.add_tab()?;
         self.push(id, name, Stage::Reading).soup =
-            if let Action::OpenSoup(recipe) = &filling { Some(*recipe.clone()) } else { None };
+            if let Action::OpenSoup(soup, symmetry, _) = filling { Some((soup, symmetry)) } else { None };
         self.act_in(id, filling);
         Ok(id)
     }
@@ -94,12 +96,13 @@ impl Tabs {
     }
 
     /// Puts another soup in the shown tab, in the same view.
-    pub(in crate::ui) fn replace_soup(&mut self, recipe: SoupRecipe) {
+    pub(in crate::ui) fn replace_soup(&mut self, soup: Soup, symmetry: Symmetry) {
         let tab = self.shown_mut();
         let was_running = tab.status.is_running;
-        tab.soup = Some(recipe.clone());
+        let rule = tab.status.rule.clone();
+        tab.soup = Some((soup, symmetry));
         tab.keeps_view = true;
-        self.act(Action::OpenSoup(Box::new(recipe)));
+        self.act(Action::OpenSoup(soup, symmetry, rule));
         if was_running {
             self.act(Action::Run);
         }

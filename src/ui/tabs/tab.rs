@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::editor::{Action, BusyKind, SoupRecipe, Speed, Status, TabId};
+use crate::editor::{Action, BusyKind, Speed, Status, TabId};
 use crate::engine::Frame;
-use crate::life::{Point, Progress, Rect};
+use crate::life::{Point, Progress, Rect, Soup, Symmetry};
 use crate::render::{Camera, ViewMode};
 use crate::ui::board::{Navigator, Viewport};
 use crate::ui::findings::Findings;
@@ -34,7 +34,7 @@ pub(in crate::ui) struct Tab {
     /// The demonstration's, which stands in for the chosen view until the user picks one.
     pub(in crate::ui) own_view: Option<ViewMode>,
     /// How its last soup was made.
-    pub(in crate::ui) soup: Option<SoupRecipe>,
+    pub(in crate::ui) soup: Option<(Soup, Symmetry)>,
     pub(super) stage: Stage,
     /// Whether the pattern that opens next leaves the camera where it is.
     pub(super) keeps_view: bool,
@@ -82,6 +82,11 @@ impl Tab {
 
     pub(super) fn pattern_name(&self) -> String {
         if self.stage == Stage::Open { self.status.description.name() } else { self.first_name.clone() }
+    }
+
+    /// Whether it has had its first pattern.
+    pub(in crate::ui) fn is_open(&self) -> bool {
+        self.stage == Stage::Open
     }
 
     /// Whether the status was written after every action so far had arrived.

@@ -8,6 +8,7 @@ mod export;
 mod identity;
 mod layout;
 mod library;
+mod opening;
 mod released;
 mod states;
 mod tabs;

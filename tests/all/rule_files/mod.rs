@@ -208,12 +208,7 @@ fn a_rule_that_fills_empty_space_needs_a_finite_board() {
     for name in ["Test", "Test:T0,20"] {
         assert!(Rule::from_file(name, &text, None).unwrap_err().to_string().contains("fills empty space"));
     }
-    assert!(rule.try_on(Board::default()).is_err());
-    let endless = Start::new(Cells::default(), &rule.on(Board::default()), 0);
-    for kind in [EngineKind::Reference, EngineKind::HashLife, EngineKind::Gpu, EngineKind::Auto] {
-        let error = setup().engine(kind).unwrap().load(&endless, &Progress::default()).unwrap_err();
-        assert!(error.to_string().contains("fills empty space"), "{kind}: {error}");
-    }
+    assert!(rule.on(Board::default()).unwrap_err().to_string().contains("fills empty space"));
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn the_released_recovery_files_open_as_tabs() {
     let mut populations = [(); 4].map(|()| {
         window.keys("ctrl+Tab");
         let pattern = window.copied();
-        assert_eq!(pattern.rule.on(Default::default()).to_string(), "B36/S23");
+        assert_eq!(pattern.rule.on(Default::default()).unwrap().to_string(), "B36/S23");
         pattern.cells.population()
     });
     populations.sort();

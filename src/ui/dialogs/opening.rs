@@ -1,0 +1,49 @@
+//! The questions before a pattern is opened that could be misread.
+
+use egui::Ui;
+
+use super::form::{self, Answer};
+use crate::editor::{Action, Doubt, ReadQuestion, TabId};
+use crate::formats::RuleChoice;
+use crate::ui::controls::Controls;
+use crate::ui::intent::Intent;
+
+pub(in crate::ui) struct OpeningDialog {
+    pub(in crate::ui) question: ReadQuestion,
+    /// The tab that the pattern is for, unless it is to have a new one.
+    pub(in crate::ui) tab: Option<TabId>,
+}
+
+impl OpeningDialog {
+    pub(super) fn show(&self, ui: &mut Ui, controls: &mut Controls<'_>) -> Answer {
+        let ReadQuestion { doubt, request } = &self.question;
+        let mut chooses_file = false;
+        let answer = match doubt {
+            Doubt::CutShort(message) => {
+                form::title(ui, format!("{} is cut short", request.name()));
+                ui.label("Part of a pattern does not run as the whole does.");
+                ui.weak(message);
+                let yes = if request.floats { "Place what there is" } else { "Open what there is" };
+                form::buttons(ui, &controls.colours, yes, true, |_| {})
+            }
+            Doubt::TwoRules(conflict) => {
+                form::title(ui, format!("Two rules are named {}", conflict.name));
+                ui.label(format!("The one inside {} differs from this file:", request.name()));
+                ui.weak(&conflict.place);
+                let other = |ui: &mut Ui| chooses_file = form::other_button(ui, "Use the file");
+                form::buttons(ui, &controls.colours, "Use the one inside", true, other)
+            }
+        };
+        if answer != Answer::Given && !chooses_file {
+            return answer;
+        }
+        let answered = match doubt {
+            Doubt::CutShort(_) => request.clone().accepting_cut_short(),
+            Doubt::TwoRules(_) if chooses_file => request.clone().choosing(RuleChoice::Separate),
+            Doubt::TwoRules(_) => request.clone().choosing(RuleChoice::Embedded),
+        };
+        let action = Action::Read(Box::new(answered));
+        controls.ask(if self.tab.is_some() { Intent::Act(action) } else { Intent::OpenInTab(action) });
+        Answer::Given
+    }
+}
