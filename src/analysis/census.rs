@@ -8,6 +8,7 @@
 mod bodies;
 mod collisions;
 mod csv;
+mod finding;
 mod lanes;
 mod machines;
 mod output;

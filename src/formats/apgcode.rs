@@ -1,44 +1,16 @@
 //! Reads Catagolue's object codes, such as `xq4_153`.
 
+use super::apgcode_text::{find, first_word};
 use super::draft::Draft;
-use super::lines::{Line, Lines, onward};
-use super::markup::WRAPPERS;
+use super::lines::{Line, Lines};
 use super::read_error::ReadError;
 use crate::life::{Cells, CellsBuilder, Point, Rule};
-
-/// Whether a name on the command line is to be read as it stands, if no file has it.
-pub(crate) fn is_code_or_url(name: &str) -> bool {
-    is_url(name) || find(name).is_some_and(|code| code.len() == name.len()) && !name.contains([' ', '.'])
-}
-
-pub(super) fn is_url(word: &str) -> bool {
-    word.contains("://") || word.starts_with("www.") || word.to_ascii_lowercase().starts_with("catagolue.")
-}
-
-/// The text from its first Catagolue code on, including the codes that hold no cells.
-pub(super) fn find(text: &str) -> Option<&str> {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '\\');
-    words.map(|word| onward(word, text)).find(|start| {
-        let Some(number) = ["xs", "xp", "xq", "yl"].iter().find_map(|kind| start.strip_prefix(kind)) else {
-            return false;
-        };
-        let after = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let is_file_name = first_word(start).split('/').next().is_some_and(|code| code.contains('.'));
-        after.len() < number.len() && (after.starts_with('_') || after.starts_with("\\_")) && !is_file_name
-    })
-}
 
 /// In `[xq4_153](https://.../xq4_153/b3s23)` it is the address that has the rule.
 fn with_rule(text: &str) -> &str {
     let code = first_word(text);
     let has_rule = |later: &&str| first_word(later).strip_prefix(code).is_some_and(|rest| rest.starts_with('/'));
     find(&text[code.len()..]).filter(has_rule).unwrap_or(text)
-}
-
-/// A code and its rule, up to where the sentence or the link goes on.
-fn first_word(text: &str) -> &str {
-    let word = text.split(|letter| " \t()[]<>".contains(letter) || WRAPPERS.contains(&letter)).next().unwrap_or(text);
-    word.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '_'])
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {

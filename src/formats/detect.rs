@@ -5,7 +5,7 @@ use super::markup::{WRAPPERS, strip_prefix_ignoring_case, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
 use super::shapes::{is_alive, is_dead, is_plain_runs, is_row, is_run_symbol, looks_like_row, looks_like_runs};
-use super::{MAX_PROSE_LINES, apgcode, programs, rle_header};
+use super::{MAX_PROSE_LINES, apgcode_text, programs, rle_header};
 
 /// A pattern starts within this many lines, comments and blank ones included.
 const MAX_LINES_ABOVE: usize = 1_000_000;
@@ -53,7 +53,7 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
     let mut last_searched = 0;
     for line in searched(&lines) {
         let mut words = start_of(line.text, SEARCHED_BYTES).split_whitespace();
-        if !line.text.starts_with(['#', '!']) && words.any(apgcode::is_url) {
+        if !line.text.starts_with(['#', '!']) && words.any(apgcode_text::is_url) {
             return Err(line.error(
                 "no pattern found, and web addresses are not fetched: download the file, or paste its text \
                  (a Catagolue address works if it holds an xs, xp or xq code)",
@@ -219,7 +219,7 @@ fn by_content<'a>(line: Line<'a>, below: &Lines<'a>) -> Option<(Kind, &'a str)> 
     if !without_emphasis(text).starts_with('#') {
         // The earlier of the two, which is also the longer.
         let runs = start_of_runs(text, below).map(|start| (Kind::Rle, onward(start, text)));
-        let code = apgcode::find(text).map(|code| (Kind::Apgcode, code));
+        let code = apgcode_text::find(text).map(|code| (Kind::Apgcode, code));
         if let Some(found) = runs.into_iter().chain(code).max_by_key(|(_, start)| start.len()) {
             return Some(found);
         }

@@ -1,6 +1,7 @@
 //! Bytes to patterns and back. `docs/formats.md` describes the formats and their limits.
 
 mod apgcode;
+mod apgcode_text;
 mod atomic;
 mod bundle;
 mod comments;
@@ -35,7 +36,7 @@ mod surroundings;
 mod tidy;
 mod write;
 
-pub(crate) use apgcode::is_code_or_url;
+pub(crate) use apgcode_text::is_code_or_url;
 pub(crate) use atomic::{remedy, write_atomically};
 pub use loaded::Loaded;
 pub(crate) use loaded::outside_board_note;

@@ -13,7 +13,6 @@ use super::origin::Anchor;
 use super::picture::{Style, row_text};
 use super::read_error::ReadError;
 use super::shapes::{could_be_row, is_alive, is_cell, is_invisible, is_row, looks_like_row};
-use super::write::Format;
 use crate::life::{About, Cells, CellsBuilder, Pattern, Point, Progress, Rect, Rule};
 
 const MAX_REPEAT: i64 = 1 << 31;
@@ -203,6 +202,16 @@ fn read_row(
     repeat.map_or(Ok(()), |_| Err(line.error("the row ends on a number")))
 }
 
+/// Under a rule that strobes, an odd generation is part of what the cells mean.
+pub(super) fn holds_generation(rule: &Rule) -> bool {
+    rule.strobes()
+}
+
+/// On a bounded board, where the cells lie decides how they run.
+pub(super) fn holds_position(rule: &Rule) -> bool {
+    !rule.board().is_unbounded()
+}
+
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
     let rule = &pattern.rule;
     if pattern.about == About::default() && *rule == Rule::default() {
@@ -214,10 +223,10 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress)
     if *rule != Rule::default() {
         writeln!(out, "!Rule: {rule}")?;
     }
-    if Format::Plaintext.holds_position(rule) {
+    if holds_position(rule) {
         writeln!(out, "!Position: {},{}", bounds.left, bounds.top)?;
     }
-    if Format::Plaintext.holds_generation(rule) {
+    if holds_generation(rule) {
         writeln!(out, "!Generation: {}", pattern.generation)?;
     }
     let mut at = bounds.corner();

@@ -101,6 +101,8 @@ pub(super) fn is_prose(text: &str) -> bool {
 pub(super) fn ends_list(text: &str) -> bool {
     match text.as_bytes().first() {
         None | Some(b'0'..=b'9' | b'.' | b'*' | b'$' | b'#') => false,
+        // The header of an RLE that follows.
+        Some(b'x') if text.contains('=') => true,
         _ => text == "--" || visible(text).filter(|&mark| mark.is_alphabetic() && !is_cell(mark)).count() >= 2,
     }
 }

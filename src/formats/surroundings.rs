@@ -6,7 +6,7 @@ use super::markup::{WRAPPERS, bare_word, without_emphasis};
 use super::origin::Kind;
 use super::read_error::ReadError;
 use super::shapes::{could_be_row, is_alive, is_plain_runs, is_row, looks_like_row, looks_like_runs};
-use super::{MAX_PROSE_LINES, apgcode, detect, rle_header};
+use super::{MAX_PROSE_LINES, apgcode_text, detect, rle_header};
 use crate::life::Rule;
 
 /// This much of each line is examined.
@@ -117,7 +117,7 @@ fn is_suspect(text: &str, kind: Kind) -> bool {
     let is_drawn = matches!(kind, Kind::Plaintext | Kind::Life105 | Kind::Macrocell);
     rle_header::keys(text).any(is_field)
         || detect::by_signature(text).is_some()
-        || apgcode::find(text).is_some()
+        || apgcode_text::find(text).is_some()
         || words(text).any(|word| is_row_word(word) || is_cells(word))
         || is_numbers
         || is_drawn && text.contains(is_alive) && (looks_like_row(text) || could_be_row(text, 3))

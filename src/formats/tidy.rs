@@ -2,7 +2,7 @@
 
 use super::embedded::starts_definition;
 use super::shapes::{is_prose, is_row};
-use super::{apgcode, detect, markup, rle_header};
+use super::{apgcode_text, detect, markup, rle_header};
 
 /// The tags of the `#` lines that are a part of a header or of the cells, in capitals.
 const SETTINGS: [&str; 10] = ["CXRLE", "R", "G", "P", "L", "GAME", "RULE", "GOLLY", "BOARD", "WRAP"];
@@ -84,7 +84,7 @@ fn start_of_words(line: &str, is_in_definition: bool) -> usize {
         return line.len() - after_tag.strip_prefix(char::is_whitespace).unwrap_or(after_tag).len();
     }
     let has_field = rle_header::keys(text).any(|start| rle_header::field(start).is_some());
-    let has_syntax = is_in_definition || text.starts_with('@') || has_field || apgcode::find(text).is_some();
+    let has_syntax = is_in_definition || text.starts_with('@') || has_field || apgcode_text::find(text).is_some();
     if is_prose(text) && !has_syntax && text.contains(char::is_alphabetic) {
         return 0;
     }

@@ -94,14 +94,12 @@ impl Format {
         lost
     }
 
-    /// Whether it keeps a generation. Under a rule that strobes, an odd one is part of what the cells mean.
-    pub(super) fn holds_generation(self, rule: &Rule) -> bool {
-        self.holds_states() || self == Self::Plaintext && rule.strobes()
+    fn holds_generation(self, rule: &Rule) -> bool {
+        self.holds_states() || self == Self::Plaintext && plaintext::holds_generation(rule)
     }
 
-    /// Whether it keeps where the cells lie. On a bounded board that decides how they run.
-    pub(super) fn holds_position(self, rule: &Rule) -> bool {
-        self != Self::Plaintext || !rule.board().is_unbounded()
+    fn holds_position(self, rule: &Rule) -> bool {
+        self != Self::Plaintext || plaintext::holds_position(rule)
     }
 
     /// The parts of the work that this format cannot hold. Where a picture lies on the plane is not one.

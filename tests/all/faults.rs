@@ -71,8 +71,12 @@ fn a_full_disk_is_named_and_damages_no_file() {
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.rle")).unwrap();
     assert_refused(
         &lifescope(folder.path(), "run glider -g 1 -o full.rle").output().unwrap(),
-        &["full.rle", "disk is full"],
+        &["full.rle", "disk is full", "generation 1 is kept in"],
     );
+    let mut paths = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let spare = paths.find(|path| path.extension().is_some_and(|ending| ending == "mc")).unwrap();
+    assert_eq!(parse(std::fs::read(&spare).unwrap()).generation, 1);
+    std::fs::remove_file(spare).unwrap();
     assert_refused(
         &under_shell(folder.path(), "exec >/dev/full", "run glider -g 1").output().unwrap(),
         &["disk is full"],

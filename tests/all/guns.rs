@@ -81,6 +81,6 @@ fn guns_are_counted_apart_unless_their_streams_are_going_to_meet() {
     let mirrored = |x| gun.oriented(Orientation::FLIP_X).placed_at(Point::new(x, 1)).unwrap();
     assert_eq!(rows_at(&with(&gun, &mirrored(-9000)), 0), (vec![(Behaviour::Gun, 30, 2)], 0));
     assert_eq!(rows_at(&with(&gun, &mirrored(9000)), 0), (vec![], 72));
-    assert_eq!(rows_at(&with(&gun, &mirrored(9000)), 300), (vec![(Behaviour::Gun, 30, 2)], 100));
+    assert_eq!(rows_at(&with(&gun, &mirrored(9000)), 300), (vec![], 172));
     assert_eq!(rows_at(&with(&gun, &shape(BLOCK, 9014, 9000)), 0), (vec![(Behaviour::Gun, 30, 1)], 4));
 }

@@ -95,7 +95,7 @@ fn a_source_is_overwritten_with_less_only_when_that_is_allowed() {
         ("a.rle", &bundle, "", "the other files in the zip"),
         ("a.mc", b"[M2]\n#FRAMES 1 0 2^0\n*$\n#FRAME 0 1", "", "timeline frames"),
         ("a.lif", b"#Life 1.05\n**\n#Life 1.05\n**", "", "a second pattern"),
-        ("a.cells", b"OOO\n\n!Name: Another\nOO\nOO\n", "", "a second pattern"),
+        ("a.cells", b".O.\n..O\nOOO\n\n!Name: Another\nOO\nOO\n", "", "a second pattern"),
         ("a.lif", b"#Life 1.06\n#D Words\n0 0\n", "", "comments"),
         ("a.lif", b"x = 1, y = 1\no! Words", "", "comments"),
         ("a.txt", b"#CXRLE Pos=5,5 Gen=9\nx = 1, y = 1\no!", "", "the generation and the position"),

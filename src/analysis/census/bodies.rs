@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finding::Finding;
 use super::runner::Runner;
-use super::search::Finding;
 use super::units::Units;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::separate::{Cell, shape_of};

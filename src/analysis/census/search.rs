@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bodies::{Object, Objects};
 use super::collisions::{Collision, collisions};
+use super::finding::{Finding, Verdict};
 use super::machines::machines;
 use super::output::Output;
 use super::runner::{Runner, cost_of_a_cell};
 use super::trace::{Ground, Limits, Outcome, Recurrence, UnitSet, trace};
-use super::units::{Kind, Units};
-use crate::analysis::cycle::Cycle;
+use super::units::Units;
 use crate::analysis::examiner::Examiner;
 use crate::analysis::separate::{Cell, shape_of};
 use crate::analysis::species::Species;
@@ -42,33 +42,6 @@ const MOST_PERIODS: u64 = 12;
 const MAX_JOININGS: usize = 8;
 /// The work that may be spent in vain on collisions of common ash, which are seldom a loop.
 const LOOP_WORK: u64 = 6_000_000;
-
-/// Units that are one object.
-pub(super) struct Finding {
-    pub(super) members: UnitSet,
-    pub(super) kind: Kind,
-    pub(super) output: Option<Output>,
-}
-
-impl Finding {
-    pub(super) fn cycle(&self) -> Cycle {
-        let own = Cycle { period: self.kind.0.period, shift: self.kind.1 };
-        self.output.as_ref().map_or(own, |output| output.cycle)
-    }
-
-    /// That of its output, if it has any.
-    pub(super) fn youth(&self) -> u64 {
-        self.output.as_ref().map_or(0, |output| output.youth)
-    }
-}
-
-/// What is known of the units in the end.
-pub(super) struct Verdict {
-    /// No two of them share a unit.
-    pub(super) findings: Vec<Finding>,
-    /// Units that repeat alone, but are going to collide, and are part of nothing that was seen to repeat.
-    pub(super) doomed: UnitSet,
-}
 
 /// Objects that are going to collide with each other, directly or through others.
 struct Tangle {

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finding::{Finding, Verdict};
 use super::result::{Census, ObjectCount, Place, Source};
-use super::search::{Finding, Verdict};
 use super::units::{Kind, Units};
 use crate::analysis::separate::{Cell, index_of};
 use crate::analysis::species::Species;

@@ -111,7 +111,7 @@ fn what_cannot_be_written_back_is_asked_about_first() {
     let highlife = Action::SetRule("HighLife".parse().unwrap());
     for (name, content, edit, loss) in [
         ("b.rle", "x = 5, y = 1, rule = B3/S23:P3,3\n5o!", dot(0, 1), "outside"),
-        ("c.lif", "#Life 1.06\n0 0\n", highlife, "B36/S23"),
+        ("c.lif", "#Life 1.06\n1 0\n0 0\n", highlife, "B36/S23"),
         ("d.lif", "#Life 1.06\n#D Words\n0 0\n", dot(9, 9), "comments"),
     ] {
         let (mut editor, path) = opened(folder.path(), name, content);

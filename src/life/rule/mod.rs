@@ -20,7 +20,7 @@ use palette::Palette;
 pub(crate) use table::Table;
 pub(crate) use transition::{DecisionTree, RangeRule, RuleFile, Transition};
 
-use super::{Board, Cells, Orientation, Topology};
+use super::{Board, Cells, Isometry, Orientation, Topology};
 use notation::Parsed;
 
 /// The state of History and Super that kills the live cells next to it, so that two states cannot stand for it.
@@ -242,6 +242,15 @@ impl Rule {
     /// The turns and flips under which patterns are known to evolve alike, the identity first.
     pub fn symmetries(&self) -> Vec<Orientation> {
         Orientation::all().filter(|&turn| symmetry::is_unchanged_by(&self.transition, turn)).collect()
+    }
+
+    /// As [`Self::symmetries`], but of the rule's own grid, which has twelve if its cells are hexagons.
+    pub(crate) fn isometries(&self) -> Vec<Isometry> {
+        if self.is_hexagonal() {
+            Isometry::of_hexagons().filter(|&turn| symmetry::is_unchanged_by(&self.transition, turn)).collect()
+        } else {
+            self.symmetries().into_iter().map(Isometry::from).collect()
+        }
     }
 
     /// The History rule of a two-state one. Larger than Life has none, nor has a rule whose empty space flashes.

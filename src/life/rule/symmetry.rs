@@ -1,23 +1,11 @@
 //! The turns and flips that a rule does not notice.
 
-use super::Rule;
 use super::table::Table;
 use super::transition::{DecisionTree, RangeRule, RuleFile, Transition};
 use crate::life::{Isometry, Orientation, Point};
 
 /// A rule file with more neighbourhoods than this is taken to have only the symmetries that it states.
 const MOST_NEIGHBOURHOODS: u64 = 1 << 21;
-
-impl Rule {
-    /// The turns and flips of the rule's own grid under which patterns are known to evolve alike, the identity first.
-    pub(crate) fn isometries(&self) -> Vec<Isometry> {
-        if self.is_hexagonal() {
-            Isometry::of_hexagons().filter(|&turn| is_unchanged_by(self.transition(), turn)).collect()
-        } else {
-            self.symmetries().into_iter().map(Isometry::from).collect()
-        }
-    }
-}
 
 /// Whether a pattern that is turned so is known to evolve as before, wherever it is put.
 pub(super) fn is_unchanged_by(transition: &Transition, turn: impl Into<Isometry>) -> bool {

@@ -50,6 +50,7 @@ impl Tabs {
             }
         }
         tabs.show(first.unwrap_or(tabs.shown().id));
+        tabs.count_namesakes();
         Ok(tabs)
     }
 

@@ -35,7 +35,7 @@ fn each_cut_file_opens_only_when_the_user_says_so() {
     assert_eq!(user.tab_names(), ["Untitled"]);
     user.click(&["Open what there is"]);
     assert_eq!(user.tab_names(), ["Untitled", "second.rle"]);
-    assert_eq!(user.copied(), shape("bo$2bo!", 0, 0));
+    assert_eq!(user.copied(), shape("o$bo!", 1, 0));
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn identify_has_its_flags_and_fields() {
     assert_includes(&early, json!({"kind": "unknown", "period": null, "speed": null, "apgcode": null, "name": null}));
     assert_includes(&early, json!({"dx": 0, "dy": 0, "settles_at": null, "ash": null}));
     let late = report("identify r-pentomino");
-    assert_includes(&late, json!({"kind": "unknown", "settles_at": 1103, "ash": {"unsettled_cells": 0}}));
+    assert_includes(&late, json!({"kind": "ash", "settles_at": 1103, "ash": {"unsettled_cells": 0}}));
     assert!(late["ash"]["generation"].as_u64() >= Some(1103));
     assert_lists(&late["ash"]["objects"], json!({"apgcode": "xs4_33", "name": "block", "count": 8, "cells": 32}));
 }

@@ -3,7 +3,7 @@
 mod naive;
 
 use lifescope::engine::{EngineKind, EngineSetup};
-use lifescope::life::{Board, Cells, Point, Progress, Rect, Rule, Start};
+use lifescope::life::{Board, Cells, Point, Rect, Rule, Start};
 use proptest::prelude::*;
 
 use crate::support::*;
