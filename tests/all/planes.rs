@@ -34,7 +34,7 @@ const RULES: &[&str] = &[
 
 fn setup_with(kernel: &str) -> EngineSetup {
     let mut setup = setup();
-    setup.kernel = kernel.parse().unwrap();
+    setup.kernel = format!("{},{kernel}", setup.kernel).parse().unwrap();
     setup
 }
 
@@ -75,9 +75,7 @@ proptest! {
     #[test]
     fn each_rule_equals_the_reference(boards in proptest::collection::vec(any_board(), RULES.len()), seed: u64) {
         for (text, board) in RULES.iter().zip(boards) {
-            for preset in PRESETS {
-                assert_engine_matches_reference(&mut gpu_with(preset), &rule(&format!("{text}{board}")), seed);
-            }
+            assert_engine_matches_reference(&mut gpu_with(""), &rule(&format!("{text}{board}")), seed);
         }
     }
 
@@ -86,9 +84,7 @@ proptest! {
         let boards = boards.iter().map(String::as_str).chain([":T256,256", ":T0,256"]);
         for (seed, board) in (seed / 2..).zip(boards) {
             for text in [STAR_WARS, "LifeHistory"] {
-                for preset in PRESETS {
-                    assert_engine_matches_reference(&mut gpu_with(preset), &rule(&format!("{text}{board}")), seed);
-                }
+                assert_engine_matches_reference(&mut gpu_with(""), &rule(&format!("{text}{board}")), seed);
             }
         }
     }

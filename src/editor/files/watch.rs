@@ -1,11 +1,14 @@
 //! Whether the user's files still hold what was read from them or saved to them.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::checksum::Checksum;
+
+/// The coarsest clock of a file system, FAT's. Two writes within one tick can leave the same time of change.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 /// A file as it was when it was read or written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,10 +60,11 @@ impl FileWatch {
         if let Some((.., state)) = self.seen.iter().find(|(other, seen, _)| other == file && *seen == stamp) {
             return *state;
         }
+        let is_stamp_final = stamp.1.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > CLOCK_TICK);
         let state = file.state();
         self.seen.retain(|(other, ..)| other.path != file.path);
         // A file can become readable again with no change to its stamp.
-        if state != FileState::Missing {
+        if is_stamp_final && state != FileState::Missing {
             self.seen.push((file.clone(), stamp, state));
         }
         state

@@ -1,4 +1,4 @@
-//! The engine under a driver that fails, and what it asks of one that works. Each test runs on both presets.
+//! The engine under a driver that fails, and what it asks of one that works. Most tests run on both presets.
 
 use std::time::Duration;
 
@@ -125,7 +125,9 @@ fn expected(rule: &str) -> Vec<Cells> {
 #[test]
 fn a_failed_allocation_at_each_place_in_turn_leaves_right_cells() {
     let gpu = Gpu::open(None).unwrap();
-    for (preset, rule) in PRESETS.into_iter().flat_map(|preset| [(preset, "B3/S23"), (preset, "B3/S23:T0,300")]) {
+    // The tile kernel takes a minute over this on a software adapter, so it has its turn in another run.
+    let preset = &std::env::var("LIFESCOPE_TEST_KERNEL").unwrap_or_default();
+    for rule in ["B3/S23", "B3/S23:T0,300"] {
         let expected = expected(rule);
         let mut refusals = 0;
         for nth in 1.. {

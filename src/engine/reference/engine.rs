@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{near, range};
 use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, edited};
@@ -54,18 +54,35 @@ impl ReferenceEngine {
 
     fn step_at_range_one(&self, transition: &Transition) -> Result<FxHashMap<Point, u8>, EngineError> {
         let board = self.rule.board();
-        let candidates: FxHashSet<Point> = if near::next_state(transition, self.generation, [0; 9]) == 0 {
-            // Every joining of edges is mutual, so the cells that see a live one are those that it sees.
-            self.live.keys().flat_map(|&cell| near::neighbourhood(board, cell)).flatten().collect()
-        } else {
+        let mut seen: FxHashMap<Point, [u8; 9]> = FxHashMap::default();
+        if near::next_state(transition, self.generation, [0; 9]) != 0 {
             self.make_room(board.area().area())?;
-            board.area().squares(0).collect()
-        };
-        let state = |cell: Option<Point>| cell.and_then(|cell| self.live.get(&cell).copied()).unwrap_or(0);
-        let next = candidates.into_iter().map(|cell| {
-            (cell, near::next_state(transition, self.generation, near::neighbourhood(board, cell).map(state)))
-        });
-        Ok(next.filter(|&(_, state)| state != 0).collect())
+            seen.extend(board.area().squares(0).map(|cell| (cell, [0; 9])));
+        }
+        // Every joining of edges is mutual, so the cells that see a live one are those that it sees.
+        for (&cell, &state) in &self.live {
+            for place in 0..9 {
+                if let Some(other) = near::neighbour(board, cell, place) {
+                    seen.entry(other).or_default()[8 - place] = state;
+                }
+            }
+        }
+        let mut next = FxHashMap::default();
+        let area = board.area();
+        for (cell, mut cells) in seen {
+            // Across a twisted edge the two do not see each other from opposite sides, so a cell there looks for itself.
+            if cell.x == area.left || cell.x == area.right || cell.y == area.top || cell.y == area.bottom {
+                for (place, state) in cells.iter_mut().enumerate() {
+                    let other = near::neighbour(board, cell, place);
+                    *state = other.and_then(|other| self.live.get(&other).copied()).unwrap_or(0);
+                }
+            }
+            let state = near::next_state(transition, self.generation, cells);
+            if state != 0 {
+                next.insert(cell, state);
+            }
+        }
+        Ok(next)
     }
 
     fn make_room(&self, population: u128) -> Result<(), EngineError> {

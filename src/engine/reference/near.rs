@@ -4,24 +4,24 @@ use super::edges::across_edges;
 use super::marks;
 use crate::life::{Board, DecisionTree, Marks, Point, Table, Transition};
 
-/// The nine cells that `cell` looks at, in reading order; `None` behind a wall.
-pub(super) fn neighbourhood(board: Board, cell: Point) -> [Option<Point>; 9] {
-    [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|n| across_edges(board, Point::new(cell.x + n % 3 - 1, cell.y + n / 3 - 1)))
+/// One of the nine cells that `cell` looks at, by its `place` in reading order; `None` behind a wall.
+pub(super) fn neighbour(board: Board, cell: Point, place: usize) -> Option<Point> {
+    across_edges(board, Point::new(cell.x + place as i64 % 3 - 1, cell.y + place as i64 / 3 - 1))
 }
 
 /// The next state of the middle one of `cells`, as stored.
 pub(super) fn next_state(transition: &Transition, generation: u64, cells: [u8; 9]) -> u8 {
     let centre = cells[4];
     match transition {
-        Transition::Binary(table) => lives(table, generation, cells.map(|state| state == 1)).into(),
+        Transition::Binary(table) => lives(table, generation, cells, |state| state == 1).into(),
         Transition::Generations { table, states } => match centre {
-            0 | 1 if lives(table, generation, cells.map(|state| state == 1)) => 1,
+            0 | 1 if lives(table, generation, cells, |state| state == 1) => 1,
             0 => 0,
             _ => ((u16::from(centre) + 1) % states) as u8,
         },
         Transition::Marked { table, neighbours, marks } => {
             let near: Vec<u8> = (0..9).filter(|n| neighbours >> (8 - n) & 1 != 0).map(|n| cells[n]).collect();
-            let lives_counting = |is_alive: &dyn Fn(u8) -> bool| lives(table, generation, cells.map(is_alive));
+            let lives_counting = |is_alive: &dyn Fn(u8) -> bool| lives(table, generation, cells, is_alive);
             match marks {
                 Marks::History | Marks::Super => marks::next_super(centre, &near, lives_counting),
                 Marks::Investigator => marks::next_investigator(centre, &near, lives_counting),
@@ -33,10 +33,11 @@ pub(super) fn next_state(transition: &Transition, generation: u64, cells: [u8; 9
 }
 
 /// A two-state rule, on cells that are stored as their difference from empty space.
-fn lives(table: &Table, generation: u64, stored: [bool; 9]) -> bool {
+fn lives(table: &Table, generation: u64, stored: [u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
     // Only B0 rules ever have empty space alive.
     let background = |generation: u64| table.get(0) && (table.get(511) || generation % 2 == 1);
-    let index = stored.iter().fold(0, |index, &cell| index * 2 + usize::from(cell != background(generation)));
+    let is_inverted = background(generation);
+    let index = stored.iter().fold(0, |index, &cell| index * 2 + usize::from(is_alive(cell) != is_inverted));
     table.get(index) != background(generation + 1)
 }
 
