@@ -127,7 +127,7 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     printed
 }
 
-/// A count that cannot be made does not fail the run.
+/// A count that cannot be made, as on a device that was just lost, does not fail the run.
 fn count_states(engine: &mut dyn Engine) -> Option<BTreeMap<u8, u128>> {
     match engine.state_counts() {
         Ok(counts) => Some(counts.into_iter().collect()),

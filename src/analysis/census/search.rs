@@ -188,7 +188,7 @@ impl Search<'_, '_> {
                     continue;
                 }
                 match self.trace(tangle.units.clone(), generations, tangle.time)? {
-                    Outcome::Recurs(found) => self.record(found)?,
+                    Outcome::Recurs(found) => self.record(*found)?,
                     Outcome::Never(_) => {}
                     Outcome::NotYet => tangles.push(tangle),
                 }
@@ -199,7 +199,7 @@ impl Search<'_, '_> {
 
     fn follow(&mut self, unit: u32, generations: u64) -> Result<(), EngineError> {
         match self.trace([unit].into(), generations, 0)? {
-            Outcome::Recurs(found) => self.widen_and_record(found)?,
+            Outcome::Recurs(found) => self.widen_and_record(*found)?,
             Outcome::Never(units) => self.hopeless.extend(units),
             Outcome::NotYet => {}
         }
@@ -260,7 +260,7 @@ impl Search<'_, '_> {
                 Outcome::Recurs(found)
                     if found.output.is_some()
                         && found.members.difference(&gun.members).all(|&unit| self.units.is_ship(unit)) => {}
-                Outcome::Recurs(found) => return Ok(Some(found)),
+                Outcome::Recurs(found) => return Ok(Some(*found)),
                 _ => {
                     self.struck.retain(|other| other.is_disjoint(&seed));
                     self.struck.push(seed);

@@ -39,7 +39,7 @@ pub(super) struct Recurrence {
 }
 
 pub(super) enum Outcome {
-    Recurs(Recurrence),
+    Recurs(Box<Recurrence>),
     /// These have died, exploded or settled into something else.
     Never(UnitSet),
     /// The time or the work ran out.
@@ -216,7 +216,7 @@ impl<'a> Run<'a> {
             };
             Some((source, added))
         };
-        Ok(Some(Step::End(Outcome::Recurs(Recurrence { members, cycle, output }))))
+        Ok(Some(Step::End(Outcome::Recurs(Box::new(Recurrence { members, cycle, output })))))
     }
 
     /// Adds the units that take the places of those with these labels, and so on, if every place is taken.

@@ -24,7 +24,7 @@ pub(crate) struct ReadRequest {
 /// Why a pattern is not opened without asking.
 #[derive(Clone, Debug)]
 pub(crate) enum Doubt {
-    /// With the reader's message.
+    /// With what shows it.
     CutShort(String),
     TwoRules(RuleConflict),
 }
@@ -74,7 +74,7 @@ impl ReadRequest {
     pub(crate) fn read(&self) -> Result<Result<Reading, Box<ReadQuestion>>, ReadError> {
         let doubt = match self.read_patterns() {
             Ok(Reading { rule_conflict: Some(conflict), .. }) => Doubt::TwoRules(conflict),
-            Err(error @ ReadError::CutShort(_)) => Doubt::CutShort(error.to_string()),
+            Err(ReadError::CutShort(cause)) => Doubt::CutShort(cause),
             other => return other.map(Ok),
         };
         Ok(Err(Box::new(ReadQuestion { doubt, request: self.clone() })))

@@ -19,10 +19,10 @@ impl OpeningDialog {
         let ReadQuestion { doubt, request } = &self.question;
         let mut chooses_file = false;
         let answer = match doubt {
-            Doubt::CutShort(message) => {
+            Doubt::CutShort(cause) => {
                 form::title(ui, format!("{} is cut short", request.name()));
                 ui.label("Part of a pattern does not run as the whole does.");
-                ui.weak(message);
+                ui.weak(format!("Cause: {cause}."));
                 let yes = if request.floats { "Place what there is" } else { "Open what there is" };
                 form::buttons(ui, &controls.colours, yes, true, |_| {})
             }
