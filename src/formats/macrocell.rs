@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::read_error::ReadError;
 use super::shapes::ends_list;
-use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, StateLeaf, Tree, identity};
+use crate::life::{About, Cells, LEAF_LEVEL, Leaf, Node, Pattern, Progress, StateLeaf, Tree, identity};
 
 /// Levels past [`Cells::MAX_LEVEL`] are accepted as long as they only add empty space.
 const MAX_FILE_LEVEL: u32 = 128;
@@ -95,7 +95,11 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
         }
     }
     let mut root = &reader.nodes[reader.nodes.len() - 1];
-    if let Some(sign) = broken_line.or_else(|| reader.sign_of_cut(signature)) {
+    // Lifescope's own empty patterns have names and comments too, but its first line says whether there are nodes.
+    let may_lack_nodes = !has_nodes && !signature.contains("(Lifescope");
+    let is_only_text = may_lack_nodes && draft.about != About::default();
+    let only_text = || is_only_text.then(|| "the macrocell stops after its comments, before any node".into());
+    if let Some(sign) = broken_line.or_else(|| reader.sign_of_cut(signature)).or_else(only_text) {
         draft.cut_short(sign)?;
         // Where the parts belong is lost with their parents, so only the largest can be given.
         root = reader.unused().rev().max_by_key(|node| node.level).unwrap_or(root);
@@ -103,6 +107,8 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
     } else if reader.unused().any(|node| !std::ptr::eq(node, root)) {
         draft.note("some nodes are no part of the last one, and were left out: the file may be cut short".into());
         draft.lose("its unused nodes");
+    } else if may_lack_nodes {
+        draft.note("the macrocell has no nodes: it is an empty pattern, or is cut short".into());
     }
     let cells = reader.cells_of(root).and_then(|cells| cells.moved(0, 1));
     cells.ok_or_else(|| {

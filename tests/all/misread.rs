@@ -182,6 +182,17 @@ fn a_header_that_mail_has_encoded_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_macrocell_with_no_nodes_is_never_taken_for_empty_in_silence() {
+    assert!(refusal("[M2] (golly 2.0)\n#R B3/S23\n#C A breeder.\n").contains("cut short"));
+    assert!(load("[M2] (golly 2.0)\n#R B3/S23\n").unwrap().notes[0].contains("no nodes"));
+    let named = Pattern { about: About { name: Some("Nothing".into()), ..About::default() }, ..Pattern::default() };
+    for text in [written(&named, Format::Macrocell), "[M2] (Lifescope)\n#R B3/S23\n#N Nothing\n".into()] {
+        let Loaded { pattern, notes, .. } = load(text).unwrap();
+        assert_eq!((pattern, notes), (named.clone(), vec![]));
+    }
+}
+
+#[test]
 fn a_second_pattern_keeps_its_name_and_comments_to_itself() {
     let firsts = ["x = 1, y = 1\no!", "x = 1, y = 1\no", "[M2]\n*$", "#Life 1.05\n#R 23/36\n*", "#MCell 4.20\n#L A"];
     let seconds = [
