@@ -30,7 +30,7 @@ impl Shape {
     }
 
     pub(super) fn bounds(&self) -> Option<Rect> {
-        self.points.iter().map(|&cell| Rect::at(cell, 1, 1)).reduce(Rect::union)
+        Rect::around(self.points.iter().copied())
     }
 
     pub(super) fn bytes(&self) -> u64 {

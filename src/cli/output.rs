@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::terminal::{note, with_progress_to_the_end};
+use super::terminal::{print_notes, with_progress_to_the_end};
 use crate::editor::Contents;
 use crate::formats::{self, Format, Kind, Origin, ScriptText, WriteError};
 use crate::life::{About, Cells, Pattern, Progress, Rule, Seed};
@@ -65,7 +65,7 @@ impl Output {
         });
         let cause = match written {
             Ok(notes) => {
-                notes.iter().for_each(|text| note(format!("note: {text}")));
+                print_notes(notes);
                 return Ok(());
             }
             Err(cause) => cause,

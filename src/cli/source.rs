@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{Common, SourceArgs};
-use super::terminal::{note, print, print_json, with_progress};
+use super::terminal::{print, print_json, print_notes, with_progress};
 use crate::editor::{Contents, ReadQuestion, ReadRequest, Reading, read_each_contents, read_with, soup_note};
 use crate::engine::{EngineKind, EngineSetup};
 use crate::formats::{self, Loaded, ReadError, ReadOptions, find_rule, is_code_or_url};
@@ -149,10 +149,6 @@ impl SourceArgs {
         );
         Ok(patterns)
     }
-}
-
-fn print_notes(notes: impl IntoIterator<Item = String>) {
-    notes.into_iter().for_each(|text| note(format!("note: {text}")));
 }
 
 impl Common {

@@ -57,6 +57,11 @@ pub(super) fn note(line: impl Display) {
     writeln!(io::stderr(), "{}", printable(line)).ok();
 }
 
+/// Writes each as a note on standard error.
+pub(super) fn print_notes(notes: impl IntoIterator<Item = String>) {
+    notes.into_iter().for_each(|text| note(format!("note: {text}")));
+}
+
 /// Whether the only fault is that the reader of standard output has had enough.
 pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {

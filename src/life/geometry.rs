@@ -59,6 +59,11 @@ impl Rect {
         Self::new(a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y))
     }
 
+    /// The bounds of these cells, if there are any.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Point>) -> Option<Self> {
+        cells.into_iter().map(|cell| Self::at(cell, 1, 1)).reduce(Self::union)
+    }
+
     /// The number of columns.
     pub fn width(self) -> u64 {
         self.right.abs_diff(self.left).saturating_add(1)

@@ -132,7 +132,7 @@ impl Objects<'_> {
 
     /// An unexplained unit, of which only the present place is known.
     pub(super) fn stray(&self, unit: u32) -> Option<Body> {
-        let reach = self.units.cells_of(unit).map(|cell| Rect::at(cell.point, 1, 1)).reduce(Rect::union)?;
+        let reach = Rect::around(self.units.cells_of(unit).map(|cell| cell.point))?;
         let cycle = Cycle { period: 1, shift: Point::default() };
         Some(Body { object: Object::Unit(unit), emission: None, is_source: false, cycle, since: 0, reach })
     }

@@ -39,7 +39,7 @@ pub(super) fn machines(
     runner: &mut Runner<'_>,
 ) -> Result<Vec<Recurrence>, EngineError> {
     let unexplained = units.together(suspects);
-    let bounds = unexplained.iter().map(|cell| Rect::at(cell.point, 1, 1)).reduce(Rect::union);
+    let bounds = Rect::around(unexplained.iter().map(|cell| cell.point));
     let Some(area) = bounds.map(|bounds| bounds.grown(MARGIN)) else { return Ok(Vec::new()) };
     let cast: UnitSet = units.cells().iter().filter(|cell| area.contains(cell.point)).map(|cell| cell.label).collect();
     let cells: Vec<Cell> = units.cells().iter().filter(|cell| cast.contains(&cell.label)).copied().collect();

@@ -76,7 +76,7 @@ impl<'a> Tally<'a> {
         for place in cells.iter().filter_map(|cell| place_on_board(self.all, self.board, cell.point)) {
             self.is_counted[place] = true;
         }
-        let Some(area) = cells.iter().map(|cell| Rect::at(cell.point, 1, 1)).reduce(Rect::union) else { return };
+        let Some(area) = Rect::around(cells.iter().map(|cell| cell.point)) else { return };
         let key = source.map_or(Key::Species(species), |source| Key::Source(source, species.period));
         let row = self.rows.entry(key).or_insert(Row { species, source, count: 0, cells: 0, places: Vec::new() });
         row.count += 1;

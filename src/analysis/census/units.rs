@@ -95,7 +95,7 @@ impl Units {
         let mut kinds: Vec<(Kind, u32)> = kinds.into_iter().collect();
         kinds.sort_unstable_by_key(|&(_, index)| index);
         let (grouped, starts) = group(&cells, objects.len() + unit_of_part.len());
-        let bounds = cells.iter().map(|cell| Rect::at(cell.point, 1, 1)).reduce(Rect::union);
+        let bounds = Rect::around(cells.iter().map(|cell| cell.point));
         Ok(Some(Self {
             bounds: bounds.unwrap_or(Rect::centred(1, 1)),
             cells,

@@ -372,11 +372,6 @@ impl Document {
                 self.events.extend(notes.into_iter().map(Event::Notice));
                 self.float(*pattern);
             }
-            JobResult::FileChanged { path, description } => {
-                if !self.jobs.has(Role::Save) && *self.history.description() == description {
-                    self.events.push(Event::FileChanged(path));
-                }
-            }
             JobResult::Saved(saved) => saved.record(&mut self.history, &mut self.events),
             JobResult::Rule(rule) => self.waiting.push_front(Action::SetRule(*rule)),
             JobResult::Cut(copied) => {
@@ -519,7 +514,7 @@ impl Document {
         }
         let FileState::Overwritten(found) = self.file_watch.state_of(&file) else { return };
         if self.file_watch.announce(found) {
-            self.start(tasks::compare_file(file.path, self.history.description().clone()));
+            self.events.push(Event::FileChanged(file.path));
         }
     }
 

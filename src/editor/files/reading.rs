@@ -26,7 +26,7 @@ pub(crate) struct Reading {
 
 impl Reading {
     /// `path` is the file that the patterns are from, if any.
-    pub(crate) fn of(read: Vec<Loaded>, path: Option<&Path>, options: &ReadOptions) -> Self {
+    fn of(read: Vec<Loaded>, path: Option<&Path>, options: &ReadOptions) -> Self {
         let mut reading = Self::default();
         for Loaded { pattern, notes, rule_conflict, origin } in read {
             reading.notes.extend(notes);

@@ -11,8 +11,6 @@ pub(crate) enum Role {
     Fetch,
     /// It is finished before the next save, and before the program ends.
     Save,
-    /// It only looks, and is not shown to the user.
-    Watch,
     /// It writes a file of no importance to the work, and is cancelled when the program ends.
     Export,
     /// It draws what an export would write, and ends as one does.
@@ -102,20 +100,19 @@ impl<T: Send + 'static> Jobs<T> {
     /// Gives up the jobs that are not worth waiting for. An export is waited for, to tidy up after itself.
     pub(crate) fn give_up_dispensable(&mut self) {
         self.cancel_engine_users();
-        self.running.retain(|job| !matches!(job.role, Role::Analysis | Role::Watch));
+        self.running.retain(|job| job.role != Role::Analysis);
     }
 
     pub(crate) fn busy(&self) -> impl Iterator<Item = Busy> {
-        self.running.iter().filter_map(|job| {
+        self.running.iter().map(|job| {
             let kind = match job.role {
                 Role::Fetch => BusyKind::Blocking,
                 Role::Analysis => BusyKind::Analysis,
                 Role::Save => BusyKind::Saving,
                 Role::Export => BusyKind::Exporting,
                 Role::Preview => BusyKind::Previewing,
-                Role::Watch => return None,
             };
-            Some(Busy { label: job.label, progress: job.progress.clone(), kind })
+            Busy { label: job.label, progress: job.progress.clone(), kind }
         })
     }
 }

@@ -7,7 +7,6 @@ use super::runner::{Role, Task};
 use crate::analysis::census;
 use crate::editor::compare::search::first_difference;
 use crate::editor::event::{Event, sentence};
-use crate::editor::files::checksum::Checksum;
 use crate::editor::files::clipboard;
 use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::own_library;
@@ -38,11 +37,6 @@ pub(crate) enum JobResult {
     ReadToFloat {
         pattern: Box<Pattern>,
         notes: Vec<String>,
-    },
-    /// The file no longer holds what this description says.
-    FileChanged {
-        path: PathBuf,
-        description: Arc<Description>,
     },
     Saved(Box<Saved>),
     Rule(Box<Rule>),
@@ -128,13 +122,6 @@ pub(crate) fn copy(pattern: Pattern, result: fn(Event) -> JobResult) -> Task<Job
     Task::new("Copying", Role::Fetch, move |progress| {
         let text = clipboard::text_of(&pattern, progress).map_err(|error| format!("Nothing was copied: {error}"))?;
         Ok(result(Event::Copied { text, population: pattern.cells.population() }))
-    })
-}
-
-pub(crate) fn compare_file(path: PathBuf, description: Arc<Description>) -> Task<JobResult> {
-    Task::new("Comparing the file", Role::Watch, move |_| match Checksum::of(&path) {
-        Ok(Some(found)) if Some(found) != description.checksum => Ok(JobResult::FileChanged { path, description }),
-        _ => Ok(JobResult::Nothing),
     })
 }
 
