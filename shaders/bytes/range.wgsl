@@ -1,6 +1,10 @@
 // What the two kernels of Larger than Life share: the way from sums to states.
 // The rule's entries are the thresholds, then the taps, then the states' weights.
 
+#import bytes/cells
+#import bytes/rule
+#import common/pass
+
 // A number for each cell of a texel: the first cell of each word, then the second, and so on.
 struct Sums {
     first: vec4i,
@@ -38,15 +42,15 @@ fn next_cells(cells: vec4u, sums: Sums) -> vec4u {
     var index = 0u;
     loop {
         let entry = bitcast<vec4i>(rule_entry(index));
-        let thresholds = select(entry.xy, entry.zw, arguments.is_odd_generation != 0u);
+        let thresholds = select(entry.xy, entry.zw, arguments.starts_odd != 0u);
         listed ^= reaches(sums.first, states.first, thresholds, 0u) | reaches(sums.second, states.second, thresholds, 8u)
             | reaches(sums.third, states.third, thresholds, 16u) | reaches(sums.fourth, states.fourth, thresholds, 24u);
         continuing {
             index++;
-            break if index >= arguments.rule.threshold_count;
+            break if index >= rule().threshold_count;
         }
     }
     let alive = listed & ~non_zero(cells & ~LOW_BITS);
-    let ageing = non_zero(cells) & ~in_state(cells, arguments.rule.last_state) & ~alive;
+    let ageing = non_zero(cells) & ~in_state(cells, rule().last_state) & ~alive;
     return ((cells & (ageing * 255u)) + ageing) | alive;
 }

@@ -1,4 +1,11 @@
-// A generation of a rule that looks at the 3 x 3 square. The rule's own file gives `next_state`.
+// A generation of a rule that looks at the 3 x 3 square.
+
+#import constants
+#import next_state
+#import bytes/cells
+#import bytes/rule
+#import bytes/strip
+#import common/words
 
 // Sixteen cells, and the neighbour on either side of each.
 struct Row {
@@ -28,7 +35,7 @@ fn merged(row: Row) -> vec4u {
 
 fn next_row(above: Row, level: Row, below: Row) -> vec4u {
     var cells = vec4u();
-    if any_set(merged(above) | merged(level) | merged(below)) || arguments.rule.fills_empty_space != 0u {
+    if any_set(merged(above) | merged(level) | merged(below)) || rule().fills_empty_space {
         var byte = 0u;
         loop {
             let a = bytes_of(above, byte);

@@ -1,6 +1,12 @@
 // A generation of Larger than Life on a square of range 16 at most, at a cost that does not grow with the range.
 // The strip keeps a running count down each column, and a running sum of those goes along each row.
 
+#import constants
+#import bytes/cells
+#import bytes/range
+#import bytes/rule
+#import bytes/strip
+
 // The strip's own columns, and the sixteen on either side.
 struct Columns {
     west: vec4u,
@@ -24,7 +30,7 @@ fn sums_along(counts: Columns, reach: i32) -> Sums {
     // The columns at the right and the left end of each cell's square.
     let right = widened(select(shifted(counts.centre, counts.east, u32(reach)), counts.east, reach == 16));
     let left = widened(shifted(counts.west, counts.centre, u32(16 - reach)));
-    let start = sum_of_cells(counts.west & ~first_cells(16 - reach)) + sum_of_cells(counts.centre & first_cells(reach));
+    let start = sum_of_cells(counts.west & ~columns_before(16 - reach)) + sum_of_cells(counts.centre & columns_before(reach));
     // First as if each word began from nothing.
     let first = right.first;
     let second = first - left.first + right.second;
@@ -40,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !begin_strip(id) {
         return;
     }
-    let reach = arguments.rule.reach;
+    let reach = rule().reach;
     var counts = Columns();
     var y = strip.top - reach;
     loop {

@@ -3,22 +3,18 @@
 //
 // The kernels' loops test last, since llvmpipe would otherwise run one more turn with every lane masked.
 
-@group(0) @binding(3) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(4) var source: texture_2d<u32>;
-@group(0) @binding(5) var destination: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(6) var<storage, read> border_cells: array<vec4u>;
-// In a texture, which llvmpipe reads three to nine times as fast as a buffer.
-@group(0) @binding(7) var rule_entries: texture_2d<u32>;
+#import constants
+#import textures
+#import bytes/cells
+#import bytes/rule
+#import common/atlas
+#import common/dispatch
+#import common/edges
+#import common/pass
+#import common/tiles
+#import common/words
 
-// The slot that stands for a tile that the host has yet to provide.
-const MISSING: u32 = 0u;
-
-// A number for each of the nine tiles in sight.
-struct Around {
-    above: vec3u,
-    level: vec3u,
-    below: vec3u,
-}
+@group(0) @binding(7) var<storage, read_write> border_texels: array<vec4u>;
 
 struct Strip {
     slot: u32,
@@ -43,62 +39,49 @@ struct Changes {
 var<private> strip: Strip;
 var<private> changes: Changes;
 
-fn rule_entry(index: u32) -> vec4u {
-    let width = TEXELS_A_TILE << COLUMN_BITS;
-    return textureLoad(rule_entries, vec2u(index % width, index / width), 0);
+fn borders_of(slots: vec3u) -> vec3u {
+    return vec3u(tiles[slots.x].border, tiles[slots.y].border, tiles[slots.z].border);
 }
 
-fn neighbour_row(slot: u32, first: u32) -> vec3u {
-    return vec3u(tiles[slot].neighbours[first], tiles[slot].neighbours[first + 1u], tiles[slot].neighbours[first + 2u]);
-}
-
-fn border_row(slot: u32, first: u32) -> vec3u {
-    return vec3u(tiles[slot].borders[first], tiles[slot].borders[first + 1u], tiles[slot].borders[first + 2u]);
-}
-
-// Whether this invocation has work. A tile that is woken during the pass may be stepped in part, which
-// changes nothing: both textures already hold its next state.
+// Whether this invocation has work.
 fn begin_strip(id: vec3u) -> bool {
     let index = invocation(id);
-    let tile = index >> (arguments.strip_bits + 2u);
-    if tile >= arguments.slot_count || is_halted() {
+    let part = index & (arguments.invocations_per_tile - 1u);
+    let slot = slot_to_step(index >> (arguments.strip_bits + 2u), part == 0u);
+    if slot == 0u {
         return false;
     }
-    let slot = arguments.first_slot + tile;
-    if max(atomicLoad(&awake_until[slot]), tiles[slot].woken_until) < arguments.pass_number {
-        return false;
-    }
-    let rows = TILE >> arguments.strip_bits;
+    let rows = i32(TILE >> arguments.strip_bits);
     strip.slot = slot;
-    strip.column = i32(index & 3u);
-    strip.top = (i32(index >> 2u) * rows) & (TILE - 1);
+    strip.column = i32(part % ROW_TEXELS);
+    strip.top = i32(part / ROW_TEXELS) * rows;
     strip.end = strip.top + rows;
-    strip.slots = Around(neighbour_row(slot, 0u), neighbour_row(slot, 3u), neighbour_row(slot, 6u));
-    if BORDERED {
-        strip.borders = Around(border_row(slot, 0u), border_row(slot, 3u), border_row(slot, 6u));
+    strip.slots = slots_around(slot);
+    if HAS_BORDER {
+        strip.borders = Around(borders_of(strip.slots.above), borders_of(strip.slots.level), borders_of(strip.slots.below));
     }
-    let edges = vec4i((vec4u(tiles[slot].edges) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u));
-    strip.board_columns = first_cells(edges.z - 16 * strip.column) & ~first_cells(edges.x - 16 * strip.column);
+    let edges = board_edges(slot);
+    strip.board_columns = columns(edges.x - 16 * strip.column, edges.z - 16 * strip.column);
     strip.board_top = edges.y;
     strip.board_end = edges.w;
-    changes = Changes(vec4u(), TILE, 0);
+    changes = Changes(vec4u(), i32(TILE), 0);
     return true;
 }
 
 fn pick(around: Around, column: i32, y: i32) -> u32 {
-    let row = select(select(around.level, around.below, y >= TILE), around.above, y < 0);
+    let row = tiles_at_row(around, y);
     return select(select(row.y, row.z, column >= 4), row.x, column < 0);
 }
 
 // The cells so many texels to the right of the strip, in a row that is counted from the tile's top.
 fn load(right: i32, y: i32) -> vec4u {
     let column = strip.column + right;
-    let index = u32(4 * (y & (TILE - 1)) + (column & 3));
-    var cells = textureLoad(source, texel_at(pick(strip.slots, column, y), index), 0);
-    if BORDERED {
+    let place = vec2u(u32(column) % ROW_TEXELS, u32(y) % TILE);
+    var cells = load_texel(atlas, locate(atlas, pick(strip.slots, column, y)) + vec3u(place, 0u));
+    if HAS_BORDER {
         let border = pick(strip.borders, column, y);
         if border != 0u {
-            cells |= border_cells[(border - 1u) * TEXELS_A_TILE + index];
+            cells |= border_texels[(border - 1u) * SLOT_TEXELS + place.y * ROW_TEXELS + place.x];
         }
     }
     return cells;
@@ -106,7 +89,7 @@ fn load(right: i32, y: i32) -> vec4u {
 
 fn finish_row(y: i32, before: vec4u, after: vec4u) {
     let on_board = select(vec4u(), strip.board_columns, y >= strip.board_top && y < strip.board_end);
-    textureStore(destination, texel_at(strip.slot, u32(4 * y + strip.column)), after & on_board);
+    store_texel(locate(atlas, strip.slot) + vec3u(u32(strip.column), u32(y), 0u), after & on_board);
     let difference = (before ^ after) & on_board;
     let has_changed = any_set(difference);
     changes.columns |= difference;
@@ -115,22 +98,10 @@ fn finish_row(y: i32, before: vec4u, after: vec4u) {
 }
 
 fn end_strip() {
-    if !any_set(changes.columns) {
-        return;
-    }
-    let across = span(changes.columns) + 16 * strip.column;
-    let first = (vec2i(across.x, changes.top) + TILE - arguments.rule.reach) >> vec2u(6u);
-    let last = (vec2i(across.y, changes.bottom) + TILE + arguments.rule.reach) >> vec2u(6u);
-    var must_halt = BORDERED && tiles[strip.slot].lacks_tile_across_seam != 0u;
-    for (var y = first.y; y <= last.y; y++) {
-        for (var x = first.x; x <= last.x; x++) {
-            let slot = pick(strip.slots, 4 * (x - 1), TILE * (y - 1));
-            must_halt = must_halt || slot == MISSING;
-            // Every writer in a pass stores the same number.
-            atomicStore(&awake_until[slot], arguments.wakes_until);
-        }
-    }
-    if must_halt {
-        atomicStore(&status.halted_after, arguments.pass_number);
+    if any_set(changes.columns) {
+        let across = span(changes.columns) + TEXEL_CELLS * u32(strip.column);
+        let near = neighbours_near(across, vec2u(vec2i(changes.top, changes.bottom)), u32(rule().reach));
+        wake_neighbours_for(strip.slot, near, arguments.pass_number + 1u);
+        note_change(strip.slot, near);
     }
 }

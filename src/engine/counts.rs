@@ -91,16 +91,14 @@ impl Counts {
     pub(crate) fn fill_from(&mut self, cells: &Cells, view: View, rule: &Rule) -> Result<(), EngineError> {
         let size = self.prepare(view, (2 * view.scale).saturating_sub(31))?;
         let counts = cells.counts(view, self.unit_shift);
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * view.width), rows_per_image: None };
-        self.gpu.queue.write_texture(self.texture.as_image_copy(), bytemuck::cast_slice(&counts), layout, size);
+        let mut encoder = self.gpu.encoder("counts");
+        self.gpu.record_texture_upload(&mut encoder, &self.texture, size, bytemuck::cast_slice(&counts))?;
         if rule.states() > 2 {
             let colours = cells.colours(view, &rule.palette().colours);
             let texture = self.prepare_colours()?.clone();
-            self.gpu.queue.write_texture(texture.as_image_copy(), colours.as_flattened(), layout, size);
+            self.gpu.record_texture_upload(&mut encoder, &texture, size, colours.as_flattened())?;
         }
-        // Submitted now, or the uploads would pile up while nothing is drawn.
-        self.gpu.flush()
+        self.gpu.run(encoder)
     }
 }
 

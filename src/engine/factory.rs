@@ -4,7 +4,7 @@ use super::auto::AutoEngine;
 use super::contract::{Engine, EngineKind};
 use super::cpu::CpuEngine;
 use super::error::EngineError;
-use super::gpu_engine::GpuEngine;
+use super::gpu::GpuEngine;
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
 use super::setup::EngineSetup;

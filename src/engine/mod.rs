@@ -1,7 +1,6 @@
 //! The engines that advance cells, behind one contract: [`Engine`].
 
 mod auto;
-mod byte_gpu;
 mod circuit;
 mod contract;
 mod counts;
@@ -11,13 +10,13 @@ mod error;
 mod factory;
 mod frame;
 mod gpu;
-mod gpu_engine;
 mod hashlife;
 mod helpers;
 mod kernel_shape;
 mod reference;
 mod resources;
 mod setup;
+mod shader;
 
 pub use auto::AutoEngine;
 pub(crate) use auto::is_opening_a_gpu;
@@ -29,9 +28,10 @@ pub(crate) use device::{GpuWatch, catch_quietly, describe_adapter, list_adapters
 pub use error::EngineError;
 pub(crate) use error::format_bytes;
 pub(crate) use frame::Frame;
-pub use gpu_engine::{GpuEngine, shader_variants};
+pub use gpu::{GpuEngine, shader_variants};
 pub use hashlife::HashLife;
 pub use kernel_shape::KernelShape;
 pub use reference::ReferenceEngine;
 pub(crate) use resources::{flat_texture, pipeline_layout};
 pub use setup::EngineSetup;
+pub(crate) use shader::Shader;

@@ -1,5 +1,29 @@
 //! The wgpu descriptors that the engine and the renderer both need.
 
+pub(super) fn buffer(device: &wgpu::Device, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+}
+
+/// A zeroed buffer that kernels work on, and that can be copied to and from.
+pub(super) fn storage_buffer(device: &wgpu::Device, label: &str, size: u64) -> wgpu::Buffer {
+    buffer(
+        device,
+        label,
+        size,
+        wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+    )
+}
+
+pub(super) fn readback_buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+    buffer(device, "readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+}
+
+/// A zeroed buffer that is mapped for writing.
+pub(super) fn upload_buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+    let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
+    device.create_buffer(&wgpu::BufferDescriptor { label: Some("upload"), size, usage, mapped_at_creation: true })
+}
+
 /// A plain two-dimensional texture.
 pub(crate) fn flat_texture(
     device: &wgpu::Device,
@@ -31,17 +55,15 @@ pub(super) fn layered_texture(
     })
 }
 
-/// The layouts for one bind group with these bindings, numbered from 0.
+/// The layouts for one bind group with these numbered bindings.
 pub(crate) fn pipeline_layout(
     device: &wgpu::Device,
     label: &str,
     visibility: wgpu::ShaderStages,
-    bindings: impl Iterator<Item = wgpu::BindingType>,
+    bindings: impl Iterator<Item = (u32, wgpu::BindingType)>,
 ) -> (wgpu::BindGroupLayout, wgpu::PipelineLayout) {
-    let entries: Vec<_> = (0..)
-        .zip(bindings)
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
-        .collect();
+    let entries: Vec<_> =
+        bindings.map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }).collect();
     let group =
         device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries });
     let pipeline = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -1,6 +1,6 @@
 //! Random cells that are the same on every engine and machine.
 //!
-//! `shaders/soup.wgsl` is the GPU's twin of this file. Changing either changes what a seed means.
+//! `shaders/common/soup.wgsl` is the GPU's twin of this file. Changing either changes what a seed means.
 
 use super::{Cancelled, Cells, LEAF_LEVEL, Leaf, Node, Progress, Rect};
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::ViewMode;
 use super::theme::Colour;
-use crate::engine::Gpu;
+use crate::engine::{Gpu, Shader};
 
 pub(super) const TONE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Every tenth grid line is stronger.
@@ -19,26 +19,24 @@ pub(super) enum Variant {
 
 impl Variant {
     fn source(self) -> String {
-        let (constants, body) = match self {
+        let shader = match self {
             Self::Tone { view, merged, far_out } => {
-                let views = ViewMode::ALL
-                    .map(|view| format!("const {} = {};\n", view.to_string().to_uppercase(), view as u8))
-                    .concat();
-                let own = format!(
-                    "const VIEW = {};\nconst MERGED = {}i;\nconst FAR_OUT = {far_out};\n",
-                    view as u8,
-                    1 + u8::from(merged)
-                );
-                (views + &own, include_str!("../../shaders/tone.wgsl"))
+                let name_view =
+                    |shader: Shader, view: ViewMode| shader.constant(&view.to_string().to_uppercase(), view as u8);
+                ViewMode::ALL
+                    .into_iter()
+                    .fold(Shader::new("draw/tone"), name_view)
+                    .constant("VIEW", view as u8)
+                    .constant("MERGED", if merged { "2i" } else { "1i" })
+                    .constant("FAR_OUT", far_out)
             }
-            Self::Board { blends_levels, has_colours, is_hexagonal, .. } => {
-                let switches =
-                    [("BLENDS_LEVELS", blends_levels), ("HAS_COLOURS", has_colours), ("HEXAGONS", is_hexagonal)];
-                let switches = switches.map(|(name, is_on)| format!("const {name} = {is_on};\n")).concat();
-                (format!("const MAJOR_LINES = {MAJOR_LINES}.0;\n{switches}"), include_str!("../../shaders/board.wgsl"))
-            }
+            Self::Board { blends_levels, has_colours, is_hexagonal, .. } => Shader::new("draw/board")
+                .constant("MAJOR_LINES", format_args!("{MAJOR_LINES}.0"))
+                .constant("BLENDS_LEVELS", blends_levels)
+                .constant("HAS_COLOURS", has_colours)
+                .constant("HEXAGONS", is_hexagonal),
         };
-        constants + include_str!("../../shaders/fullscreen.wgsl") + body
+        shader.source()
     }
 }
 
@@ -127,8 +125,12 @@ fn compile(device: &wgpu::Device, variant: Variant, textures: &[&wgpu::Texture])
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     });
-    let (_, layout) =
-        crate::engine::pipeline_layout(device, "board", wgpu::ShaderStages::FRAGMENT, fixed.into_iter().chain(sampled));
+    let (_, layout) = crate::engine::pipeline_layout(
+        device,
+        "board",
+        wgpu::ShaderStages::FRAGMENT,
+        (0..).zip(fixed.into_iter().chain(sampled)),
+    );
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("board"),
         source: wgpu::ShaderSource::Wgsl(variant.source().into()),

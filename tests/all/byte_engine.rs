@@ -76,7 +76,7 @@ fn light_ship() -> Cells {
 
 #[test]
 fn every_rule_of_range_one_matches_the_reference_on_the_plane_and_on_a_board() {
-    let all = [Family::Generations, Family::Marked, Family::File].into_iter().flat_map(rules);
+    let all = [Family::Marked, Family::File].into_iter().flat_map(rules);
     for (index, rule) in all.enumerate() {
         let seed = seed() + index as u64;
         assert_matches_reference(EngineKind::Gpu, &rule, seed);
@@ -168,7 +168,7 @@ fn tiles_that_life_has_left_are_used_again() {
 
 #[test]
 fn one_submission_holds_many_generations_at_a_dispatch_each_or_two_with_a_border() {
-    for (board, dispatches) in [("P100,100", 42), ("T128,128", 42), ("T100,100", 82)] {
+    for (board, dispatches) in [("P100,100", 41), ("T128,128", 41), ("T100,100", 81)] {
         let (mut engine, _) = engine_and_oracle(soup(Rect::centred(100, 100), 0.5, 1), &on(&rule(BOSCO), board));
         engine.advance_toward(40, Duration::MAX).unwrap();
         let traffic = engine.gpu_traffic().unwrap();

@@ -13,8 +13,7 @@ use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_gen
 use crate::engine::counts::Counts;
 use crate::engine::cpu::CpuEngine;
 use crate::engine::error::EngineError;
-use crate::engine::gpu::{SLOT_BYTES, TILE_LEVEL};
-use crate::engine::gpu_engine::GpuEngine;
+use crate::engine::gpu::{GpuEngine, SLOT_BYTES, TILE_LEVEL};
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 

@@ -2,7 +2,7 @@
 
 use crate::engine::contract::Engine;
 use crate::engine::cpu::CpuEngine;
-use crate::engine::gpu_engine::GpuEngine;
+use crate::engine::gpu::GpuEngine;
 use crate::engine::hashlife::HashLife;
 use crate::engine::setup::EngineSetup;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::engine::error::EngineError;
 
 /// The storage buffers that a kernel can have bound.
-pub(in crate::engine) const STORAGE_BUFFERS: u32 = 6;
+const STORAGE_BUFFERS: u32 = 7;
 /// Of the memory that the system has set aside for this program on the adapter.
 const MOST_PERCENT_OF_MEMORY: u8 = 95;
 /// The kernel's own drivers, NVIDIA's, Windows' for its Linux, and Arm's.

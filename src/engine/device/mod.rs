@@ -4,18 +4,19 @@ mod adapters;
 #[cfg(test)]
 mod faults;
 mod panics;
+mod uploads;
 
 use std::any::Any;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-pub(super) use adapters::STORAGE_BUFFERS;
 use adapters::open_best;
 pub(crate) use adapters::{describe_adapter, list_adapters};
 pub(crate) use panics::{catch_quietly, silence_caught_panics};
 
 use super::error::EngineError;
+use super::resources::readback_buffer;
 
 /// Beside a window, a wait looks at the device after a sixteenth of the time so far, within these limits.
 const POLL_INTERVALS: [Duration; 2] = [Duration::from_micros(20), Duration::from_micros(500)];
@@ -209,19 +210,21 @@ impl Gpu {
         }
     }
 
-    fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex, EngineError> {
+    fn submit(&self, encoders: Vec<wgpu::CommandEncoder>) -> Result<wgpu::SubmissionIndex, EngineError> {
         self.check()?;
-        self.guard(|| self.without_submissions(|| self.queue.submit([encoder.finish()])))
+        self.guard(|| {
+            self.without_submissions(|| self.queue.submit(encoders.into_iter().map(wgpu::CommandEncoder::finish)))
+        })
     }
 
     /// Submits the commands and waits until the device has finished them.
     pub(crate) fn run(&self, encoder: wgpu::CommandEncoder) -> Result<(), EngineError> {
         let (sender, finished) = channel();
         encoder.on_submitted_work_done(move || sender.send(()).unwrap_or_default());
-        self.wait(self.submit(encoder)?, &finished)
+        self.wait(self.submit(vec![encoder])?, &finished)
     }
 
-    /// Sends what has been written to the queue, and frees what has been destroyed.
+    /// Frees what has been destroyed.
     pub(crate) fn flush(&self) -> Result<(), EngineError> {
         self.run(self.encoder("flush"))
     }
@@ -239,20 +242,22 @@ impl Gpu {
         buffer: &wgpu::Buffer,
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, EngineError> {
-        self.finish_reading(self.submit_to_read(encoder, buffer.clone())?, take)
+        self.finish_reading(self.submit_to_read(vec![encoder], buffer.clone())?, take)
     }
 
     /// Submits commands that fill `buffer`, and does not wait for them.
     pub(super) fn submit_to_read(
         &self,
-        encoder: wgpu::CommandEncoder,
+        encoders: Vec<wgpu::CommandEncoder>,
         buffer: wgpu::Buffer,
     ) -> Result<Reading, EngineError> {
         #[cfg(test)]
-        let encoder = if self.faults.drops_submission() { self.encoder("dropped") } else { encoder };
+        let encoders = if self.faults.drops_submission() { vec![self.encoder("dropped")] } else { encoders };
         let (sender, mapped) = channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        Ok(Reading { submission: self.submit(encoder)?, buffer, mapped: Mutex::new(mapped) })
+        if let Some(last) = encoders.last() {
+            last.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        }
+        Ok(Reading { submission: self.submit(encoders)?, buffer, mapped: Mutex::new(mapped) })
     }
 
     /// Waits for the buffer, and hands its bytes to `take`.
@@ -264,15 +269,7 @@ impl Gpu {
     }
 
     pub(crate) fn readback_buffer(&self, size: u64) -> Result<wgpu::Buffer, EngineError> {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        self.allocate(|device| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("readback"),
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
-        })
+        self.allocate(|device| readback_buffer(device, size))
     }
 
     pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {

@@ -1,27 +1,28 @@
-//! The engine's contract, met with the parts beside this file.
+//! The engine's contract, met by the host with the program that suits each rule.
 
+use std::iter::successors;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::family::Family;
-use super::layout::Room;
-use super::pass::Passes;
-use super::shape::Shape;
-use super::stepper::Stepper;
-use super::tile::{TILE_BYTES, TILE_LEVEL, Tile};
-use super::tiles::{Tiles, unless_lack_of_memory};
-use super::{measure, self_check, transfer};
+use super::bits::{BitProgram, Shape};
+use super::bytes::ByteProgram;
+use super::host::{self, Passes, Program, Room, Scheduler, Tiles, Tuning, unless_lack_of_memory};
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, live_state, reload_under};
 use crate::engine::counts::Counts;
+use crate::engine::device::Gpu;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
-use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
+use crate::engine::shader::Shader;
+use crate::life::{Blend, Cells, LEAF_LEVEL, Node, Progress, Rect, Rule, Seed, Start, View};
 
-/// Runs cells as bit planes on any board, at a cost that follows the activity.
-pub(in crate::engine) struct BitEngine {
-    rule: Rule,
-    family: Family,
+/// Runs any rule but the longest ranges on any board on the GPU, at a cost that follows the activity.
+pub struct GpuEngine {
+    gpu: Gpu,
+    tuning: Tuning,
+    shape: Shape,
+    memory_limit: u64,
     tiles: Tiles,
-    stepper: Stepper,
+    scheduler: Scheduler,
     /// With the generation that it describes.
     summary: Option<(u64, Summary)>,
     /// That of the stepping since the last load.
@@ -29,25 +30,49 @@ pub(in crate::engine) struct BitEngine {
     warm_up: Duration,
 }
 
-impl BitEngine {
-    /// Whether it may be given this rule.
-    pub(in crate::engine) fn runs(rule: &Rule) -> bool {
-        Family::of(rule).is_some()
-    }
+/// The one place that decides how a rule runs.
+fn program_for(rule: &Rule, tuning: Tuning, shape: Shape) -> Result<Arc<dyn Program>, EngineError> {
+    Ok(match BitProgram::new(rule, tuning, shape) {
+        Some(program) => Arc::new(program),
+        None => Arc::new(ByteProgram::new(rule, tuning)?),
+    })
+}
 
+/// Every kernel that the engine may use for this rule, on any adapter and after any fall-back.
+pub(super) fn shaders_for(rule: &Rule) -> Vec<Shader> {
+    let presets = [
+        (Tuning::SOFTWARE, Shape::SOFTWARE),
+        (Tuning::HARDWARE, Shape::HARDWARE),
+        (Tuning::HARDWARE, Shape::WIDE_HARDWARE),
+    ];
+    let first_choices = presets.map(|(tuning, shape)| program_for(rule, tuning, shape).ok());
+    let programs = first_choices.into_iter().flat_map(|first| successors(first, |program| program.simpler()));
+    programs.flat_map(|program| host::shaders_of(program.as_ref())).collect()
+}
+
+/// The source of every kernel that the engine may use for this rule, on any adapter.
+pub fn shader_variants(rule: &Rule) -> Vec<String> {
+    shaders_for(rule).iter().map(Shader::source).collect()
+}
+
+impl GpuEngine {
     /// An empty engine on the setup's GPU.
-    pub(in crate::engine) fn new(setup: &EngineSetup) -> Result<Self, EngineError> {
+    pub fn new(setup: &EngineSetup) -> Result<Self, EngineError> {
         let gpu = setup.gpu()?;
         let has_own_memory = gpu.adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu;
         let memory_limit =
             if has_own_memory { setup.memory_limit.unwrap_or(u64::MAX) } else { setup.main_memory_limit() };
+        let tuning = Tuning::new(&gpu, setup.kernel);
         let shape = Shape::new(&gpu, setup.kernel);
         log::debug!("a GPU engine with {shape:?}");
+        let tiles = Tiles::new(&gpu, program_for(&Rule::default(), tuning, shape)?, memory_limit)?;
         Ok(Self {
-            rule: Rule::default(),
-            family: Family::TwoStates,
-            tiles: Tiles::new(&gpu, shape, memory_limit, &Rule::default())?,
-            stepper: Stepper::new(0),
+            gpu,
+            tuning,
+            shape,
+            memory_limit,
+            scheduler: Scheduler::new(&tiles, 0),
+            tiles,
             summary: None,
             traffic: GpuTraffic::default(),
             warm_up: Duration::ZERO,
@@ -55,23 +80,23 @@ impl BitEngine {
     }
 
     /// The tiles in use, live or about to be reached.
-    pub(in crate::engine) fn tile_count(&self) -> usize {
-        self.tiles.table.len()
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
     }
 
     /// The tiles that the last pass had to step.
-    pub(in crate::engine) fn awake_tile_count(&self) -> usize {
-        self.stepper.awake() as usize
+    pub fn awake_tile_count(&self) -> usize {
+        self.scheduler.awake() as usize
     }
 
     /// The tiles that had live cells at the last survey.
     pub(in crate::engine) fn live_tile_count(&self) -> usize {
-        self.tiles.table.live_count()
+        self.tiles.live_count()
     }
 
     /// The memory that the tiles take.
     pub(in crate::engine) fn bytes(&self) -> u64 {
-        self.tiles.atlas.bytes()
+        self.tiles.bytes()
     }
 
     /// The time that has gone on compiling and checking kernels since the last call. It says nothing of their speed.
@@ -81,35 +106,38 @@ impl BitEngine {
 
     /// Makes the summaries current. In the middle of a pass they may be so already.
     fn survey(&mut self) -> Result<(), EngineError> {
-        self.tiles.atlas.gpu.check()?;
+        self.gpu.check()?;
         if !self.tiles.is_surveyed() {
-            self.stepper.abandon_pass();
+            self.scheduler.abandon_pass();
         }
         self.tiles.survey()
+    }
+
+    fn program_for(&self, rule: &Rule) -> Result<Arc<dyn Program>, EngineError> {
+        if rule == self.rule() { Ok(self.tiles.program.clone()) } else { program_for(rule, self.tuning, self.shape) }
+    }
+
+    fn set_program(&mut self, program: Arc<dyn Program>) {
+        self.tiles.set_program(program);
+        self.scheduler.wake_everything();
     }
 
     /// The next passes towards a generation that is so far off, on a kernel that this driver gets right.
     fn sound_passes(&mut self, left: u64) -> Result<Passes, EngineError> {
         let began = Instant::now();
         loop {
-            let atlas = &self.tiles.atlas;
-            let passes = Passes::new(&self.rule, self.family, &atlas.shape, left);
-            let generation = self.generation();
-            let is_sound = |generation| self_check::is_sound(atlas, &self.rule, &passes, generation);
-            let verdict =
-                is_sound(generation).and_then(|first| Ok(first && is_sound(generation + u64::from(passes.length))?));
-            let failure = match verdict {
+            let passes = self.tiles.program.passes(left);
+            let failure = match host::is_sound(&self.tiles, &passes, self.generation()) {
                 Ok(true) => {
                     self.warm_up += began.elapsed();
                     return Ok(passes);
                 }
-                Ok(false) => EngineError::Untrustworthy(atlas.gpu.name()),
+                Ok(false) => EngineError::Untrustworthy(self.gpu.name()),
                 Err(not_compiled @ EngineError::NoAdapter(_)) => not_compiled,
                 Err(error) => return Err(error),
             };
-            self.tiles.atlas.shape = atlas.shape.simpler().ok_or(failure)?;
-            log::warn!("falling back to a simpler kernel: {:?}", self.tiles.atlas.shape);
-            self.stepper.wake_everything();
+            self.set_program(self.tiles.program.simpler().ok_or(failure)?);
+            log::warn!("falling back from {} to a simpler kernel", passes.kernel.name);
         }
     }
 
@@ -120,7 +148,7 @@ impl BitEngine {
             let passes = self.sound_passes(left)?;
             let goal = target - left % u64::from(passes.length);
             let is_first = self.generation() == first_generation;
-            self.stepper.advance(&mut self.tiles, &passes, goal, is_first)?;
+            self.scheduler.advance(&mut self.tiles, &passes, goal, is_first)?;
             if self.generation() < goal || self.tiles.pace.is_time_up() {
                 break;
             }
@@ -129,61 +157,51 @@ impl BitEngine {
     }
 }
 
-fn family_of(rule: &Rule) -> Result<Family, EngineError> {
-    Family::of(rule).ok_or_else(|| EngineError::Unsupported(format!("the rule {rule} does not run as bit planes")))
-}
-
-impl Engine for BitEngine {
+impl Engine for GpuEngine {
     fn kind(&self) -> EngineKind {
         EngineKind::Gpu
     }
 
     fn rule(&self) -> &Rule {
-        &self.rule
+        self.tiles.program.rule()
     }
 
     fn generation(&self) -> u64 {
-        self.stepper.generation()
+        self.scheduler.generation()
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         check_generation(start.generation)?;
-        let family = family_of(&start.rule)?;
+        let program = self.program_for(&start.rule)?;
         let board = start.rule.board();
         let (soup, cells) = match &start.seed {
             Seed::Soup(soup) => (soup.within(board.area()).filter(|soup| soup.threshold() > 0), Cells::default()),
             Seed::Cells(cells) => (None, start.rule.admitted(cells)),
         };
-        let live = soup.map_or(cells.count_squares(TILE_LEVEL), |soup| Tile::count_over(soup.area));
-        let atlas = &self.tiles.atlas;
-        let planes = family.planes();
-        Room { planes, ..atlas.room.clone() }.layout_for(live + 1)?;
+        let grid = program.packing().grid;
+        let live = soup.map_or(cells.count_squares(grid.level), |soup| grid.count_over(soup.area));
+        Room::new(&self.gpu, program.as_ref(), self.memory_limit).check_tiles(live)?;
 
-        let empty = || Tiles::new(&atlas.gpu, atlas.shape, atlas.room.memory_limit, &start.rule);
+        let empty = || Tiles::new(&self.gpu, program.clone(), self.memory_limit);
         let mut tiles = empty()?;
-        if planes == atlas.room.planes {
+        let old = &self.tiles.program;
+        if (program.packing(), program.cost()) == (old.packing(), old.cost()) {
             tiles.pace = self.tiles.pace.clone();
         }
         // The old textures go before the new ones come, and a failure leaves an empty board.
         self.tiles = empty()?;
-        self.rule = start.rule.clone();
-        self.family = family;
-        self.stepper = Stepper::new(start.generation);
+        self.scheduler = Scheduler::new(&tiles, start.generation);
         self.summary = None;
         self.traffic = GpuTraffic::default();
-        tiles.atlas.gpu.flush()?;
+        self.gpu.flush()?;
         match soup {
-            Some(soup) => transfer::load_soup(&mut tiles, soup, progress)?,
-            None => transfer::load_cells(&mut tiles, &cells, progress)?,
+            Some(soup) => host::load_soup(&mut tiles, soup, progress)?,
+            None => host::load_cells(&mut tiles, &cells, progress)?,
         }
         tiles.survey()?;
-        tiles.provide_small_board().or_else(unless_lack_of_memory)?;
         self.tiles = tiles;
         // Cells that fit can be looked at, even if there is no room to step them.
-        match self
-            .tiles
-            .prepare_for_passes(Passes::new(&self.rule, self.family, &self.tiles.atlas.shape, 1).border_depth)
-        {
+        match self.tiles.prepare_after_load() {
             Err(EngineError::OutOfRange(_)) => Ok(()),
             outcome => outcome.or_else(unless_lack_of_memory),
         }
@@ -191,73 +209,71 @@ impl Engine for BitEngine {
 
     fn advance_toward(&mut self, target: u64, budget: Duration) -> Result<(), EngineError> {
         check_generation(target)?;
-        let before = *self.tiles.atlas.traffic();
+        let before = self.tiles.traffic();
         self.tiles.pace.begin(budget);
         let outcome = self.step_toward(target);
-        self.traffic = self.traffic.plus(self.tiles.atlas.traffic().since(before));
+        self.traffic = self.traffic.plus(self.tiles.traffic().since(before));
         outcome
     }
 
     fn erase_and_blend(&mut self, erased: &Cells, cells: &Cells, blend: Blend) -> Result<(), EngineError> {
-        self.stepper.abandon_pass();
+        self.scheduler.abandon_pass();
         self.summary = None;
-        let written = transfer::edit(&mut self.tiles, erased, &self.rule.admitted(cells), blend);
-        self.stepper.note_edit(*written.as_ref().unwrap_or(&0));
+        let admitted = self.rule().admitted(cells);
+        let written = host::edit(&mut self.tiles, erased, &admitted, blend);
+        self.scheduler.note_edit(*written.as_ref().unwrap_or(&0));
         written.map(drop)
     }
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
         self.survey()?;
-        transfer::download(&mut self.tiles, area)
+        host::download(&mut self.tiles, area)
     }
 
     fn copy_bytes(&self) -> u64 {
-        // A board that has all its tiles is not surveyed as it runs, so any of them may be live by now.
-        let is_unknown = self.tiles.table.is_complete() && !self.tiles.is_surveyed();
-        let live =
-            if is_unknown { self.live_tile_count().max(self.awake_tile_count()) } else { self.live_tile_count() };
-        // Four leaves and the nodes above them.
-        live as u64 * (2700 + u64::from(self.tiles.atlas.room.planes - 1) * TILE_BYTES)
+        let awake = if self.tiles.is_live_count_stale() { self.awake_tile_count() } else { 0 };
+        let leaves = self.live_tile_count().max(awake) << (2 * (self.tiles.program.packing().grid.level - LEAF_LEVEL));
+        // A leaf has a plane of its non-zero cells and one for each binary digit of the state, and a share of the nodes above it.
+        let planes = 1 + u64::from((self.rule().states() - 1).next_power_of_two().ilog2());
+        leaves as u64 * (Node::BYTES * 4 / 3 + planes * Node::ROWS_BYTES)
     }
 
     fn state_counts(&mut self) -> Result<Vec<(u8, u128)>, EngineError> {
-        if self.rule.states() == 2 {
+        if self.rule().states() == 2 {
             return Ok(live_state(self.summary()?.population));
         }
         self.survey()?;
-        measure::state_counts(&self.tiles)
+        host::state_counts(&self.tiles)
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
-        self.tiles.atlas.gpu.check()?;
+        self.gpu.check()?;
         if let Some((_, summary)) = self.summary.filter(|(generation, _)| *generation == self.generation()) {
             return Ok(summary);
         }
         self.survey()?;
-        let summary = measure::summary(&self.tiles)?;
+        let summary = host::summary(&self.tiles)?;
         self.summary = Some((self.generation(), summary));
         Ok(summary)
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
-        let family = family_of(rule)?;
-        let holds_the_same = family.planes() == self.family.planes() && rule.states() >= self.rule.states();
-        if rule.board() != self.rule.board() || !holds_the_same {
+        let program = self.program_for(rule)?;
+        let layout_of = |program: &dyn Program| (program.packing(), program.sight(), program.rule().board());
+        if layout_of(program.as_ref()) != layout_of(self.tiles.program.as_ref()) || rule.states() < self.rule().states()
+        {
             return reload_under(self, rule);
         }
-        self.rule = rule.clone();
-        self.family = family;
-        self.tiles.colours = None;
-        self.stepper.wake_everything();
+        self.set_program(program);
         Ok(())
     }
 
     fn draw(&mut self, view: View, counts: &mut Counts) -> Result<(), EngineError> {
         // In the middle of a pass, summaries a few generations old are better than starting it over.
-        if !self.stepper.is_mid_pass() {
+        if !self.scheduler.is_mid_pass() {
             self.survey()?;
         }
-        measure::draw(&mut self.tiles, &self.rule, view, counts)
+        host::draw(&mut self.tiles, view, counts)
     }
 
     fn gpu_traffic(&self) -> Option<GpuTraffic> {

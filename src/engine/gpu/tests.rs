@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
-use super::BitEngine;
+use super::GpuEngine;
+use super::engine::shaders_for;
 use crate::engine::{Engine, EngineError, EngineSetup, Gpu, HashLife, ReferenceEngine};
 use crate::life::{Blend, Cells, Point, Progress, Rect, Seed, Soup, Start};
 
+/// Life, as a rule that runs on bytes.
+const LIFE_ON_BYTES: &str = "R1,C0,S2-3,B3";
 const PRESETS: [&str; 2] = ["preset=software", "preset=hardware"];
 
-fn engine_on(gpu: &Gpu, kernel: &str) -> Result<BitEngine, EngineError> {
+fn engine_on(gpu: &Gpu, kernel: &str) -> Result<GpuEngine, EngineError> {
     let mut setup = EngineSetup::default().with_gpu(gpu.clone());
     setup.kernel = kernel.parse().unwrap();
-    BitEngine::new(&setup)
+    GpuEngine::new(&setup)
 }
 
 fn soup(area: Rect, rule: &str) -> Start {
@@ -27,7 +30,7 @@ fn loaded<E: Engine>(mut engine: E, start: &Start) -> E {
     engine
 }
 
-fn assert_exact(engine: &mut BitEngine, oracle: &mut dyn Engine) {
+fn assert_exact(engine: &mut GpuEngine, oracle: &mut dyn Engine) {
     oracle.advance(engine.generation() - oracle.generation()).unwrap();
     assert_eq!(engine.cells(Rect::WORLD).unwrap(), oracle.cells(Rect::WORLD).unwrap());
     assert_eq!(engine.summary().unwrap(), oracle.summary().unwrap());
@@ -35,12 +38,21 @@ fn assert_exact(engine: &mut BitEngine, oracle: &mut dyn Engine) {
 
 /// Steps, with the driver's fault, and gives the outcome.
 fn run_miscompiled(preset: &str, fault: fn(&str, String) -> String) -> Result<(), EngineError> {
+    run_miscompiled_from(&small_soup(), 50, preset, fault)
+}
+
+fn run_miscompiled_from(
+    start: &Start,
+    generations: u64,
+    preset: &str,
+    fault: fn(&str, String) -> String,
+) -> Result<(), EngineError> {
     let gpu = Gpu::open(None).unwrap();
     gpu.faults.miscompile.set(fault).unwrap();
-    let mut engine = loaded(engine_on(&gpu, preset).unwrap(), &small_soup());
-    let outcome = engine.advance(50);
-    assert_eq!(engine.generation(), if outcome.is_ok() { 50 } else { 0 });
-    assert_exact(&mut engine, &mut loaded(ReferenceEngine::default(), &small_soup()));
+    let mut engine = loaded(engine_on(&gpu, preset).unwrap(), start);
+    let outcome = engine.advance(generations);
+    assert_eq!(engine.generation(), if outcome.is_ok() { generations } else { 0 });
+    assert_exact(&mut engine, &mut loaded(ReferenceEngine::default(), start));
     outcome
 }
 
@@ -81,6 +93,39 @@ fn a_driver_that_gets_no_kernel_right_never_touches_the_cells() {
     }
 }
 
+#[test]
+fn a_byte_kernel_that_is_wrong_gives_way_to_a_plain_one_or_never_touches_the_cells() {
+    fn blind_to_the_left(source: String) -> String {
+        source.replace("row.x, column < 0", "0u, column < 0")
+    }
+    let run = |rule: &str, fault| run_miscompiled_from(&soup(Rect::centred(14, 14), rule), 3, "", fault);
+    for rule in [LIFE_ON_BYTES, "R9,C0,S2-30,B20-30,NC", "LifeSuper", "WireWorld"] {
+        let fell_back =
+            run(rule, |name, source| if name.contains("Plain") { source } else { blind_to_the_left(source) });
+        assert_eq!(fell_back, Ok(()), "{rule}");
+        let wrong = run(rule, |_, source| blind_to_the_left(source));
+        assert!(matches!(wrong, Err(EngineError::Untrustworthy(_))), "{rule}: {wrong:?}");
+    }
+    let no_border = run("LifeSuper:T30,30", |_, source| source.replace("HAS_BORDER = true", "HAS_BORDER = false"));
+    assert!(matches!(no_border, Err(EngineError::Untrustworthy(_))), "{no_border:?}");
+    let broken = run(LIFE_ON_BYTES, |name, source| if name.starts_with("Step") { source + "nonsense" } else { source });
+    assert!(broken.unwrap_err().to_string().contains("cannot compile"));
+}
+
+#[test]
+fn every_shader_imports_all_the_names_that_it_uses() {
+    let rules =
+        ["B3/S23", "B3/S2-i34q", "345/2/4", "LifeHistory", "LifeSuper", "LifeInvestigator", "WireWorld", LIFE_ON_BYTES];
+    let shaders: Vec<_> = rules.iter().flat_map(|rule| shaders_for(&rule.parse().unwrap())).collect();
+    let modules: std::collections::BTreeMap<_, _> = shaders.iter().flat_map(|shader| shader.modules_alone()).collect();
+    assert!(modules.len() > 60, "{:?}", modules.keys());
+    for (name, source) in modules {
+        if let Err(error) = naga::front::wgsl::parse_str(&source) {
+            panic!("{name}: {}", error.emit_to_string(&source));
+        }
+    }
+}
+
 /// One call of a session that makes tiles come and go and the atlas grow.
 #[derive(Clone, Copy)]
 enum Call {
@@ -108,8 +153,18 @@ impl Call {
             |n: i64| [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(400 * n + x - 2900, y + 90));
         match self {
             Self::Load => engine.load(&soup(Rect::centred(12, 12), rule), &Progress::default()),
+            // A pass on bytes is one generation, and not sixteen.
+            Self::Advance(target) if rule.starts_with(LIFE_ON_BYTES) => {
+                engine.advance(target / 16 - engine.generation())
+            }
             Self::Advance(target) => engine.advance(target - engine.generation()),
             Self::Edit(Blend::Erase) => engine.edit(&Cells::filled(Rect::new(-3000, 100, 0, 300)), Blend::Erase),
+            // It takes two submissions, and the second must not fail after the first.
+            Self::Edit(Blend::Xor) => engine.erase_and_blend(
+                &Cells::filled(Rect::centred(9, 400)),
+                &(0..15).flat_map(glider).collect(),
+                Blend::Xor,
+            ),
             Self::Edit(blend) => engine.edit(&(0..15).flat_map(glider).collect(), blend),
             Self::Read => engine.cells(Rect::WORLD).and_then(|_| engine.summary()).map(drop),
         }
@@ -124,10 +179,19 @@ fn expected(rule: &str) -> Vec<Cells> {
 
 #[test]
 fn a_failed_allocation_at_each_place_in_turn_leaves_right_cells() {
+    assert_failed_allocations_leave_right_cells(["B3/S23", "B3/S23:T0,300"]);
+}
+
+#[test]
+fn a_failed_allocation_leaves_right_bytes() {
+    assert_failed_allocations_leave_right_cells([LIFE_ON_BYTES, "R1,C0,S2-3,B3:T7000,200"]);
+}
+
+fn assert_failed_allocations_leave_right_cells(rules: [&str; 2]) {
     let gpu = Gpu::open(None).unwrap();
     // The tile kernel takes a minute over this on a software adapter, so it has its turn in another run.
     let preset = &std::env::var("LIFESCOPE_TEST_KERNEL").unwrap_or_default();
-    for rule in ["B3/S23", "B3/S23:T0,300"] {
+    for rule in rules {
         let expected = expected(rule);
         let mut refusals = 0;
         for nth in 1.. {
@@ -156,13 +220,12 @@ fn a_failed_allocation_at_each_place_in_turn_leaves_right_cells() {
 
 #[test]
 fn a_zeroed_readback_at_any_place_is_a_lost_device_and_never_wrong_cells() {
-    for preset in PRESETS {
+    for (preset, rule) in [(PRESETS[0], "B3/S23"), (PRESETS[1], "B3/S23"), (PRESETS[1], LIFE_ON_BYTES)] {
         for nth in 1.. {
             let gpu = Gpu::open(None).unwrap();
             let mut engine = engine_on(&gpu, preset).unwrap();
             gpu.faults.dropped_submission.set(nth);
-            let outcome =
-                SESSION[..4].iter().chain([&Call::Read]).try_for_each(|call| call.make(&mut engine, "B3/S23"));
+            let outcome = SESSION[..4].iter().chain([&Call::Read]).try_for_each(|call| call.make(&mut engine, rule));
             if !gpu.faults.dropped_submission.has_gone_off() {
                 assert!(outcome.is_ok() && nth > 10, "{nth}");
                 break;
@@ -197,9 +260,14 @@ fn tiles_move_into_four_textures_when_one_would_be_too_large() {
 }
 
 #[test]
-fn every_plane_moves_into_four_textures() {
-    let start = soup(Rect::centred(30, 30), "345/2/4");
-    for (preset, largest, dots) in [(PRESETS[0], 600 << 10, 150), (PRESETS[1], 15 << 20, 3000)] {
+fn every_state_moves_into_four_textures() {
+    let cases = [
+        ("345/2/4", PRESETS[0], 600 << 10, 150),
+        ("345/2/4", PRESETS[1], 15 << 20, 3000),
+        ("LifeSuper", PRESETS[0], 600 << 10, 150),
+    ];
+    for (rule, preset, largest, dots) in cases {
+        let start = soup(Rect::centred(30, 30), rule);
         let gpu = Gpu::open(None).unwrap();
         gpu.faults.largest_allocation.set(largest).unwrap();
         let mut engine = loaded(engine_on(&gpu, preset).unwrap(), &start);
@@ -231,7 +299,7 @@ fn life_that_outruns_its_tiles_halts_the_passes_in_time() {
     // A ship at the speed of light.
     let ship: Cells = [(0, 0), (0, 1), (-1, -1), (-1, 2)].into_iter().map(|(x, y)| Point::new(x, y)).collect();
     for preset in PRESETS {
-        for rule in ["B2/S", "B2/S:T0,256", "B2/S:T0,200"] {
+        for rule in ["B2/S", "B2/S:T0,256", "B2/S:T0,200", "R1,C0,S,B2", "R1,C0,S,B2:T5000,200"] {
             let mut engine =
                 loaded(engine_on(&gpu, preset).unwrap(), &Start::new(ship.clone(), &rule.parse().unwrap(), 0));
             engine.advance_toward(2000, Duration::MAX).unwrap();
