@@ -40,11 +40,11 @@ const LONG_WATCH_EFFORT: u64 = 2_000_000;
 /// How far past a seam the far side is laid out, so that objects across it are whole.
 const SEAM_MARGIN: i64 = 96;
 /// A cell's place in the lists of pieces, labels and units.
-const BYTES_A_LISTED_CELL: u64 = 80;
+const BYTES_PER_LISTED_CELL: u64 = 80;
 /// A pattern of the library is run for this long, and a few periods, before it is compared with a gun or a puffer.
 const LIBRARY_WARM_UP: u64 = 512;
 /// The most that is set aside for freed memory. Larger blocks go straight back to the system.
-const MOST_KEPT_BYTES: u64 = 64 << 20;
+const MAX_KEPT_BYTES: u64 = 64 << 20;
 
 /// Why there is no census.
 #[derive(Debug, thiserror::Error)]
@@ -123,7 +123,7 @@ fn may_be(entry: &Entry, period: u64, rule: &Rule) -> bool {
 fn library_census(entry: &Entry, period: u64, room: Allowance, progress: &Progress) -> Result<Census, CensusError> {
     let rule = &entry.pattern.rule;
     let generation = LIBRARY_WARM_UP + 2 * period;
-    let mut engine = small_engine(rule, room.bytes.min(MOST_KEPT_BYTES))?;
+    let mut engine = small_engine(rule, room.bytes.min(MAX_KEPT_BYTES))?;
     engine.load(&Start::new(entry.pattern.cells.clone(), rule, 0), progress)?;
     advance_to(engine.as_mut(), generation, progress)?;
     let cells = engine.cells(Rect::WORLD)?;
@@ -137,14 +137,14 @@ pub(super) fn count(cells: &Cells, start: &Start, room: Allowance, progress: &Pr
     check_census_size(cells.population(), room.limit)?;
     let board = start.rule.board();
     // The allocator keeps some of the lists that have been outgrown.
-    let room = room.less((room.bytes / 5).min(MOST_KEPT_BYTES))?;
+    let room = room.less((room.bytes / 5).min(MAX_KEPT_BYTES))?;
     let laid_out = population_with_far_sides(cells, &start.rule) as u64;
     let cost = cost_of_a_cell(&start.rule);
     let most = MAX_POPULATION as u64 / cost;
     if start.rule.range() > 1 && laid_out > most {
         return Err(CensusError::TooManyForRange { cells: laid_out, most });
     }
-    let room = room.less(laid_out * BYTES_A_LISTED_CELL)?;
+    let room = room.less(laid_out * BYTES_PER_LISTED_CELL)?;
     let pieces = pieces(&with_far_sides(cells, &start.rule));
     let mut runner = Runner::new(start, room, progress);
     let mut best: Option<(Units, u64)> = None;
@@ -170,7 +170,7 @@ pub(crate) fn check_census_size(population: u128, memory_limit: u64) -> Result<(
     if population > MAX_POPULATION {
         return Err(CensusError::TooManyCells(population));
     }
-    Ok(Allowance::whole(memory_limit).check(population as u64 * BYTES_A_LISTED_CELL)?)
+    Ok(Allowance::whole(memory_limit).check(population as u64 * BYTES_PER_LISTED_CELL)?)
 }
 
 /// Refuses a rule whose objects cannot be run alone on an empty plane.

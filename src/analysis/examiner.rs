@@ -13,7 +13,7 @@ use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, HashLife};
 use crate::life::{Point, Progress, Rect, Rule, Transition};
 
 /// More than this does not make the examination of shapes any faster.
-const MOST_ENGINE_BYTES: u64 = 256 << 20;
+const MAX_ENGINE_BYTES: u64 = 256 << 20;
 
 /// A part that repeats when run alone.
 pub(super) struct Object {
@@ -44,7 +44,7 @@ impl Examiner {
     pub(super) fn new(rule: &Rule, parity: u64, watch: u64, room: Allowance) -> Result<Self, EngineError> {
         let room = room.part(3);
         Ok(Self {
-            engine: small_engine(rule, room.bytes.min(MOST_ENGINE_BYTES))?,
+            engine: small_engine(rule, room.bytes.min(MAX_ENGINE_BYTES))?,
             classifier: Classifier::new(rule),
             generation: parity + watch,
             watch,

@@ -22,7 +22,7 @@ const STATE_PARTS: u64 = 5;
 /// Roughly what a graphics driver takes to start and to compile the kernels.
 const DRIVER_BYTES: u64 = 256 << 20;
 /// How far ahead ash is checked for collisions where HashLife cannot leap there.
-const MOST_STEPS_AHEAD: u64 = 200_000;
+const MAX_STEPS_AHEAD: u64 = 200_000;
 /// A pattern in at most so many 64 x 64 squares is quick to step.
 const SMALL_SQUARES: u128 = 8;
 
@@ -340,7 +340,7 @@ fn flying_ash(
     // A ship may yet hit something: look far enough ahead for a slow one to cross the pattern.
     let size = now.cells.bounds().map_or(0, |bounds| bounds.width() + bounds.height());
     let leap = size.saturating_mul(64).min((MAX_GENERATION - now.generation) / period);
-    if matches!(rule.transition(), Transition::Range(_)) && leap * period > MOST_STEPS_AHEAD {
+    if matches!(rule.transition(), Transition::Range(_)) && leap * period > MAX_STEPS_AHEAD {
         return Ok(None);
     }
     // Its summary makes one more state.

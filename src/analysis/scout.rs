@@ -13,12 +13,12 @@ const USUAL_BYTES: u64 = 128 << 20;
 /// A large machine is cheap to jump only once all its phases are remembered.
 const LARGE_BYTES: u64 = 1 << 30;
 /// Where there are no jumps, one unit of work is so many generations of a 64 x 64 square.
-const SQUARE_STEPS_A_UNIT: u64 = 100_000;
+const SQUARE_STEPS_PER_UNIT: u64 = 100_000;
 /// There, the squares are counted again after so many generations.
-const STEPS_A_COUNT: u64 = 32;
+const STEPS_PER_COUNT: u64 = 32;
 const FIRST_ROUND: u64 = 256;
 /// The samples of a later round would take too much memory.
-const MOST_GENERATIONS: u64 = 1 << 36;
+const MAX_GENERATIONS: u64 = 1 << 36;
 const SLICE: Duration = Duration::from_millis(10);
 
 /// Why looking ahead has ended early.
@@ -183,10 +183,10 @@ impl<'a> Scout<'a> {
                 }
                 Stepper::Steps { engine, square_steps } => {
                     let from = engine.generation();
-                    engine.advance_toward(target.min(from + STEPS_A_COUNT), SLICE)?;
+                    engine.advance_toward(target.min(from + STEPS_PER_COUNT), SLICE)?;
                     let squares = engine.cells(Rect::WORLD)?.count_squares(6) as u64;
                     *square_steps += (engine.generation() - from) * squares.max(1);
-                    self.work = *square_steps / SQUARE_STEPS_A_UNIT;
+                    self.work = *square_steps / SQUARE_STEPS_PER_UNIT;
                 }
             }
         }
@@ -196,7 +196,7 @@ impl<'a> Scout<'a> {
 
 /// Later and later times to look from, each with the longest period to look for. The last has the limit for both.
 pub(super) fn rounds(max_generations: u64) -> impl Iterator<Item = (u64, u64)> {
-    let limit = max_generations.min(MOST_GENERATIONS);
+    let limit = max_generations.min(MAX_GENERATIONS);
     let times = std::iter::successors(Some(FIRST_ROUND), |time| Some(time * 4));
     let early = times.take_while(move |&time| time < limit / 2).map(move |time| (time, (3 * time).min(limit)));
     early.chain([(limit, limit)])

@@ -9,7 +9,7 @@ use clap::{ArgAction, Args, Parser, Subcommand, ValueHint};
 use super::terminal::{note, printable};
 use crate::engine::{EngineKind, EngineSetup, KernelShape};
 use crate::life::{Point, Rect, Symmetry, parse_count};
-use crate::render::{FRAME_RATES, MOST_FRAMES, Theme, ViewMode};
+use crate::render::{FRAME_RATES, MAX_FRAMES, Theme, ViewMode};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -199,7 +199,7 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_frame_rate)]
     pub(super) fps: Option<f64>,
     /// The pictures in a GIF [default: 60]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_FRAMES))]
     pub(super) frames: Option<u64>,
     /// The generations between two pictures of a GIF [default: 1, or 2 for a rule that strobes]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]

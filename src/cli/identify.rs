@@ -15,8 +15,8 @@ use crate::life::{Point, Rule};
 /// Stand for the periods in a map, the shortest first.
 const SYMBOLS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 /// The largest side of a map that is drawn for people, and in JSON.
-const MOST_PRINTED_SIDE: u64 = 120;
-const MOST_JSON_SIDE: u64 = 2048;
+const MAX_PRINTED_SIDE: u64 = 120;
+const MAX_JSON_SIDE: u64 = 2048;
 
 #[derive(Serialize)]
 struct IdentityReport {
@@ -131,7 +131,7 @@ impl IdentityReport {
             bounding_box: figures.map(|figures| figures.bounding_box).map(|(width, height)| Size { width, height }),
             min_rule,
             max_rule,
-            period_map: period_map.map(|map| MapReport::new(map, MOST_JSON_SIDE)),
+            period_map: period_map.map(|map| MapReport::new(map, MAX_JSON_SIDE)),
         }
     }
 }
@@ -206,7 +206,7 @@ fn figure_lines(figures: &Figures, period: u64) -> Vec<String> {
     }
     lines.extend(figures.rules.iter().map(|(least, greatest)| format!("rules {least} to {greatest}")));
     if changes && let Some(map) = &figures.period_map {
-        let report = MapReport::new(map, MOST_PRINTED_SIDE);
+        let report = MapReport::new(map, MAX_PRINTED_SIDE);
         let is_drawn = report.rows.is_some();
         lines.extend(report.periods.iter().map(|row| {
             let symbol = row.symbol.filter(|_| is_drawn).map_or(String::new(), |symbol| format!(" ({symbol})"));

@@ -1,4 +1,4 @@
-//! Everything that a key, a button or a test can ask of the editor.
+//! Everything that a key, a button or a script can ask of the editor.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -72,11 +72,8 @@ pub(crate) enum Action {
     },
     Copy,
     Cut,
-    /// Floats the pattern in this text.
-    Paste(String),
 
     Float(Box<Pattern>),
-    FloatFile(PathBuf),
     /// Where the floating pattern is, if it is over the board.
     Hover(Option<Point>),
     AdvanceFloating,
@@ -104,13 +101,10 @@ pub(crate) enum Action {
     Load(Box<Contents>),
     /// Opens the work of a recovery file, with its timeline.
     Resume(Box<StoredWork>),
-    Open(PathBuf),
-    /// Opens the first pattern in this text, and gives any others in an event.
-    OpenText(String),
-    /// Opens or floats a pattern again, with the user's answer to a question about it.
+    /// Floats or opens the first pattern of a file or a text. Any others that are to open come in an event.
     Read(Box<ReadRequest>),
     OpenSoup(Soup, Symmetry, Rule),
-    /// Gives the present cells in an event, for another tab.
+    /// Gives the present cells, for another tab.
     Duplicate,
     /// Adds the selection, or everything, to the user's library in this folder.
     SaveToLibrary(PathBuf, Box<About>),
@@ -128,81 +122,98 @@ pub(crate) enum Action {
     Identify,
     Census,
 
-    /// Gives the timeline in an event, for another document to compare with.
+    /// Gives the timeline, for another document to compare with.
     ShareTimeline,
     /// Keeps that timeline at this document's generation, until the document is hidden.
     Compare(Option<Arc<Timeline>>),
     /// Looks for the first generation at which the two differ in the selection, or anywhere.
     FindDivergence,
+
+    /// Stands for a fault in the code.
+    #[cfg(test)]
+    Panic,
+}
+
+/// What decides when an action may run, and what becomes of it while it waits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// It leaves the cells alone, and so need never wait.
+    Instant,
+    /// It chooses a generation. This and the next kind can redirect a replay.
+    Jump,
+    UndoOrRedo,
+    /// It changes cells, and never the selection.
+    Stroke,
+    /// It can change the cells or the rule.
+    Edit,
+    /// It changes the name, comments or labels.
+    Text,
+    Save,
+    /// It replaces the document's pattern with one that is at hand.
+    Load,
+    /// It needs no cells, and so runs in a document that has no engine.
+    NeedsNoCells,
+    /// It needs the engine at the history's place, and changes nothing that is saved.
+    Other,
 }
 
 impl Action {
-    /// Whether it leaves the cells alone, and so need never wait.
-    pub(crate) fn is_instant(&self) -> bool {
-        use Action::*;
-        matches!(
-            self,
-            Faster
-                | Slower
-                | SetSpeed(_)
-                | ShowStrobing(_)
-                | Hover(_)
-                | SetPreviewGenerations(_)
-                | CheckFile
-                | KeepNow
-                | Probe(_)
-                | SetRuleFolders(_)
-                | ShareTimeline
-                | Compare(_)
-        )
+    pub(crate) fn open(path: PathBuf) -> Self {
+        Self::Read(Box::new(ReadRequest::file(path)))
     }
 
-    /// Whether it only says where in history to be, and so can redirect a replay.
-    pub(crate) fn is_navigation(&self) -> bool {
+    pub(crate) fn open_text(text: String) -> Self {
+        Self::Read(Box::new(ReadRequest::clipboard(text)))
+    }
+
+    pub(crate) fn float_file(path: PathBuf) -> Self {
+        Self::Read(Box::new(ReadRequest::file(path).floating()))
+    }
+
+    pub(crate) fn paste(text: String) -> Self {
+        Self::Read(Box::new(ReadRequest::clipboard(text).floating()))
+    }
+
+    pub(super) fn kind(&self) -> Kind {
         use Action::*;
-        matches!(self, PauseOrNextGeneration | Step | StepBack | GoTo(..) | Reset | Undo | Redo)
+        match self {
+            Faster | Slower | SetSpeed(_) | ShowStrobing(_) | Hover(_) | SetPreviewGenerations(_) | Probe(_) => {
+                Kind::Instant
+            }
+            CheckFile | KeepNow | SetRuleFolders(_) | ShareTimeline | Compare(_) => Kind::Instant,
+            PauseOrNextGeneration | Step | StepBack | GoTo(..) | Reset => Kind::Jump,
+            Undo | Redo => Kind::UndoOrRedo,
+            Stroke { .. } => Kind::Stroke,
+            MoveSelection { .. } | Nudge(_) | AdvanceInside | AdvanceOutside | Turn(_) | Place { .. } => Kind::Edit,
+            ClearInside | ClearOutside | Invert | FillAtRandom { .. } | Cut => Kind::Edit,
+            SetRule(_) | FindRule(_) | ToggleHistory => Kind::Edit,
+            SetAbout(_) | EditLabels(_) => Kind::Text,
+            Save(_) | SaveInPlace | SaveWork | SaveAnyway(_) | SaveToLibrary(..) => Kind::Save,
+            Load(_) | Resume(_) => Kind::Load,
+            Read(request) if request.floats => Kind::Other,
+            Read(_) | OpenSoup(..) | Pause => Kind::NeedsNoCells,
+            Run | RunOrPause | SetEngine(_) | SetPaintState(_) | SetSymmetry(_) | PickState(_) => Kind::Other,
+            Select(_) | SelectAll | SelectObject(_) | Copy | Duplicate | Identify | Census | FindDivergence => {
+                Kind::Other
+            }
+            Float(_) | AdvanceFloating | TakeFloatingBack | SetPasteMode(_) | Drop => Kind::Other,
+            #[cfg(test)]
+            Panic => Kind::Other,
+        }
     }
 
     pub(crate) fn is_save(&self) -> bool {
-        matches!(
-            self,
-            Self::Save(_) | Self::SaveInPlace | Self::SaveWork | Self::SaveAnyway(_) | Self::SaveToLibrary(..)
-        )
-    }
-
-    /// Whether it is still wanted when the jump that it waited for is broken off.
-    pub(crate) fn outlasts_a_jump(&self) -> bool {
-        self.is_save() || matches!(self, Self::SetAbout(_) | Self::EditLabels(_))
+        self.kind() == Kind::Save
     }
 
     /// Whether it can change the cells, the rule or the text of the open document.
-    pub(crate) fn is_edit(&self) -> bool {
-        use Action::*;
-        matches!(
-            self,
-            Stroke { .. }
-                | MoveSelection { .. }
-                | Nudge(_)
-                | AdvanceInside
-                | AdvanceOutside
-                | SetAbout(_)
-                | EditLabels(_)
-                | Turn(_)
-                | ClearInside
-                | ClearOutside
-                | Invert
-                | FillAtRandom { .. }
-                | Cut
-                | Place { .. }
-                | SetRule(_)
-                | FindRule(_)
-                | ToggleHistory
-        )
+    pub(super) fn is_edit(&self) -> bool {
+        matches!(self.kind(), Kind::Stroke | Kind::Edit | Kind::Text)
     }
 
     /// Whether it changes what is on the disk or in the document, so that a hidden one must still do it.
-    pub(crate) fn is_lasting(&self) -> bool {
-        self.is_save() || self.is_edit() || matches!(self, Self::Load(_) | Self::Resume(_))
+    pub(super) fn is_lasting(&self) -> bool {
+        self.is_edit() || matches!(self.kind(), Kind::Save | Kind::Load)
     }
 
     /// Takes in `next` if one action can do the work of both, so that a slow drag never falls behind.

@@ -3,7 +3,7 @@
 use crate::life::Progress;
 
 /// Long work under way. Cancelling its progress stops it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Busy {
     pub(crate) label: &'static str,
     pub(crate) progress: Progress,

@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
 
-const MOST_CHECKPOINT_BYTES: u64 = 512 << 20;
+const MAX_CHECKPOINT_BYTES: u64 = 512 << 20;
 /// A board below this share of the limit is loaded without waiting for another tab's engine to go.
 const SMALL_BOARD_SHARE: u64 = 256;
 
@@ -44,7 +44,7 @@ impl MemoryShare {
 
     /// The bytes for the checkpoints of all documents.
     pub(super) fn checkpoint_budget(&self) -> u64 {
-        MOST_CHECKPOINT_BYTES.min(self.pool.limit / 4)
+        MAX_CHECKPOINT_BYTES.min(self.pool.limit / 4)
     }
 
     pub(super) fn suspended_bytes(&self) -> u64 {

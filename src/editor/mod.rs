@@ -2,7 +2,7 @@
 //!
 //! Input becomes an [`Action`]. [`Document::apply`] is the one place that acts on it, and
 //! [`Document::work`] does whatever takes time, a slice at a go. A [`Worker`] runs both off the UI thread,
-//! and the [`Workspace`] has one for each tab.
+//! and the [`Workspace`] has one for each tab. With no window, [`Document::execute`] does both and gives the result.
 
 mod action;
 mod busy;
@@ -15,6 +15,7 @@ mod history;
 mod identified;
 mod jobs;
 mod memory;
+mod outcome;
 mod playback;
 mod simulation;
 mod slice;
@@ -42,10 +43,11 @@ pub(crate) use history::timeline::Timeline;
 pub(crate) use history::undo::Gesture;
 pub(crate) use identified::Identified;
 pub(crate) use jobs::tasks::{COMPARING, COUNTING, Export, IDENTIFYING};
+pub(crate) use outcome::Outcome;
 pub(crate) use playback::speed::Speed;
 pub(crate) use slice::SLICE;
 pub(crate) use status::Status;
-pub(crate) use storage::autosave::Keeping;
+pub(crate) use storage::autosave::RecoveryState;
 pub(crate) use storage::folders::{Folders, set_aside};
 pub(crate) use tab::{SavedView, TabId};
 pub(crate) use worker::handle::Worker;

@@ -12,12 +12,12 @@ use super::editing::preview::Preview;
 use super::files::contents::Description;
 use super::files::watch::SavedFile;
 use super::playback::speed::Speed;
-use super::storage::autosave::Keeping;
+use super::storage::autosave::RecoveryState;
 use crate::engine::{EngineKind, Summary};
 use crate::formats::Script;
 use crate::life::{Point, Rect, Rule};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Status {
     pub(crate) description: Arc<Description>,
     pub(crate) script: Arc<Script>,
@@ -52,7 +52,7 @@ pub(crate) struct Status {
     pub(crate) has_unsaved_edits: bool,
     /// It is saved only for as long as these are intact.
     pub(crate) files: Vec<SavedFile>,
-    pub(crate) keeping: Keeping,
+    pub(crate) recovery_state: RecoveryState,
     /// The generations on the timeline at which there are edits, ascending.
     pub(crate) edits: Arc<[u64]>,
     /// The generation of unsaved edits that a save would have to go to first.

@@ -10,7 +10,7 @@ pub(crate) struct TabId(pub(super) u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SavedView {
     pub(crate) centre: Point,
-    pub(crate) pixels_a_cell: f64,
+    pub(crate) pixels_per_cell: f64,
 }
 
 /// A tab that has come back from last time.

@@ -152,7 +152,8 @@ pub trait Engine: Send {
 
     /// Changes the rule, keeping the generation and the cells that fit the new board.
     ///
-    /// After any failure but [`EngineError::DeviceLost`], the rule and the cells are as they were.
+    /// After any failure but [`EngineError::DeviceLost`] and [`EngineError::CellsLost`], the rule and
+    /// the cells are as they were.
     fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
         reload_under(self, rule)
     }
@@ -235,12 +236,13 @@ pub(super) fn reload_under(engine: &mut (impl Engine + ?Sized), rule: &Rule) -> 
     let Err(error) = engine.load(&Start { rule: rule.clone(), ..before.clone() }, &Progress::default()) else {
         return Ok(());
     };
-    let is_intact = *engine.rule() == before.rule && engine.summary()?.population == before.cells().population();
+    let population = before.cells().population();
+    let is_intact = *engine.rule() == before.rule && engine.summary().is_ok_and(|it| it.population == population);
     if !is_intact && let Err(cause) = engine.load(&before, &Progress::default()) {
-        // Only a device can fail to hold what it has just held.
+        // Another program may have taken the memory that it has just held.
         return Err(match cause {
             EngineError::DeviceLost(_) => cause,
-            _ => EngineError::DeviceLost(cause.to_string()),
+            _ => EngineError::CellsLost(cause.to_string()),
         });
     }
     Err(error)

@@ -2,7 +2,8 @@
 
 use crate::life::{Cancelled, Rule, RuleError};
 
-/// Why an engine stopped. Unless the device was lost, its cells are whole, at [`Engine::generation`](super::Engine::generation).
+/// Why an engine stopped. Unless it says that the device or the cells are lost, they are whole,
+/// at [`Engine::generation`](super::Engine::generation).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineError {
@@ -27,6 +28,9 @@ pub enum EngineError {
     /// The device is gone, and the cells on it with it.
     #[error("the graphics device was lost ({0})")]
     DeviceLost(String),
+    /// The engine no longer has its cells, though it can be loaded again.
+    #[error("the engine lost its cells, which are restored from the history ({0})")]
+    CellsLost(String),
     /// [`Progress::cancel`](crate::life::Progress::cancel) was called.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

@@ -27,3 +27,4 @@ pub use rule::{Rule, RuleError};
 pub(crate) use seams::Piece;
 pub use soup::Soup;
 pub(crate) use symmetry::Symmetry;
+pub(crate) use symmetry::SymmetryError;

@@ -12,6 +12,12 @@ pub struct Cancelled;
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<Shared>);
 
+impl PartialEq for Progress {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 #[derive(Debug, Default)]
 struct Shared {
     cancelled: AtomicBool,

@@ -36,8 +36,8 @@ struct BoardParams {
     corner: [f32; 2],
     first_block: [f32; 2],
     first_cell: [f32; 2],
-    blocks_a_pixel: f32,
-    pixels_a_cell: f32,
+    blocks_per_pixel: f32,
+    pixels_per_cell: f32,
     coarse_weight: f32,
     line_width: f32,
     wants_linear: f32,
@@ -97,8 +97,8 @@ impl BoardRenderer {
         corner: [u32; 2],
     ) -> Result<PreparedBoard, EngineError> {
         let view = frame.counts.view();
-        let blocks_a_pixel = 1.0 / (camera.pixels_a_cell() * f64::from(view.scale).exp2());
-        let coarse_weight = (2.0 * blocks_a_pixel.log2()).clamp(0.0, 1.0) as f32;
+        let blocks_per_pixel = 1.0 / (camera.pixels_per_cell() * f64::from(view.scale).exp2());
+        let coarse_weight = (2.0 * blocks_per_pixel.log2()).clamp(0.0, 1.0) as f32;
         self.update_tones(encoder, frame, look.view, coarse_weight > 0.0)?;
 
         let theme = &look.theme.under(&frame.rule);
@@ -126,8 +126,8 @@ impl BoardRenderer {
             first_cell: camera
                 .locate([0.0; 2])
                 .map(|(cell, fraction)| (cell.rem_euclid(MAJOR_LINES.into()) as f64 + fraction) as f32),
-            blocks_a_pixel: blocks_a_pixel as f32,
-            pixels_a_cell: camera.pixels_a_cell().max(1.0) as f32,
+            blocks_per_pixel: blocks_per_pixel as f32,
+            pixels_per_cell: camera.pixels_per_cell().max(1.0) as f32,
             coarse_weight,
             line_width: look.line_width,
             wants_linear: target.format().is_srgb().into(),

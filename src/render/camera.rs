@@ -24,10 +24,10 @@ impl Camera {
     pub(crate) const ZOOMS: std::ops::RangeInclusive<f64> = -54.0..=6.0;
 
     /// A viewport of this size in pixels, with the top-left corner of cell `centre` in its middle.
-    pub fn new(size: [u32; 2], centre: Point, pixels_a_cell: f64) -> Self {
+    pub fn new(size: [u32; 2], centre: Point, pixels_per_cell: f64) -> Self {
         let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2], is_hexagonal: false };
         camera.resize(size);
-        camera.zoom_about(camera.middle(), pixels_a_cell.log2());
+        camera.zoom_about(camera.middle(), pixels_per_cell.log2());
         camera
     }
 
@@ -37,8 +37,8 @@ impl Camera {
     }
 
     /// The same viewport, with the top-left corner of cell `centre` in its middle.
-    pub(crate) fn centred_on(&self, centre: Point, pixels_a_cell: f64) -> Self {
-        Self { is_hexagonal: self.is_hexagonal, ..Self::new(self.size, centre, pixels_a_cell) }
+    pub(crate) fn centred_on(&self, centre: Point, pixels_per_cell: f64) -> Self {
+        Self { is_hexagonal: self.is_hexagonal, ..Self::new(self.size, centre, pixels_per_cell) }
     }
 
     /// [`Self::fitting`], in the same viewport.
@@ -47,8 +47,8 @@ impl Camera {
         let [width, height] = self.extent_of(area);
         let closest = room(self.size[0], width).min(room(self.size[1], height)).min(32.0);
         // Whole pixels keep close cells all the same size.
-        let pixels_a_cell = if closest >= 3.0 { closest.floor() } else { closest };
-        let mut camera = self.centred_on(area.centre(), pixels_a_cell);
+        let pixels_per_cell = if closest >= 3.0 { closest.floor() } else { closest };
+        let mut camera = self.centred_on(area.centre(), pixels_per_cell);
         camera.move_by([area.width(), area.height()].map(|cells| (cells % 2) as f64 / 2.0));
         camera.snapped()
     }
@@ -60,17 +60,17 @@ impl Camera {
     }
 
     /// A viewport that holds `area` and no more.
-    pub(super) fn cut_to(&self, area: Rect, pixels_a_cell: f64) -> Self {
-        let mut camera = self.centred_on(area.corner(), pixels_a_cell);
-        camera.resize(self.extent_of(area).map(|cells| (cells * pixels_a_cell).ceil() as u32));
-        let [right, down] = camera.middle().map(|pixels| pixels / camera.pixels_a_cell());
+    pub(super) fn cut_to(&self, area: Rect, pixels_per_cell: f64) -> Self {
+        let mut camera = self.centred_on(area.corner(), pixels_per_cell);
+        camera.resize(self.extent_of(area).map(|cells| (cells * pixels_per_cell).ceil() as u32));
+        let [right, down] = camera.middle().map(|pixels| pixels / camera.pixels_per_cell());
         camera.move_by([right - self.slant() * down, down]);
         camera
     }
 
     /// The same cells in a viewport of another size.
-    pub(super) fn scaled_to(mut self, pixels_a_cell: f64) -> Self {
-        let growth = pixels_a_cell / self.pixels_a_cell();
+    pub(super) fn scaled_to(mut self, pixels_per_cell: f64) -> Self {
+        let growth = pixels_per_cell / self.pixels_per_cell();
         self.zoom_about(self.middle(), growth.log2());
         self.resize(self.size.map(|pixels| (f64::from(pixels) * growth).round() as u32));
         self.snapped()
@@ -87,7 +87,7 @@ impl Camera {
     }
 
     /// The side of a cell in pixels.
-    pub fn pixels_a_cell(&self) -> f64 {
+    pub fn pixels_per_cell(&self) -> f64 {
         self.zoom.exp2()
     }
 
@@ -140,7 +140,7 @@ impl Camera {
     fn straight_from_cell(&self, cell: Point) -> [f64; 2] {
         let cells = [(cell.x, self.centre.x), (cell.y, self.centre.y)]
             .map(|(at, centre)| (i128::from(at) - i128::from(centre)) as f64);
-        [0, 1].map(|axis| (cells[axis] - self.fraction[axis]) * self.pixels_a_cell() + self.middle()[axis])
+        [0, 1].map(|axis| (cells[axis] - self.fraction[axis]) * self.pixels_per_cell() + self.middle()[axis])
     }
 
     /// Zooms in by so many doublings, or out by negative ones, keeping what is under `pixel` there.
@@ -149,9 +149,9 @@ impl Camera {
             return;
         }
         let pixel = self.straightened(pixel);
-        let before = self.pixels_a_cell();
+        let before = self.pixels_per_cell();
         self.zoom = (self.zoom + doublings).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
-        let shrinkage = 1.0 / before - 1.0 / self.pixels_a_cell();
+        let shrinkage = 1.0 / before - 1.0 / self.pixels_per_cell();
         self.move_by([0, 1].map(|axis| (pixel[axis] - self.middle()[axis]) * shrinkage));
     }
 
@@ -201,7 +201,7 @@ impl Camera {
     /// The cell under a pixel position on each axis, unbounded, and how far into it the position is.
     pub(super) fn locate(&self, pixel: [f64; 2]) -> [(i128, f64); 2] {
         [(0, self.centre.x), (1, self.centre.y)].map(|(axis, centre)| {
-            let cells = self.fraction[axis] + (pixel[axis] - self.middle()[axis]) / self.pixels_a_cell();
+            let cells = self.fraction[axis] + (pixel[axis] - self.middle()[axis]) / self.pixels_per_cell();
             (i128::from(centre) + cells.floor() as i128, cells - cells.floor())
         })
     }
@@ -234,12 +234,12 @@ impl Camera {
     /// Drags the board by a distance in pixels.
     pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
         let straight = [pixels[0] + self.slant() * pixels[1], pixels[1]];
-        self.move_by(straight.map(|pixels| -pixels / self.pixels_a_cell()));
+        self.move_by(straight.map(|pixels| -pixels / self.pixels_per_cell()));
     }
 
     /// Moved by under a pixel, so that cells a pixel wide or more start on whole pixels.
     pub(crate) fn snapped(mut self) -> Self {
-        let pixels = self.pixels_a_cell();
+        let pixels = self.pixels_per_cell();
         if pixels >= 1.0 {
             self.move_by(self.fraction.map(|fraction| (fraction * pixels).round() / pixels - fraction));
         }
@@ -254,7 +254,7 @@ impl Camera {
         };
         let [dx, dy] = offset(self);
         let distance = dx.hypot(dy);
-        if distance * goal.pixels_a_cell() < 0.5 && (goal.zoom - self.zoom).abs() < 0.01 {
+        if distance * goal.pixels_per_cell() < 0.5 && (goal.zoom - self.zoom).abs() < 0.01 {
             *self = Self { size: self.size, is_hexagonal: self.is_hexagonal, ..*goal };
             return true;
         }

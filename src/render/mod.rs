@@ -10,7 +10,7 @@ mod theme;
 
 pub(crate) use board::{BoardRenderer, PreparedBoard};
 pub use camera::Camera;
-pub(crate) use export::{ExportError, FRAME_RATES, LONGEST_SIDE, MOST_FRAMES, Plan, Shots, Subject, Timing};
+pub(crate) use export::{ExportError, FRAME_RATES, LONGEST_SIDE, MAX_FRAMES, Plan, Shots, Subject, Timing};
 pub use film::Film;
 pub(crate) use passes::begin_pass;
 pub use passes::shader_variants;

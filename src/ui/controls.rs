@@ -3,8 +3,7 @@
 use egui::{Button, Response, Role, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::command::Command::{self, *};
-use super::command::Tool;
+use super::command::{Command, Mark, Menu, Now};
 use super::intent::Intent;
 use super::style::{Colours, widgets};
 use crate::editor::{Action, Status};
@@ -14,12 +13,16 @@ pub(super) struct Controls<'a> {
     pub(super) colours: Colours,
     /// The commands that stand for something that is on.
     switched_on: Vec<Command>,
+    /// Those that do not apply just now.
+    disabled: Vec<Command>,
     intents: Vec<Intent>,
 }
 
 impl<'a> Controls<'a> {
-    pub(super) fn new(status: &'a Status, colours: Colours, switched_on: Vec<Command>) -> Self {
-        Self { status, colours, switched_on, intents: Vec::new() }
+    pub(super) fn new(status: &'a Status, colours: Colours, now: &Now<'_>) -> Self {
+        let switched_on = Command::all().filter(|command| command.declaration().is_on(now)).collect();
+        let disabled = Command::all().filter(|command| !command.declaration().applies(now)).collect();
+        Self { status, colours, switched_on, disabled, intents: Vec::new() }
     }
 
     pub(super) fn ask(&mut self, intent: Intent) {
@@ -39,28 +42,12 @@ impl<'a> Controls<'a> {
     }
 
     pub(super) fn is_possible(&self, command: Command) -> bool {
-        let status = self.status;
-        match command {
-            Undo => status.can_undo,
-            Redo => status.can_redo,
-            Back | Reset => status.destination > *status.timeline().start(),
-            Cut | AdvanceInside | AdvanceOutside | Invert | Fill | ClearInside | ClearOutside => {
-                status.selection.is_some()
-            }
-            Nudge(..) | RotateRight | RotateLeft | FlipX | FlipY | Drop => {
-                status.selection.is_some() || status.floating.is_some()
-            }
-            NextState | PreviousState | Use(Tool::Pick) => status.rule.states() > 2,
-            ToggleHistory => status.rule.has_history() || status.rule.is_binary(),
-            FindDifference => self.is_on(Compare),
-            NextPhase | PreviousPhase => status.floating.is_some(),
-            _ => true,
-        }
+        !self.disabled.contains(&command)
     }
 
     /// A button that shows an icon. Screen readers and the tooltip get the command's label.
     pub(super) fn icon_button(&mut self, ui: &mut Ui, command: Command, icon: Icon) -> Response {
-        self.named_icon_button(ui, command, command.label(), icon)
+        self.named_icon_button(ui, command, &command.label(), icon)
     }
 
     pub(super) fn named_icon_button(&mut self, ui: &mut Ui, command: Command, label: &str, icon: Icon) -> Response {
@@ -92,11 +79,40 @@ impl<'a> Controls<'a> {
         response.on_hover_ui(tip).on_disabled_hover_ui(tip)
     }
 
-    /// Menu items, each with its key beside it.
-    pub(super) fn menu_items(&mut self, ui: &mut Ui, commands: &[Command]) {
-        for &command in commands {
-            let button = Button::new(command.label()).shortcut_text(command.key(ui.ctx()));
-            self.connect(ui, command, command.label(), button.selected(self.is_on(command)));
+    /// The items of a menu, each with its key beside it. `add_to_group` is called at the end of each group.
+    pub(super) fn menu_items(&mut self, ui: &mut Ui, menu: Menu, mut add_to_group: impl FnMut(&mut Ui, &mut Self, u8)) {
+        let place_of = |command: Command| command.declaration().menu.filter(|(own, _)| *own == menu);
+        let mut items: Vec<_> = Command::all().filter_map(|command| Some((place_of(command)?.1, command))).collect();
+        items.sort_by_key(|(group, _)| *group);
+        for (index, group) in items.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for &(_, command) in group {
+                self.menu_item(ui, command);
+            }
+            add_to_group(ui, self, group[0].0);
+        }
+    }
+
+    fn menu_item(&mut self, ui: &mut Ui, command: Command) {
+        let declaration = command.declaration();
+        let label = &declaration.label;
+        let mut is_on = self.is_on(command);
+        let mut response = match declaration.mark {
+            Mark::Highlight => {
+                let button = Button::new(label).shortcut_text(command.key(ui.ctx())).selected(is_on);
+                self.connect(ui, command, label, button);
+                return;
+            }
+            Mark::Checkbox => ui.checkbox(&mut is_on, label),
+            Mark::Radio(_) => ui.radio(is_on, label),
+        };
+        if !declaration.tip.is_empty() {
+            response = response.on_hover_text(declaration.tip);
+        }
+        if response.clicked() {
+            self.ask(Intent::Command(command));
         }
     }
 

@@ -6,7 +6,6 @@ use super::command::{Arrangement, Command, Page};
 use super::purpose::Purpose;
 use crate::editor::{Action, Contents, Export, TabId};
 use crate::life::{Point, Rect};
-use crate::render::ViewMode;
 
 pub(super) enum Intent {
     Command(Command),
@@ -24,7 +23,6 @@ pub(super) enum Intent {
     /// The exports are those of the tab that is shown.
     StopExportsAndLeave(Departure),
     ShowPage(Page),
-    ChooseView(ViewMode),
     FlyToArea(Rect),
     FlyToCell(Point),
     FollowShip,

@@ -3,7 +3,6 @@
 //! Each part has its own state, and asks for things by leaving an `Intent`. Only [`Overlay`] acts on those.
 
 mod bars;
-mod bindings;
 mod board;
 mod cell_image;
 mod census_table;
@@ -11,17 +10,20 @@ mod command;
 mod comparing;
 mod controls;
 mod dialogs;
+mod effects;
 mod export;
 mod findings;
 mod input;
 mod intent;
 mod layout;
+mod leaving;
 mod numbers;
 mod overlay;
 mod panels;
 mod perform;
 mod purpose;
 mod quitting;
+mod react;
 mod samples;
 mod scrolling;
 mod settings;

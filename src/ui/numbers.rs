@@ -51,10 +51,10 @@ pub(super) fn rough(number: f64) -> String {
 }
 
 /// Pixels to cells: `8:1` when close and `1:64` from afar.
-pub(super) fn scale(pixels_a_cell: f64) -> String {
-    if pixels_a_cell > 0.99 {
-        format!("{}:1", rough(pixels_a_cell + 1e-6))
+pub(super) fn scale(pixels_per_cell: f64) -> String {
+    if pixels_per_cell > 0.99 {
+        format!("{}:1", rough(pixels_per_cell + 1e-6))
     } else {
-        format!("1:{}", rough(1.0 / pixels_a_cell + 1e-6))
+        format!("1:{}", rough(1.0 / pixels_per_cell + 1e-6))
     }
 }

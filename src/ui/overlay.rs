@@ -1,11 +1,13 @@
-//! The overlay's frame: news from the editors, then input, then the controls. `perform` acts on what they ask.
+//! The overlay's frame: news from the editors, then input, then the controls.
+//!
+//! `perform` acts on what the controls ask for, `effects` on commands, and `react` on the news.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::bars::compare_bar::Compared;
 use super::board::Scene;
-use super::command::{Arrangement, Command};
+use super::command::{Arrangement, Now};
 use super::comparing::Comparing;
 use super::controls::Controls;
 use super::dialogs::{Dialogs, OpeningDialog};
@@ -125,7 +127,7 @@ impl Overlay {
         self.dialogs.keep_to_tab(self.tabs.shown().id);
 
         let status = self.tabs.shown().status.clone();
-        let mut controls = Controls::new(&status, Colours::of(&self.settings.theme), self.switched_on());
+        let mut controls = Controls::new(&status, Colours::of(&self.settings.theme), &self.now());
         let compared = self.compared();
         let viewport = self.layout.show_docked(
             ui,
@@ -188,19 +190,17 @@ impl Overlay {
         self.tabs.act(Action::Compare(None));
     }
 
-    fn switched_on(&self) -> Vec<Command> {
+    fn now(&self) -> Now<'_> {
         let tab = self.tabs.shown();
-        let switches = [
-            (Command::FlatOut, tab.status.speed.flat_out),
-            (Command::KeepInView, tab.navigator.keeps_in_view),
-            (Command::Follow, tab.navigator.drift.is_some()),
-            (Command::ToggleHistory, tab.status.rule.has_history()),
-            (Command::Compare, self.arrangement().is_some()),
-            (Command::PaintWith(tab.status.mirror.map(|mirror| mirror.symmetry).unwrap_or_default()), true),
-            (Command::SidePanel, self.settings.side_panel),
-            (Command::Use(self.pointer.tool), true),
-        ];
-        switches.into_iter().filter_map(|(command, is_on)| is_on.then_some(command)).collect()
+        Now {
+            status: &tab.status,
+            settings: &self.settings,
+            tool: self.pointer.tool,
+            view: self.look().view,
+            keeps_in_view: tab.navigator.keeps_in_view,
+            is_following: tab.navigator.drift.is_some(),
+            is_comparing: self.arrangement().is_some(),
+        }
     }
 
     /// Tells the shown tab's editor the settings that concern it, and what to draw.
@@ -225,7 +225,7 @@ impl Overlay {
     pub(super) fn look(&self) -> Look {
         let tab = self.tabs.shown();
         let Settings { theme, grid, view, .. } = self.settings;
-        let line_width = tab.navigator.viewport().pixels_a_point.round().max(1.0);
+        let line_width = tab.navigator.viewport().pixels_per_point.round().max(1.0);
         Look { theme, view: tab.own_view.unwrap_or(view), grid, line_width }
     }
 
@@ -269,10 +269,6 @@ impl Overlay {
         self.tabs.move_to_device(setup);
     }
 
-    pub(crate) fn has_stopped_editor(&mut self) -> bool {
-        self.tabs.has_stopped_editor()
-    }
-
     pub(crate) fn title(&self) -> String {
         format!("{} - Lifescope", self.tabs.shown().name())
     }
@@ -283,10 +279,10 @@ impl Overlay {
 
     /// Shows a notice or an error.
     pub(crate) fn tell(&mut self, event: Event) {
-        match event {
-            Event::Notice(text) => self.toasts.notice(&text),
-            Event::Error(text) => self.toasts.error(&text),
-            _ => {}
+        if let Event::Notice(text) = &event {
+            self.toasts.notice(text);
+        } else if let Some(message) = event.error_message() {
+            self.toasts.error(&message);
         }
     }
 

@@ -7,7 +7,7 @@ use super::dialogs::Dialog;
 use super::input::PATIENCE;
 use super::intent::Departure;
 use super::tabs::Tabs;
-use crate::editor::{Action, Keeping, TabId};
+use crate::editor::{Action, RecoveryState, TabId};
 
 /// How often quitting looks whether the files are written.
 const POLL: Duration = Duration::from_millis(50);
@@ -44,12 +44,12 @@ pub(super) fn can_quit_at_once(tabs: &Tabs) -> bool {
 }
 
 fn has_files_to_finish(tabs: &Tabs) -> bool {
-    tabs.first_exporting().is_some() || tabs.first_keeping(Keeping::Pending).is_some()
+    tabs.first_exporting().is_some() || tabs.first_with_recovery(RecoveryState::Pending).is_some()
 }
 
 fn question(tabs: &Tabs) -> Option<(TabId, Dialog)> {
     if let Some(id) = tabs.first_exporting() {
         return Some((id, Dialog::Exporting(Departure::Quit)));
     }
-    tabs.first_keeping(Keeping::Failed).map(|id| (id, Dialog::Unsaved(Departure::Quit)))
+    tabs.first_with_recovery(RecoveryState::Failed).map(|id| (id, Dialog::Unsaved(Departure::Quit)))
 }

@@ -14,7 +14,7 @@ use crate::render::{Theme, ViewMode};
 
 const VERSION: u32 = 1;
 pub(super) const LARGEST_SOUP_SIDE: u64 = 1 << 20;
-const MOST_RECENT_FILES: usize = 12;
+const MAX_RECENT_FILES: usize = 12;
 /// A change is written this much later, so that a drag is written once.
 const DELAY: Duration = Duration::from_secs(1);
 
@@ -112,7 +112,7 @@ impl Settings {
         }
         self.recent_files.retain(|other| other != path);
         self.recent_files.insert(0, path.into());
-        self.recent_files.truncate(MOST_RECENT_FILES);
+        self.recent_files.truncate(MAX_RECENT_FILES);
     }
 
     fn parse(bytes: &[u8]) -> io::Result<Self> {

@@ -15,7 +15,7 @@ use crate::editor::{Busy, BusyKind, Status, TabId};
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 /// Added for each character, so that a long message can be read.
 const READING_TIME: Duration = Duration::from_millis(40);
-const MOST_TOASTS: usize = 4;
+const MAX_TOASTS: usize = 4;
 const LONGEST_TEXT: usize = 600;
 const WIDEST: f32 = 560.0;
 /// Work that ends sooner shows no bar.
@@ -128,7 +128,7 @@ impl Toasts {
         let text: String = text.chars().take(LONGEST_TEXT).map(|c| if c.is_control() { ' ' } else { c }).collect();
         self.withdraw(&text);
         self.shown.push(Toast { text, kind });
-        self.shown.drain(..self.shown.len().saturating_sub(MOST_TOASTS));
+        self.shown.drain(..self.shown.len().saturating_sub(MAX_TOASTS));
     }
 
     fn is_long_busy(&self) -> bool {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use egui::ViewportId;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -85,9 +85,7 @@ impl App {
         let settings = &open.overlay.settings;
         events
             .extend(open.settings_file.as_mut().and_then(|file| file.due(settings).and_then(|_| file.write(settings))));
-        self.messages.extend(
-            events.into_iter().filter_map(|event| if let Event::Error(text) = event { Some(text) } else { None }),
-        );
+        self.messages.extend(events.iter().filter_map(Event::error_message));
         self.messages.extend(open.pacing.stats());
     }
 
@@ -264,9 +262,6 @@ impl Open {
     }
 
     fn redraw(&mut self) -> Result<()> {
-        if self.overlay.has_stopped_editor() {
-            bail!("the editor stopped unexpectedly; any unsaved work comes back at the next start");
-        }
         let Some(mut graphics) = self.graphics.take() else { return Ok(()) };
         self.pacing.begin_frame();
         let monitor_rate = || Some(self.window.current_monitor()?.refresh_rate_millihertz().unwrap_or(0));
@@ -312,7 +307,7 @@ impl Open {
             background: self.overlay.settings.theme.background,
             meshes: ctx.tessellate(output.shapes, output.pixels_per_point),
             textures: output.textures_delta,
-            pixels_a_point: output.pixels_per_point,
+            pixels_per_point: output.pixels_per_point,
         }
     }
 

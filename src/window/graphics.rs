@@ -26,7 +26,7 @@ pub(super) struct Drawing {
     pub(super) background: [u8; 3],
     pub(super) meshes: Vec<egui::ClippedPrimitive>,
     pub(super) textures: egui::TexturesDelta,
-    pub(super) pixels_a_point: f32,
+    pub(super) pixels_per_point: f32,
 }
 
 struct Inset(PreparedBoard);
@@ -108,7 +108,7 @@ impl Graphics {
         });
         let screen = ScreenDescriptor {
             size_in_pixels: [texture.width(), texture.height()],
-            pixels_per_point: drawing.pixels_a_point,
+            pixels_per_point: drawing.pixels_per_point,
         };
         self.overlay.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &drawing.meshes, &screen);
         let mut pass = begin_pass(&mut encoder, texture, drawing.background);

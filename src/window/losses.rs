@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::engine::{Gpu, GpuWatch};
 
 /// A device that is lost, or fails to come back, this often within the time is given up on.
-const MOST_LOSSES: usize = 5;
+const MAX_LOSSES: usize = 5;
 const LOSS_MEMORY: Duration = Duration::from_secs(60);
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// After this long, whatever still holds the lost device is no longer waited for.
@@ -34,7 +34,7 @@ impl Losses {
     pub(super) fn note_failure(&mut self) -> Result<Duration> {
         self.times.retain(|when| when.elapsed() < LOSS_MEMORY);
         self.times.push(Instant::now());
-        if self.times.len() >= MOST_LOSSES {
+        if self.times.len() >= MAX_LOSSES {
             bail!(
                 "the graphics device keeps failing; update its driver or try another --adapter. Any unsaved work comes back at the next start"
             );

@@ -10,7 +10,7 @@ use crate::engine::{EngineError, Gpu, catch_quietly};
 /// Tries at configuring it, or at getting a texture from it, at one go.
 const ATTEMPTS: usize = 3;
 /// A window that is being resized can make configuring fail. So many failures at one size have another cause.
-const MOST_FAILURES_AT_ONE_SIZE: usize = 4 * ATTEMPTS;
+const MAX_FAILURES_AT_ONE_SIZE: usize = 4 * ATTEMPTS;
 
 pub(super) struct Surface {
     window: Arc<Window>,
@@ -82,7 +82,7 @@ impl Surface {
         for _ in 0..ATTEMPTS {
             if self.configured != Some(size)
                 && let Err(cause) = self.configure(gpu)
-                && self.failures.1 >= MOST_FAILURES_AT_ONE_SIZE
+                && self.failures.1 >= MAX_FAILURES_AT_ONE_SIZE
             {
                 // The next device is chosen among those that can draw here.
                 return Err(gpu.lose(format!("it can no longer draw in the window: {cause}")));

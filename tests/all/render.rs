@@ -20,7 +20,7 @@ fn in_view(view: ViewMode) -> Look {
 }
 
 fn colour_of(picture: &Picture, camera: &Camera, x: i64, y: i64) -> [u8; 3] {
-    let [x, y] = camera.screen_from_cell(Point::new(x, y)).map(|edge| (edge + camera.pixels_a_cell() / 2.0) as u32);
+    let [x, y] = camera.screen_from_cell(Point::new(x, y)).map(|edge| (edge + camera.pixels_per_cell() / 2.0) as u32);
     picture.pixel(x, y).unwrap()
 }
 
@@ -41,12 +41,12 @@ fn mean(picture: &Picture, area: Rect) -> f64 {
 
 #[test]
 fn every_cell_lands_on_its_own_pixels_near_and_far_from_the_origin() {
-    for (centre, pixels_a_cell) in
+    for (centre, pixels_per_cell) in
         [(Point::new(0, 0), 8.0), (Point::new(-130, 257), 1.0), (Point::new(10i64.pow(15), -(1 << 61)), 5.0)]
     {
         let area = Rect::at(Point::new(centre.x - 9, centre.y - 7), 18, 14);
         let cells = soup(area, 0.4, 1);
-        let camera = Camera::new([161, 120], centre, pixels_a_cell);
+        let camera = Camera::new([161, 120], centre, pixels_per_cell);
         for kind in ENGINES {
             let picture = shoot(kind, &start(cells.clone(), "B3/S23"), 0, &camera, Look::default());
             for (x, y) in (area.left..=area.right).flat_map(|x| (area.top..=area.bottom).map(move |y| (x, y))) {
@@ -144,12 +144,12 @@ fn a_bounded_board_shows_its_edge_and_no_border_cells() {
 
 #[test]
 fn grid_lines_appear_only_when_close() {
-    let has_lines = |pixels_a_cell: f64| {
+    let has_lines = |pixels_per_cell: f64| {
         let picture = shoot(
             EngineKind::Gpu,
             &Start::default(),
             0,
-            &Camera::new([64, 64], Point::default(), pixels_a_cell),
+            &Camera::new([64, 64], Point::default(), pixels_per_cell),
             Look::default(),
         );
         (0..64).any(|x| picture.pixel(x, 35) != picture.pixel(1, 35))
@@ -201,10 +201,13 @@ fn states_have_their_rule_s_colours_close_up_and_a_blend_from_afar() {
         let close = Camera::new([64, 64], Point::default(), 8.0);
         let picture = shoot(kind, &start, 0, &close, Look::default());
         assert_eq!([0, 1].map(|y| colour_of(&picture, &close, 1, y)), [[255, 255, 0], [255, 0, 0]], "{kind}");
-        for pixels_a_cell in [0.5, 0.1, 1.0 / 128.0] {
-            let far = Camera::new([64, 64], Point::default(), pixels_a_cell);
+        for pixels_per_cell in [0.5, 0.1, 1.0 / 128.0] {
+            let far = Camera::new([64, 64], Point::default(), pixels_per_cell);
             let [red, green, blue] = shoot(kind, &start, 0, &far, Look::default()).pixel(32, 32).unwrap();
-            assert!(red > 240 && (100..160).contains(&green) && blue < 10, "{kind} at {pixels_a_cell}: {red} {green}");
+            assert!(
+                red > 240 && (100..160).contains(&green) && blue < 10,
+                "{kind} at {pixels_per_cell}: {red} {green}"
+            );
         }
     }
 }

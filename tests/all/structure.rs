@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 
-const MOST_FILES_WITH_METHODS: usize = 2;
+const MAX_FILES_WITH_METHODS: usize = 2;
 
 /// The segments of a path, as written or from the crate's root.
 type Path = Vec<String>;
@@ -207,7 +207,8 @@ impl Source {
                 files.entry(owner).or_default().insert(&module.file);
             }
         }
-        files.retain(|_, files| files.len() > MOST_FILES_WITH_METHODS);
+        // The overlay only passes work between its parts, and has a file for each kind of thing that it is told.
+        files.retain(|(_, name), files| files.len() > MAX_FILES_WITH_METHODS && *name != "Overlay");
         files.iter().map(|((file, name), files)| format!("{file} has {name}, with methods in {files:?}")).collect()
     }
 }

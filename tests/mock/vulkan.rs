@@ -2,14 +2,16 @@
 //!
 //! `tests/all/faulty_driver.rs` compiles it. Files in the folder `MOCK_VULKAN_FOLDER` switch its faults on.
 
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 type Handle = usize;
 type Function = *const c_void;
 
+const OUT_OF_DEVICE_MEMORY: i32 = -2;
 const INITIALIZATION_FAILED: i32 = -3;
 const DEVICE_LOST: i32 = -4;
 const RTLD_NOW: c_int = 2;
@@ -17,6 +19,16 @@ const RTLD_NOW: c_int = 2;
 /// The device that was made last, and the one that is lost, until it is destroyed.
 static LATEST: AtomicUsize = AtomicUsize::new(0);
 static LOST: AtomicUsize = AtomicUsize::new(0);
+/// The size of each allocation of device memory.
+static ALLOCATIONS: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
+
+/// `VkMemoryAllocateInfo`, as far as its size.
+#[repr(C)]
+struct AllocateInfo {
+    kind: i32,
+    next: *const c_void,
+    size: u64,
+}
 
 unsafe extern "C" {
     fn dlopen(path: *const c_char, flags: c_int) -> *mut c_void;
@@ -43,6 +55,8 @@ unsafe fn look_up(finder: &CStr, owner: Handle, name: *const c_char) -> Function
         b"vkGetDeviceProcAddr" => get_device_function as Function,
         b"vkCreateDevice" => create_device as Function,
         b"vkDestroyDevice" => destroy_device as Function,
+        b"vkAllocateMemory" => allocate as Function,
+        b"vkFreeMemory" => free as Function,
         b"vkQueueSubmit" => submit as Function,
         b"vkCreateSwapchainKHR" => create_swapchain as Function,
         _ => found,
@@ -75,6 +89,27 @@ unsafe extern "C" fn create_device(adapter: Handle, info: Handle, allocator: Han
 unsafe extern "C" fn destroy_device(device: Handle, allocator: Handle) {
     unsafe { real::<extern "C" fn(Handle, Handle)>(c"vkDestroyDevice")(device, allocator) };
     LOST.compare_exchange(device, 0, SeqCst, SeqCst).ok();
+}
+
+/// As on a card with the MiB that the file `memory` names. It is read each time, since another program may take some.
+unsafe extern "C" fn allocate(device: Handle, info: *const AllocateInfo, allocator: Handle, memory: *mut u64) -> i32 {
+    let limit = std::fs::read_to_string(switch("memory")).map_or(u64::MAX, |text| text.parse::<u64>().unwrap() << 20);
+    let size = unsafe { (*info).size };
+    let mut allocations = ALLOCATIONS.lock().unwrap();
+    if allocations.values().sum::<u64>() + size > limit {
+        return OUT_OF_DEVICE_MEMORY;
+    }
+    type Allocate = extern "C" fn(Handle, *const AllocateInfo, Handle, *mut u64) -> i32;
+    let result = unsafe { real::<Allocate>(c"vkAllocateMemory")(device, info, allocator, memory) };
+    if result == 0 {
+        allocations.insert(unsafe { *memory }, size);
+    }
+    result
+}
+
+unsafe extern "C" fn free(device: Handle, memory: u64, allocator: Handle) {
+    ALLOCATIONS.lock().unwrap().remove(&memory);
+    unsafe { real::<extern "C" fn(Handle, u64, Handle)>(c"vkFreeMemory")(device, memory, allocator) };
 }
 
 unsafe extern "C" fn submit(queue: Handle, count: u32, work: Handle, fence: u64) -> i32 {

@@ -18,10 +18,10 @@ use crate::life::{Point, Rect};
 /// The parts of a machine are taken to lie within this distance of the bounds of its unexplained ones.
 const MARGIN: i64 = 512;
 /// At least one in so many of the cells there must be unexplained.
-const MOST_DILUTION: usize = 40;
+const MAX_DILUTION: usize = 40;
 /// A machine has cells that stay. It is chaos if, over so many generations, fewer than one in so many ever do.
 const REVIEW_GENERATIONS: u64 = 128;
-const LEAST_STAYING: usize = 5;
+const MIN_STAYING: usize = 5;
 /// As many as are found at this offset are there by chance.
 const CHANCE: Point = Point::new(11, 17);
 /// The cells that are looked at for that.
@@ -43,7 +43,7 @@ pub(super) fn machines(
     let Some(area) = bounds.map(|bounds| bounds.grown(MARGIN)) else { return Ok(Vec::new()) };
     let cast: UnitSet = units.cells().iter().filter(|cell| area.contains(cell.point)).map(|cell| cell.label).collect();
     let cells: Vec<Cell> = units.cells().iter().filter(|cell| cast.contains(&cell.label)).copied().collect();
-    if cells.len() > MOST_DILUTION * unexplained.len() {
+    if cells.len() > MAX_DILUTION * unexplained.len() {
         return Ok(Vec::new());
     }
     let samples: Vec<Cell> = unexplained.iter().step_by(unexplained.len().div_ceil(SAMPLES)).copied().collect();
@@ -63,7 +63,7 @@ pub(super) fn machines(
         let found_at = |shift| samples.iter().filter(|&&cell| label_at(&watch.live, cell, shift).is_some()).count();
         most_staying = most_staying.max(found_at(Point::default()).saturating_sub(found_at(CHANCE)));
         if time % REVIEW_GENERATIONS == 0 {
-            is_chaos |= std::mem::take(&mut most_staying) * LEAST_STAYING < samples.len();
+            is_chaos |= std::mem::take(&mut most_staying) * MIN_STAYING < samples.len();
         }
         if (is_chaos && runner.work > most_work_on_chaos) || watch.live.len() > most_cells || runner.work > limits.work
         {

@@ -31,13 +31,13 @@ const MACHINE_WORK: u64 = 30_000_000;
 /// One part in so many more may go on what their streams meet.
 const STREAM_SHARE: u64 = 8;
 /// A round may spend so many more for each cell of the board.
-const VAIN_WORK_A_CELL: u64 = 16;
+const VAIN_WORK_PER_CELL: u64 = 16;
 /// A round that runs out of work after so many units have come to nothing, and finds nothing, is looking at chaos.
 const FAILURES_OF_CHAOS: usize = 12;
 /// Work on what proves to be chaos counts so many times, since the rest is then likely to be chaos too.
 const WEIGHT_OF_CHAOS: u64 = 2;
 /// A gun together with what its stream meets may have a period that is this many times its own.
-const MOST_PERIODS: u64 = 12;
+const MAX_PERIODS: u64 = 12;
 /// Objects are joined, and their collisions looked for again, at most so many times.
 const MAX_JOININGS: usize = 8;
 /// The work that may be spent in vain on collisions of common ash, which are seldom a loop.
@@ -75,7 +75,7 @@ pub(super) fn search(units: &Units, runner: &mut Runner<'_>) -> Result<Verdict, 
         struck: Vec::new(),
     };
     for (generations, vain_work) in ROUNDS {
-        search.work_left = vain_work / cost + VAIN_WORK_A_CELL * units.cells().len() as u64;
+        search.work_left = vain_work / cost + VAIN_WORK_PER_CELL * units.cells().len() as u64;
         for &unit in &suspects {
             if search.work_left > 0 && !search.owners.contains_key(&unit) && !search.hopeless.contains(&unit) {
                 search.follow(unit, generations)?;
@@ -240,7 +240,7 @@ impl Search<'_, '_> {
             return Ok(None);
         };
         let period = gun.cycle.period;
-        let generations = (MOST_PERIODS * period).min(LONGEST_PERIOD);
+        let generations = (MAX_PERIODS * period).min(LONGEST_PERIOD);
         let mut streams = vec![self.struck_by(output)];
         for ship in self.ships_among(output) {
             streams.extend(self.stream_from(ship, period, &gun.members)?);

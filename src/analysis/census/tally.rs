@@ -10,7 +10,7 @@ use crate::analysis::species::Species;
 use crate::life::{Board, Point, Rect, Start};
 
 /// The places that are kept for each kind of object.
-const MOST_PLACES: usize = 100;
+const MAX_PLACES: usize = 100;
 
 pub(super) fn tally(units: &Units, verdict: &Verdict, start: &Start) -> Census {
     let board = start.rule.board();
@@ -82,7 +82,7 @@ impl<'a> Tally<'a> {
         row.count += 1;
         row.cells += cells.len() as u64;
         row.places.push(Place { area, shift: *shift });
-        if row.places.len() >= 2 * MOST_PLACES {
+        if row.places.len() >= 2 * MAX_PLACES {
             row.keep_nearest();
         }
         let velocity = [shift.x, shift.y].map(|cells| cells as f64 / species.period as f64);
@@ -110,7 +110,7 @@ struct Row<'a> {
 impl Row<'_> {
     fn keep_nearest(&mut self) {
         self.places.sort_by_key(|place| remoteness(place.area.corner()));
-        self.places.truncate(MOST_PLACES);
+        self.places.truncate(MAX_PLACES);
     }
 
     fn finish(mut self) -> ObjectCount {

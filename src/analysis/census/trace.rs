@@ -26,7 +26,7 @@ const CALM_GENERATIONS: usize = 512;
 /// A ship this far beyond the bounds of all units has left them.
 const SURROUNDINGS: i64 = 32;
 /// Cells that have become so many times more, and more by so many, do not come back.
-const MOST_GROWTH: (usize, usize) = (4, 1024);
+const MAX_GROWTH: (usize, usize) = (4, 1024);
 
 pub(super) type UnitSet = BTreeSet<u32>;
 
@@ -157,7 +157,7 @@ impl<'a> Run<'a> {
             let is_calm = earlier.is_some_and(|(cells, then)| cells == now.len() && (then == places || has_left()));
             calm = if is_calm { calm + 1 } else { 0 };
             seen.push((now.len(), places));
-            let has_exploded = self.watch.live.len() > MOST_GROWTH.0 * self.start.len() + MOST_GROWTH.1;
+            let has_exploded = self.watch.live.len() > MAX_GROWTH.0 * self.start.len() + MAX_GROWTH.1;
             let meets_wall = !board.has_seams() && now.iter().any(|cell| !board.area().contains(cell.point));
             if now.is_empty() || has_exploded || meets_wall {
                 break;

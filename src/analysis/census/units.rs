@@ -12,7 +12,7 @@ use crate::engine::EngineError;
 use crate::life::{Point, Rect};
 
 /// A cell's place in the list of parts.
-const BYTES_A_PART_CELL: u64 = 48;
+const BYTES_PER_PART_CELL: u64 = 48;
 const NO_UNIT: u32 = u32::MAX;
 
 /// A species, and how far it moves in a period.
@@ -46,7 +46,7 @@ impl Units {
         let Some(mut watch) = watched(pieces, runner.rule, span, effort, runner.room, runner.progress)? else {
             return Ok(None);
         };
-        let room = runner.room.less(watch.live.len() as u64 * BYTES_A_PART_CELL)?;
+        let room = runner.room.less(watch.live.len() as u64 * BYTES_PER_PART_CELL)?;
         let parts = watch.take_parts();
         let mut examiner = runner.examiner(generations, room)?;
         let mut piece_sizes = vec![0u32; pieces.len()];

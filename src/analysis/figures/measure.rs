@@ -10,9 +10,9 @@ use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Cells, Isometry, LEAF_LEVEL, Node, Point, Progress, Rect};
 
 /// The most 64 x 64 squares, summed over the phases, that are measured.
-const MOST_SQUARES: u128 = 1_500_000;
+const MAX_SQUARES: u128 = 1_500_000;
 /// What one of them takes in the phases and the sets of places that are held at once.
-const BYTES_A_SQUARE: u128 = 8 << 10;
+const BYTES_PER_SQUARE: u128 = 8 << 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Figures {
@@ -42,8 +42,8 @@ impl Figures {
     ) -> Result<Option<Self>, EngineError> {
         let first = Snapshot::of(engine, room)?.cells;
         let squares = first.count_squares(LEAF_LEVEL);
-        let fits = |squares: u128| squares.saturating_mul(BYTES_A_SQUARE) <= u128::from(room.bytes);
-        if squares.saturating_mul(cycle.period.into()) > MOST_SQUARES || !fits(squares) {
+        let fits = |squares: u128| squares.saturating_mul(BYTES_PER_SQUARE) <= u128::from(room.bytes);
+        if squares.saturating_mul(cycle.period.into()) > MAX_SQUARES || !fits(squares) {
             return Ok(None);
         }
         let rule = engine.rule().clone();

@@ -10,7 +10,7 @@ use crate::analysis::numbers::prime_factors;
 use crate::life::{Blend, Cells, CellsBuilder, LEAF_LEVEL, Node, Point, Rect};
 
 /// More changes than this in a period take too long to list.
-const MOST_CHANGES: u64 = 16_000_000;
+const MAX_CHANGES: u64 = 16_000_000;
 
 /// The cells that are ever alive, by their own periods.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ impl Changes {
             // A list has up to twice the room that it uses, and is copied when it is sorted.
             self.room.check(3 * self.count * size_of::<Change>() as u64).ok()?;
         }
-        (self.count <= MOST_CHANGES).then_some(self)
+        (self.count <= MAX_CHANGES).then_some(self)
     }
 
     pub(super) fn into_map(self, period: u64, ever_alive: &Cells) -> Option<PeriodMap> {

@@ -7,7 +7,7 @@ use crate::analysis::scout::{Scout, Stop};
 use crate::life::{Blend, Cells, Point, Rect};
 
 /// Anything larger is taken to belong to the gun.
-const MOST_CELLS: usize = 400;
+const MAX_CELLS: usize = 400;
 /// Cells this near to each other are taken together.
 const GAP: i64 = 2;
 
@@ -30,7 +30,7 @@ pub(super) fn without_debris(
 }
 
 fn objects_at(cells: &Cells, places: &Cells) -> Option<Cells> {
-    if places.population() > MOST_CELLS as u128 {
+    if places.population() > MAX_CELLS as u128 {
         return None;
     }
     let mut pending = places.points();
@@ -38,7 +38,7 @@ fn objects_at(cells: &Cells, places: &Cells) -> Option<Cells> {
     while let Some(place) = pending.pop() {
         let around = Rect::at(place, 1, 1).grown(GAP).squares(0);
         pending.extend(around.filter(|&cell| cells.contains(cell) && found.insert(cell)));
-        if found.len() > MOST_CELLS {
+        if found.len() > MAX_CELLS {
             return None;
         }
     }

@@ -15,7 +15,7 @@ use crate::analysis::cycle::Snapshot;
 use crate::analysis::scout::{Scout, Stop};
 
 /// So many periods that fit the near future are tried against the far future.
-const MOST_TRIES: usize = 3;
+const MAX_TRIES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) enum Lag {
@@ -68,7 +68,7 @@ pub(super) fn period_of_gain(
                 return Ok(Some(period));
             }
             tries += 1;
-            if tries == MOST_TRIES {
+            if tries == MAX_TRIES {
                 return Ok(None);
             }
         }

@@ -13,8 +13,8 @@ use crate::life::{Cells, LEAF_LEVEL, Node, Point, Rect};
 
 /// The side of the square that a cell is recognised by.
 const PATCH: usize = 24;
-const MOST_CELLS: u128 = 4_000_000;
-const MOST_MOVES: usize = 32;
+const MAX_CELLS: u128 = 4_000_000;
+const MAX_MOVES: usize = 32;
 
 /// Some landmarks that have all moved alike.
 pub(super) struct Move {
@@ -39,12 +39,12 @@ pub(super) fn moves(scout: &Scout<'_>, before: &Cells, after: &Cells, farthest: 
     }
     let mut moved: Vec<_> = moved.into_iter().collect();
     moved.sort_unstable_by_key(|&(shift, (count, _))| (Reverse(count), shift));
-    Ok(moved.into_iter().take(MOST_MOVES).map(|(shift, (count, bounds))| Move { shift, count, bounds }).collect())
+    Ok(moved.into_iter().take(MAX_MOVES).map(|(shift, (count, bounds))| Move { shift, count, bounds }).collect())
 }
 
 /// A hash of the square at the start of each run of cells, and where that is, unless there are several.
 fn patches(scout: &Scout<'_>, cells: &Cells) -> Result<FxHashMap<u64, Option<Point>>, Stop> {
-    if cells.population() > MOST_CELLS {
+    if cells.population() > MAX_CELLS {
         return Err(Stop::TooHard);
     }
     let mut places: FxHashMap<u64, Option<Point>> = FxHashMap::default();

@@ -31,13 +31,13 @@ const SPLITS: [Split; 7] = [
 /// The longest period of a wick that is looked for.
 const WICK_PERIOD: u64 = 64;
 /// An object that has grown to so many times its cells, and this many more, is not going to repeat.
-const MOST_SWELLING: (u128, u128) = (16, 256);
+const MAX_SWELLING: (u128, u128) = (16, 256);
 /// The most cell-generations for one watch.
 const EFFORT: u64 = 4_000_000;
 /// How far the centre of an object may swing as it goes.
 const SWING: i64 = 32;
 /// A cell's place in the lists and tables of a watch.
-const BYTES_A_CELL: u64 = 96;
+const BYTES_PER_CELL: u64 = 96;
 
 #[derive(Clone, Copy)]
 struct Split {
@@ -158,7 +158,7 @@ impl<'a> Band<'a> {
         if cells.population() > u128::from(EFFORT / watch.max(16)) {
             return Ok(None);
         }
-        let room = scout.room.less(cells.population() as u64 * BYTES_A_CELL)?;
+        let room = scout.room.less(cells.population() as u64 * BYTES_PER_CELL)?;
         let shape = Shape::of(cells);
         if let Some(gap) = gap {
             return Ok(Some(clusters(&shape, gap)));
@@ -189,7 +189,7 @@ impl<'a> Band<'a> {
         for _ in 0..self.split.longest_period {
             scout.advance(1)?;
             let summary = scout.engine().summary()?;
-            if summary.population == 0 || summary.population > populations[0] * MOST_SWELLING.0 + MOST_SWELLING.1 {
+            if summary.population == 0 || summary.population > populations[0] * MAX_SWELLING.0 + MAX_SWELLING.1 {
                 break;
             }
             populations.push(summary.population);

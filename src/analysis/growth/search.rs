@@ -29,7 +29,7 @@ const LATENESS: u64 = 32;
 /// The same where every generation must be run.
 const LATENESS_IN_STEPS: u64 = 4;
 /// By then the ends of the streams are at least so many generations away.
-const LEAST_LATENESS: u64 = 1 << 16;
+const MIN_LATENESS: u64 = 1 << 16;
 
 pub(in crate::analysis) enum Ahead {
     Grows(Growth),
@@ -115,7 +115,7 @@ fn sources(scout: &mut Scout<'_>, anchor: &Snapshot, period: u64, size: u64) -> 
     let moves = moves(scout, &anchor.cells, &next, period.saturating_mul(scout.rule.range().into()))?;
     let scale = scout.time_of(anchor).saturating_add(period).saturating_add(size);
     let wait = match scout.can_jump() {
-        true => scale.saturating_mul(LATENESS).max(LEAST_LATENESS),
+        true => scale.saturating_mul(LATENESS).max(MIN_LATENESS),
         false => scale.saturating_mul(LATENESS_IN_STEPS),
     };
     let wait = wait.checked_next_power_of_two().ok_or(Stop::TooHard)?;

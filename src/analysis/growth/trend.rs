@@ -8,13 +8,13 @@ const FIRST_TIME: u64 = 16;
 /// It looks this many times as far as the generations that were asked for, or as the pattern is large.
 const REACH: u64 = 128;
 /// And at least this far, since a large gun gains little beside the swings of its own population.
-const LEAST_TIME: u64 = 1 << 22;
+const MIN_TIME: u64 = 1 << 22;
 /// The doublings of the time over which growth must have held.
 const DOUBLINGS: usize = 3;
 /// The same for a population that swings, as when many objects are in step.
 const SWINGING_DOUBLINGS: usize = 8;
 /// Growth that has not taken the pattern to so many times its size may only be filling it.
-const LEAST_SPREAD: u64 = 4;
+const MIN_SPREAD: u64 = 4;
 
 /// A time, and the population then.
 pub(super) type Sample = (u64, i128);
@@ -35,7 +35,7 @@ impl Trend {
         let first_population = scout.first.cells.population() as i128;
         let mut trend =
             Self { samples: Vec::new(), sizes: Vec::new(), first_size, first_population, is_cut_short: false };
-        let last = max_generations.max(first_size).saturating_mul(REACH).clamp(LEAST_TIME, 1 << 48);
+        let last = max_generations.max(first_size).saturating_mul(REACH).clamp(MIN_TIME, 1 << 48);
         match trend.extend(scout, last) {
             Err(Stop::Failed(error)) => Err(error),
             outcome => Ok(Self { is_cut_short: outcome.is_err(), ..trend }),
@@ -66,7 +66,7 @@ impl Trend {
 
     /// Whether it had by then outgrown the place where it began.
     pub(super) fn keeps_spreading(&self) -> bool {
-        self.spreads() && self.sizes.last().is_some_and(|size| size / LEAST_SPREAD >= self.first_size)
+        self.spreads() && self.sizes.last().is_some_and(|size| size / MIN_SPREAD >= self.first_size)
     }
 
     /// Whether it has gone on gaining, which ash in flight does not.

@@ -17,7 +17,7 @@ const STEADY_SECONDS: f64 = 0.3;
 /// Whole passes of every length that a sweep tries. After the longest, tiles would begin to sleep.
 const STEADY_GENERATIONS: [u64; 4] = [240, 480, 1008, 2064];
 /// A board that a card steps in a blink is loaded and stepped again, up to this many times.
-const MOST_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Stretch {
@@ -73,7 +73,7 @@ impl DenseTimer {
         let mut steady = Vec::new();
         for _ in 0..runs {
             let mut total = Stretch { generations: 0, seconds: 0.0 };
-            for turn in 0..MOST_ROUNDS {
+            for turn in 0..MAX_ROUNDS {
                 let round = self.round(setup, turn == 0)?;
                 total.generations += round.steady.generations;
                 total.seconds += round.steady.seconds;

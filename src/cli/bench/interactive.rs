@@ -17,17 +17,18 @@ use crate::render::{BoardRenderer, Camera, Look};
 const WINDOW: [u32; 2] = [1280, 800];
 const WATCH: Duration = Duration::from_secs(5);
 const FRAME_INTERVAL: Duration = Duration::from_millis(16);
-const FLAT_OUT: Speed = Speed { step: 1, steps_a_second: 1, flat_out: true };
+const FLAT_OUT: Speed = Speed { step: 1, steps_per_second: 1, flat_out: true };
 
 fn check(events: Vec<Event>) -> Result<()> {
-    events.into_iter().try_for_each(|event| if let Event::Error(message) = event { bail!(message) } else { Ok(()) })
+    events
+        .into_iter()
+        .try_for_each(|event| if let Some(message) = event.error_message() { bail!(message) } else { Ok(()) })
 }
 
 fn editor_with_soup(bench: &Bench<'_>, side: u64) -> Result<Document> {
     let mut editor = Document::new(&bench.setup, EngineKind::Gpu, None)?;
-    editor.apply(Action::Load(Box::new(Contents::soup([side; 2], 0.5, 1, Rule::default()))));
-    editor.settle();
-    check(editor.take_events()).map(|()| editor)
+    editor.execute(Action::Load(Box::new(Contents::soup([side; 2], 0.5, 1, Rule::default()))))?;
+    Ok(editor)
 }
 
 /// The window's own loop, less the overlay and plus a readback, while the view pans in every frame.
@@ -82,8 +83,8 @@ pub(super) fn frames(bench: &Bench<'_>) -> Result<Vec<Row>> {
         let (last, until) = generations[generations.len() - 1];
         Ok(Row {
             variant: variant.into(),
-            generations_a_second: Some((last - first) as f64 / (until - since).as_secs_f64()),
-            frames_a_second: Some(times.len() as f64 / watched.as_secs_f64()),
+            generations_per_second: Some((last - first) as f64 / (until - since).as_secs_f64()),
+            frames_per_second: Some(times.len() as f64 / watched.as_secs_f64()),
             seconds: median(times),
             figure,
             unit: "ms, 95th percentile",
@@ -115,11 +116,9 @@ pub(super) fn history(bench: &Bench<'_>) -> Result<Vec<Row>> {
         let mut editor = editor_with_soup(bench, SIDE)?;
         for (action, times) in [(Action::GoTo(GENERATION, Gesture::Begins), &mut kept), (Action::StepBack, &mut back)] {
             let began = Instant::now();
-            editor.apply(action);
-            editor.settle();
+            editor.execute(action)?;
             times.push(began.elapsed().as_secs_f64());
         }
-        check(editor.take_events())?;
         ensure!(editor.summary()? == one_before, "stepping back gave the wrong cells");
     }
     let slowdown = median(kept.iter().zip(&bare).map(|(kept, bare)| 100.0 * (kept / bare - 1.0)).collect());

@@ -21,8 +21,10 @@ pub(super) struct Row {
     pub(super) steady_generations: Option<u64>,
     pub(super) steady_figure: Option<f64>,
     /// While frames are drawn. Only new frames count.
-    pub(super) generations_a_second: Option<f64>,
-    pub(super) frames_a_second: Option<f64>,
+    #[serde(rename = "generations_a_second")]
+    pub(super) generations_per_second: Option<f64>,
+    #[serde(rename = "frames_a_second")]
+    pub(super) frames_per_second: Option<f64>,
     /// The same work from a file, as whole processes.
     pub(super) process_seconds: Option<f64>,
     pub(super) bgolly_seconds: Option<f64>,
@@ -40,7 +42,7 @@ impl std::fmt::Display for Row {
         let figure = format_figure(self.figure);
         let steady = self.steady_figure.map(format_figure).unwrap_or_default();
         write!(out, "{case:<13} {variant:<11}{setup:>8}{seconds:>9.3}{figure:>10}{steady:>10} {unit}")?;
-        if let (Some(generations), Some(frames)) = (self.generations_a_second, self.frames_a_second) {
+        if let (Some(generations), Some(frames)) = (self.generations_per_second, self.frames_per_second) {
             write!(out, "; {frames:.1} new frames/s, {} generations/s", format_figure(generations))?;
         }
         if let (Some(ours), Some(theirs), Some(ratio)) = (self.process_seconds, self.bgolly_seconds, self.times_bgolly)

@@ -12,8 +12,8 @@ use crate::engine::{Engine, EngineError};
 use crate::life::Rect;
 
 /// The live cells of both boards together, up to which their differences are counted.
-const MOST_CELLS_WHILE_RUNNING: u128 = 20_000;
-const MOST_CELLS_WHILE_PAUSED: u128 = 1 << 25;
+const MAX_CELLS_WHILE_RUNNING: u128 = 20_000;
+const MAX_CELLS_WHILE_PAUSED: u128 = 1 << 25;
 
 pub(crate) struct Comparison {
     timeline: Arc<Timeline>,
@@ -75,7 +75,7 @@ impl Comparison {
         }
         self.difference = None;
         let other = follower.engine();
-        let most = if is_running { MOST_CELLS_WHILE_RUNNING } else { MOST_CELLS_WHILE_PAUSED };
+        let most = if is_running { MAX_CELLS_WHILE_RUNNING } else { MAX_CELLS_WHILE_PAUSED };
         if other.generation() == place.generation
             && other.summary()?.population.saturating_add(own.engine_mut().summary()?.population) <= most
         {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::life::{Blend, Cells, Rect};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Difference {
     pub(crate) generation: u64,
     pub(crate) only_here: u128,

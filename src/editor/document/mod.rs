@@ -1,7 +1,16 @@
-//! One open pattern: its parts, the state that it is in, and what actions and time do to them.
+//! One open pattern: its parts, and what actions and time do to them.
+//!
+//! `work` and `actions` have the `Document`, which only passes work between its parts. Every other part is
+//! handed the `Player`, and none sees the document.
 
-pub(super) mod actions;
-pub(super) mod queue;
+mod actions;
+mod observer;
+mod player;
+mod queue;
+mod saving;
 pub(super) mod scene;
-pub(super) mod state;
+mod state;
+mod status;
+mod suspension;
+mod tools;
 pub(super) mod work;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::editor::action::Action;
+use crate::editor::action::{Action, Kind};
 
 #[derive(Default)]
 pub(super) struct ActionQueue {
@@ -10,10 +10,6 @@ pub(super) struct ActionQueue {
 }
 
 impl ActionQueue {
-    pub(super) fn len(&self) -> usize {
-        self.actions.len()
-    }
-
     pub(super) fn next(&self) -> Option<&Action> {
         self.actions.front()
     }
@@ -28,10 +24,7 @@ impl ActionQueue {
 
     /// Whether the actions leave the selection and the floating pattern alone.
     pub(super) fn is_predictable(&self) -> bool {
-        let is_plain = |action: &Action| {
-            matches!(action, Action::Stroke { .. } | Action::PauseOrNextGeneration | Action::GoTo(..))
-        };
-        self.actions.iter().all(is_plain)
+        self.actions.iter().all(|action| matches!(action.kind(), Kind::Stroke | Kind::Jump))
     }
 
     pub(super) fn push(&mut self, action: Action) {

@@ -12,9 +12,9 @@ use crate::engine::{Engine, EngineError};
 use crate::life::{Board, Cells, Orientation, Pattern, Point, Rule};
 
 /// The memory for the phases that a pattern has been advanced from.
-const MOST_EARLIER_BYTES: u64 = 64 << 20;
+const MAX_EARLIER_BYTES: u64 = 64 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Floating {
     /// Measured from the cell under the cursor. A new `Arc` for each change.
     pub(crate) cells: Arc<Cells>,
@@ -106,7 +106,7 @@ impl Floating {
         }
         let earlier = Arc::make_mut(&mut self.earlier);
         earlier.push(Cells::clone(&self.cells));
-        if earlier.len() as u64 * next.bytes() > MOST_EARLIER_BYTES {
+        if earlier.len() as u64 * next.bytes() > MAX_EARLIER_BYTES {
             earlier.remove(0);
         }
         self.cells = Arc::new(next);

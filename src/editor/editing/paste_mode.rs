@@ -13,6 +13,8 @@ pub(crate) enum PasteMode {
 }
 
 impl PasteMode {
+    pub(crate) const ALL: [Self; 3] = [Self::Or, Self::Xor, Self::Replace];
+
     pub(super) fn change(self, cells: Cells) -> Change {
         match self {
             Self::Or => Change::Blend(cells, Blend::Or),

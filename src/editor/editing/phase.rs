@@ -7,7 +7,7 @@ use crate::life::{Cells, Rect, Rule};
 
 const LONGEST_PERIOD: usize = 2048;
 /// The cells that all the phases looked at may have together, so that a key never takes long.
-const MOST_CELLS: u128 = 5_000_000;
+const MAX_CELLS: u128 = 5_000_000;
 
 /// The phases of the cycle that ends in `cells`, the latest last; none if they are not seen to come back twice.
 /// Those of a gun or a puffer have what it emits in that cycle too.
@@ -20,7 +20,7 @@ pub(super) fn cycle_before(simulation: &Simulation, cells: &Cells, rule: &Rule) 
             seen += phases.push_mut(run.next_phase()?).population();
         }
         let (once, twice) = (&phases[period], &phases[2 * period]);
-        let Some((home, now)) = cells.bounds().zip(once.bounds()).filter(|_| seen <= MOST_CELLS) else { break };
+        let Some((home, now)) = cells.bounds().zip(once.bounds()).filter(|_| seen <= MAX_CELLS) else { break };
         // One phase can lie inside another, as a beacon's does, but it then gains nothing the second time.
         if 2 * once.population() != cells.population() + twice.population() {
             continue;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::life::{Cells, Rect};
 
 /// The cells round the floating pattern, some generations after it is placed.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Preview {
     /// Cells that the board has with the pattern, and would not have without.
     pub(crate) result: Arc<Cells>,

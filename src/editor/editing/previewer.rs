@@ -12,10 +12,10 @@ use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Board, Cells, LEAF_LEVEL, Point, Progress, Rect, Start};
 
 /// A floating pattern with more leaves than this has no preview: it could not follow the mouse.
-const MOST_LEAVES: u128 = 8192;
+const MAX_LEAVES: u128 = 8192;
 /// The share of the memory limit that working out a preview may take.
 const MEMORY_SHARE: u64 = 16;
-const TIME_A_CALL: Duration = Duration::from_millis(15);
+const TIME_PER_CALL: Duration = Duration::from_millis(15);
 
 /// Everything that a preview depends on.
 #[derive(Clone)]
@@ -151,7 +151,7 @@ impl Runs {
         let area = bounds.grown(farthest);
         let reach = bounds.grown(2 * farthest);
         let nearby_bytes = u128::from(simulation.engine().copy_bytes()).min(reach.area() / 8);
-        if cells.count_squares(LEAF_LEVEL).max(nearby_bytes / 512) > MOST_LEAVES {
+        if cells.count_squares(LEAF_LEVEL).max(nearby_bytes / 512) > MAX_LEAVES {
             return Ok(None);
         }
         let around = cells_within_reach(simulation, reach)?;
@@ -165,7 +165,7 @@ impl Runs {
     }
 
     fn advance(&mut self, scratch: &mut dyn Engine) -> Result<Option<Preview>, EngineError> {
-        let deadline = Instant::now() + TIME_A_CALL;
+        let deadline = Instant::now() + TIME_PER_CALL;
         while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
             scratch.advance_toward(self.goal, time_left)?;
             if scratch.generation() < self.goal {

@@ -16,7 +16,7 @@ const OBJECT_REACH: i64 = 256;
 /// Live cells this close have a neighbour in common, and so belong together.
 const OBJECT_GAP: i64 = 2;
 /// A leaf of random cells, in a tree and in an engine.
-const BYTES_A_RANDOM_LEAF: u128 = 2048;
+const BYTES_PER_RANDOM_LEAF: u128 = 2048;
 
 #[derive(Default)]
 pub(crate) struct Selection {
@@ -97,7 +97,7 @@ impl Selection {
     ) -> Result<Option<Fill>, EngineError> {
         let Some(area) = self.area_or_hint(recorder) else { return Ok(None) };
         let limit = recorder.simulation().setup().main_memory_limit();
-        if Cells::filled(area).count_squares(LEAF_LEVEL) * BYTES_A_RANDOM_LEAF > limit.into() {
+        if Cells::filled(area).count_squares(LEAF_LEVEL) * BYTES_PER_RANDOM_LEAF > limit.into() {
             return Err(EngineError::MemoryLimit(limit));
         }
         Ok(Some(Fill::new(Soup { area, density, seed }, Progress::default())))

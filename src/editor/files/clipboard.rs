@@ -4,11 +4,11 @@ use crate::formats::{self, Format, WriteError};
 use crate::life::{LEAF_LEVEL, Pattern, Progress};
 
 /// With more leaves than this, a regular pattern is copied as macrocell: its RLE would be vast.
-const MOST_LEAVES_AS_RLE: u128 = 1 << 16;
+const MAX_LEAVES_AS_RLE: u128 = 1 << 16;
 
 pub(super) fn format_for(pattern: &Pattern) -> Format {
     let leaves = pattern.cells.count_squares(LEAF_LEVEL);
-    let is_regular = leaves > MOST_LEAVES_AS_RLE && u128::from(pattern.cells.bytes()) < 64 * leaves;
+    let is_regular = leaves > MAX_LEAVES_AS_RLE && u128::from(pattern.cells.bytes()) < 64 * leaves;
     if is_regular { Format::Macrocell } else { Format::Rle }
 }
 

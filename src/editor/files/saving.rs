@@ -108,7 +108,7 @@ impl SaveTarget {
         }
         match (Checksum::of(&self.path).map_err(WriteError::Io)?, description.checksum) {
             (None, _) => {}
-            // An earlier release's recovery file says nothing of the file that the work came from.
+            // A recovery file of version 1 may say nothing of the file that the work came from.
             (Some(_), None) => risks.overwritten.push("whatever it holds besides cells, or has gained since".into()),
             (Some(found), Some(known)) => {
                 risks.changed_to = (found != known).then_some(found);

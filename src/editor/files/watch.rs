@@ -14,7 +14,7 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedFile {
     pub(crate) path: PathBuf,
-    /// The recovery files of the first release have none.
+    /// A recovery file of version 1 may have none.
     pub(crate) checksum: Option<Checksum>,
 }
 

@@ -11,7 +11,7 @@ const MAX_CHECKPOINTS: usize = 512;
 /// The most that a replay should cost, where checkpoints are cheap.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
 /// Work between two checkpoints, in checkpoints: they take a twentieth of the time at most.
-const WORK_A_CHECKPOINT: u32 = 20;
+const WORK_PER_CHECKPOINT: u32 = 20;
 
 struct Checkpoint {
     cells: Cells,
@@ -69,7 +69,7 @@ impl Checkpoints {
     }
 
     pub(crate) fn is_due(&self) -> bool {
-        self.replay_cost >= SHORTEST_INTERVAL.max(WORK_A_CHECKPOINT * self.fetch_cost)
+        self.replay_cost >= SHORTEST_INTERVAL.max(WORK_PER_CHECKPOINT * self.fetch_cost)
     }
 
     /// Whether coming back here would be quicker from a checkpoint than by replay.

@@ -26,7 +26,7 @@ impl Text {
 }
 
 pub(crate) struct Root {
-    /// For work that an earlier release kept without its edits, the pattern that it began with.
+    /// For work whose recovery file has no edits, as in versions 1 and 2, the pattern that it began with.
     pub(crate) earlier_start: Option<Start>,
     /// Whether it is there only because nothing was asked for.
     pub(super) is_placeholder: bool,

@@ -28,7 +28,7 @@ pub(crate) struct StoredWork {
     pub(crate) checkpoint: Option<(StoredMoment, Cells)>,
     /// The numbers of changes after which the work needs no saving, each with the file that holds it, if any.
     pub(crate) saved: Vec<(usize, Option<SavedFile>)>,
-    /// The pattern that the work began with, where an earlier release did not keep the edits since.
+    /// The pattern that the work began with, where a recovery file of version 1 or 2 lacks the edits since.
     pub(crate) earlier_start: Option<Start>,
 }
 

@@ -1,4 +1,25 @@
 //! History: a tree of changes with runs between them, the user's place in it, and what of it is saved.
+//!
+//! Stepping is deterministic, so runs are not stored. A *revision* is one change, made at some generation of its
+//! parent's run, and a *moment* is a revision and a generation of the run that follows it. Loading a pattern makes
+//! a *root*, which has no parent.
+//!
+//! ```text
+//! generation  0       40      90     120
+//! revision 1  load ---+-------+------>
+//! revision 2          |       stroke ------> left behind
+//! revision 3          paste -------x-------> end
+//!                                  place
+//! ```
+//!
+//! Here the user loaded a pattern, ran it to 90 and drew, went back to 40 and pasted, ran on, and stepped back.
+//! The *timeline* is the path from the root to `end`: revision 1 up to generation 40, and then revision 3. `place` is
+//! always on it, and going back moves only `place`. An edit or a run from a place that has edits ahead of it begins
+//! a new timeline. The old one was not undone, so its end is kept in `left_behind`, and counts as unsaved work.
+//!
+//! No revision is changed once it is made. A step of undo is a `Mark`, a copy of `place`, `end` and `left_behind`, so
+//! undo and redo only put those back. The cells of any moment come from replaying its path from the root, or from the
+//! last checkpoint on that path.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

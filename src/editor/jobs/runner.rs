@@ -3,6 +3,7 @@
 use std::thread::JoinHandle;
 
 use crate::editor::busy::{Busy, BusyKind};
+use crate::editor::outcome::ActionError;
 use crate::life::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +20,7 @@ pub(crate) enum Role {
     Analysis,
 }
 
-/// Gives a result, or the message of a failure.
-type Work<T> = dyn FnOnce(&Progress) -> Result<T, String> + Send;
+type Work<T> = dyn FnOnce(&Progress) -> Result<T, ActionError> + Send;
 
 /// A job that has yet to begin.
 pub(crate) struct Task<T> {
@@ -33,7 +33,7 @@ impl<T> Task<T> {
     pub(super) fn new(
         label: &'static str,
         role: Role,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T, ActionError> + Send + 'static,
     ) -> Self {
         Self { label, role, work: Box::new(work) }
     }
@@ -43,7 +43,7 @@ struct Job<T> {
     label: &'static str,
     role: Role,
     progress: Progress,
-    thread: JoinHandle<Result<T, String>>,
+    thread: JoinHandle<Result<T, ActionError>>,
 }
 
 pub(crate) struct Jobs<T> {
@@ -63,7 +63,7 @@ impl<T: Send + 'static> Jobs<T> {
         self.running.iter().any(|job| job.role == role)
     }
 
-    pub(crate) fn start(&mut self, task: Task<T>) -> Result<(), String> {
+    pub(crate) fn start(&mut self, task: Task<T>) -> Result<(), ActionError> {
         let Task { label, role, work } = task;
         if role == Role::Analysis {
             self.running.iter().filter(|job| job.label == label).for_each(|job| job.progress.cancel());
@@ -71,19 +71,21 @@ impl<T: Send + 'static> Jobs<T> {
         let progress = Progress::default();
         let handle = progress.clone();
         let thread = std::thread::Builder::new().name(label.into()).spawn(move || work(&handle));
-        let thread = thread.map_err(|error| format!("{label} could not begin: {error}"))?;
+        let thread = thread.map_err(|cause| ActionError::NoThread { job: label, cause })?;
         self.running.push(Job { label, role, progress, thread });
         Ok(())
     }
 
-    /// What the finished jobs have brought. A cancelled one brings nothing.
-    pub(crate) fn collect(&mut self) -> Vec<Result<T, String>> {
-        // A file that was written counts, however late the cancellation came.
-        let counts = |job: &Job<T>| job.progress.check().is_ok() || matches!(job.role, Role::Save | Role::Export);
-        let finished = self.running.extract_if(.., |job| job.thread.is_finished()).filter(counts);
-        finished
-            .map(|job| job.thread.join().unwrap_or_else(|_| Err(format!("{} stopped unexpectedly", job.label))))
-            .collect()
+    /// What the finished jobs have brought.
+    pub(crate) fn collect(&mut self) -> Vec<Result<T, ActionError>> {
+        let result_of = |job: Job<T>| {
+            // A file that was written counts, however late the cancellation came.
+            if job.progress.check().is_err() && !matches!(job.role, Role::Save | Role::Export) {
+                return Err(ActionError::CANCELLED);
+            }
+            job.thread.join().unwrap_or(Err(ActionError::Panicked { job: job.label }))
+        };
+        self.running.extract_if(.., |job| job.thread.is_finished()).map(result_of).collect()
     }
 
     pub(crate) fn cancel(&self, role: Role) {
@@ -139,9 +141,9 @@ mod tests {
         jobs.cancel(Role::Save);
         let mut results = Vec::new();
         while !jobs.is_empty() {
-            results.extend(jobs.collect());
+            results.extend(jobs.collect().into_iter().map(|result| result.map_err(|error| error.is_cancelled())));
         }
         results.sort();
-        assert_eq!(results, [Ok(2), Ok(3)]);
+        assert_eq!(results, [Ok(2), Ok(3), Err(true)]);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::runner::{Role, Task};
 use crate::analysis::census;
 use crate::editor::compare::search::first_difference;
-use crate::editor::event::{Event, sentence};
+use crate::editor::event::Event;
 use crate::editor::files::clipboard;
 use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::own_library;
@@ -17,6 +17,7 @@ use crate::editor::history::moment::RevisionId;
 use crate::editor::history::timeline::Timeline;
 use crate::editor::history::tree::History;
 use crate::editor::identified::Identified;
+use crate::editor::outcome::{ActionError, Outcome};
 use crate::engine::EngineSetup;
 use crate::formats::{self, ReadOptions};
 use crate::life::{Board, Pattern, Progress, Rect, Rule, Soup, Start, Symmetry};
@@ -27,8 +28,8 @@ pub(crate) const COUNTING: &str = "Taking a census";
 
 /// What a finished job has brought. `notes` are for the user.
 pub(crate) enum JobResult {
-    Nothing,
-    Event(Event),
+    Outcome(Outcome),
+    Notice(String),
     /// The first is for this document.
     Read {
         patterns: Vec<Contents>,
@@ -38,10 +39,16 @@ pub(crate) enum JobResult {
         pattern: Box<Pattern>,
         notes: Vec<String>,
     },
-    Saved(Box<Saved>),
     Rule(Box<Rule>),
     /// The text for the clipboard exists, so the selection can be cleared.
-    Cut(Event),
+    Cut(Outcome),
+}
+
+/// What a finished save has brought.
+pub(crate) enum SaveResult {
+    /// The document has a file from now on.
+    Saved(Box<Saved>),
+    Other(Outcome),
 }
 
 pub(crate) struct Saved {
@@ -55,7 +62,7 @@ pub(crate) struct Saved {
 }
 
 impl Saved {
-    pub(crate) fn record(self, history: &mut History, events: &mut Vec<Event>) {
+    pub(crate) fn record(self, history: &mut History, events: &mut Vec<Event>) -> Outcome {
         history.note_saved(self.revision, self.text_version, self.description);
         events.extend(self.notes.into_iter().map(Event::Notice));
         if let Some(generation) = self.later_edit
@@ -63,7 +70,7 @@ impl Saved {
         {
             events.push(Event::Notice(format!("Your edits at generation {generation} are not in this file.")));
         }
-        events.push(Event::Saved(self.path));
+        Outcome::Saved(self.path)
     }
 }
 
@@ -84,13 +91,13 @@ pub(crate) fn read(mut request: ReadRequest, rule_folders: &[PathBuf]) -> Task<J
     let label = if request.floats && request.path().is_none() { "Pasting" } else { "Reading" };
     Task::new(label, Role::Fetch, move |progress| {
         request.options.progress = progress.clone();
-        let source = request.path().map_or("The clipboard".into(), |path| path.display().to_string());
-        Ok(match request.read().map_err(|error| format!("{source}: {error}"))? {
+        let input = request.path().map_or("The clipboard".into(), |path| path.display().to_string());
+        Ok(match request.read().map_err(|cause| ActionError::Read { input, cause })? {
             Ok(Reading { mut patterns, notes, .. }) if request.floats => {
                 JobResult::ReadToFloat { pattern: Box::new(patterns.swap_remove(0).into_pattern()), notes }
             }
             Ok(Reading { patterns, notes, .. }) => JobResult::Read { patterns, notes },
-            Err(question) => JobResult::Event(Event::ReadNeedsAnswer(question)),
+            Err(question) => JobResult::Outcome(Outcome::ReadNeedsAnswer(question)),
         })
     })
 }
@@ -99,7 +106,7 @@ pub(crate) fn make_soup(soup: Soup, symmetry: Symmetry, rule: Rule) -> Task<JobR
     Task::new("Making the soup", Role::Fetch, move |progress| {
         let mut contents = Contents::soup([soup.area.width(), soup.area.height()], soup.density, soup.seed, rule);
         let about = &mut contents.description.about;
-        symmetry.impose(&mut contents.start, about, progress).map_err(|error| format!("No soup was made: {error}."))?;
+        symmetry.impose(&mut contents.start, about, progress).map_err(ActionError::Soup)?;
         about.name = about.name.take().map(|name| format!("{name}, seed {}", soup.seed));
         let notes = soup_note(&contents.start).into_iter().collect();
         Ok(JobResult::Read { patterns: vec![contents], notes })
@@ -111,22 +118,22 @@ pub(crate) fn find_rule(text: String, board: Board, rule_folders: &[PathBuf]) ->
     let rule_folders = rule_folders.to_vec();
     Task::new("Reading the rule", Role::Fetch, move |progress| {
         let options = ReadOptions { progress: progress.clone(), rule_folders, ..ReadOptions::default() };
-        let rule = formats::find_rule(&text, &options).map_err(|error| error.to_string())?;
+        let rule = formats::find_rule(&text, &options).map_err(ActionError::Rule)?;
         let rule = if text.contains(':') { rule } else { rule.on(board).unwrap_or(rule) };
         Ok(JobResult::Rule(Box::new(rule)))
     })
 }
 
-/// `result` is given the event that holds the text.
-pub(crate) fn copy(pattern: Pattern, result: fn(Event) -> JobResult) -> Task<JobResult> {
+/// `result` is given the outcome that holds the text.
+pub(crate) fn copy(pattern: Pattern, result: fn(Outcome) -> JobResult) -> Task<JobResult> {
     Task::new("Copying", Role::Fetch, move |progress| {
-        let text = clipboard::text_of(&pattern, progress).map_err(|error| format!("Nothing was copied: {error}"))?;
-        Ok(result(Event::Copied { text, population: pattern.cells.population() }))
+        let text = clipboard::text_of(&pattern, progress).map_err(ActionError::Copy)?;
+        Ok(result(Outcome::Copied { text, population: pattern.cells.population() }))
     })
 }
 
 /// `pattern` is the board at the history's place.
-pub(crate) fn save(target: SaveTarget, pattern: Pattern, history: &History) -> Task<JobResult> {
+pub(crate) fn save(target: SaveTarget, pattern: Pattern, history: &History) -> Task<SaveResult> {
     let description = history.description().clone();
     let revision = history.place().revision;
     let text_version = history.root_of(revision).text_version();
@@ -135,42 +142,40 @@ pub(crate) fn save(target: SaveTarget, pattern: Pattern, history: &History) -> T
         let path = target.path.clone();
         match target.write(pattern, &description, progress) {
             Ok(SaveOutcome::Saved(description, notes)) => {
-                Ok(JobResult::Saved(Box::new(Saved { path, revision, text_version, description, notes, later_edit })))
+                Ok(SaveResult::Saved(Box::new(Saved { path, revision, text_version, description, notes, later_edit })))
             }
-            Ok(SaveOutcome::Asks(question)) => Ok(JobResult::Event(Event::SaveNeedsConsent(question))),
-            Err(error) => Err(format!("{} was not saved: {error}", path.display())),
+            Ok(SaveOutcome::Asks(question)) => Ok(SaveResult::Other(Outcome::SaveNeedsConsent(question))),
+            Err(cause) => Err(ActionError::Save { path, cause }),
         }
     })
 }
 
-pub(crate) fn add_to_library(folder: PathBuf, pattern: Pattern) -> Task<JobResult> {
+pub(crate) fn add_to_library(folder: PathBuf, pattern: Pattern) -> Task<SaveResult> {
     Task::new("Saving", Role::Save, move |progress| {
-        own_library::add(&folder, &pattern, progress)
-            .map_err(|error| format!("Nothing was saved in {}: {error}", folder.display()))?;
-        Ok(JobResult::Event(Event::AddedToLibrary(pattern.about.name.unwrap_or_default())))
+        own_library::add(&folder, &pattern, progress).map_err(|cause| ActionError::SaveToLibrary { folder, cause })?;
+        Ok(SaveResult::Other(Outcome::AddedToLibrary(pattern.about.name.unwrap_or_default())))
     })
 }
 
 pub(crate) fn export(export: Export, start: Start, setup: EngineSetup) -> Task<JobResult> {
     let (label, role) = if export.is_preview { ("Previewing", Role::Preview) } else { ("Exporting", Role::Export) };
     Task::new(label, role, move |progress| {
-        let message = (export.work)(&start, &setup, progress)?;
-        Ok(message.map_or(JobResult::Nothing, |message| JobResult::Event(Event::Notice(message))))
+        let message = (export.work)(&start, &setup, progress).map_err(ActionError::Export)?;
+        Ok(message.map_or(JobResult::Outcome(Outcome::Done), JobResult::Notice))
     })
 }
 
 pub(crate) fn identify(start: Start, revision: RevisionId, setup: EngineSetup) -> Task<JobResult> {
     Task::new(IDENTIFYING, Role::Analysis, move |progress| {
-        let identified = Identified::find(&start, revision, &setup, progress).map_err(|error| sentence(&error))?;
-        Ok(JobResult::Event(Event::Identified(Box::new(identified))))
+        let identified = Identified::find(&start, revision, &setup, progress)?;
+        Ok(JobResult::Outcome(Outcome::Identified(Box::new(identified))))
     })
 }
 
 pub(crate) fn take_census(start: Start, memory_limit: u64) -> Task<JobResult> {
     Task::new(COUNTING, Role::Analysis, move |progress| {
-        let census =
-            census(&start, memory_limit, progress).map_err(|error| format!("No census was taken: {error}."))?;
-        Ok(JobResult::Event(Event::Counted(census, start.rule)))
+        let census = census(&start, memory_limit, progress).map_err(ActionError::Census)?;
+        Ok(JobResult::Outcome(Outcome::Counted(Box::new(census), start.rule)))
     })
 }
 
@@ -183,6 +188,6 @@ pub(crate) fn find_divergence(
 ) -> Task<JobResult> {
     Task::new(COMPARING, Role::Analysis, move |progress| {
         let found = first_difference([&own, &other], area.unwrap_or(Rect::WORLD), &setup, progress);
-        Ok(JobResult::Event(Event::Diverged { divergence: found.map_err(|error| sentence(&error))?, area }))
+        Ok(JobResult::Outcome(Outcome::Diverged { divergence: found?, area }))
     })
 }

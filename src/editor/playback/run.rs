@@ -161,8 +161,8 @@ impl Playback {
         let length = match self.speed {
             Speed { flat_out: true, .. } => self.batch,
             // Such a view shows only the ends of steps, so they must come often.
-            speed if self.lag > 0 => speed.generations_a_step().min(self.batch),
-            speed => speed.generations_a_step(),
+            speed if self.lag > 0 => speed.generations_per_step().min(self.batch),
+            speed => speed.generations_per_step(),
         };
         let owed = match self.broken_step.take() {
             Some(broken) if broken.reached == generation => (broken.goal - generation) % self.speed.step,
@@ -170,7 +170,7 @@ impl Playback {
         };
         let goal = choose_goal(generation, self.speed.step, length, owed, only_even);
         let seconds =
-            if self.speed.flat_out { 0.0 } else { (goal - generation) as f64 / self.speed.generations_a_second() };
+            if self.speed.flat_out { 0.0 } else { (goal - generation) as f64 / self.speed.generations_per_second() };
         // A little lateness is made up for; more is written off, so that no backlog grows.
         let earliest = Instant::now().checked_sub(2 * SLICE).unwrap_or(due);
         self.next_step = Some(due.max(earliest) + Duration::from_secs_f64(seconds));

@@ -32,7 +32,7 @@ const WORK_PER_BOARD: Duration = Duration::from_secs(2);
 
 /// Whether a document's unsaved work would outlive the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Keeping {
+pub(crate) enum RecoveryState {
     /// There is none, or recovery files hold all of it.
     #[default]
     Safe,
@@ -219,15 +219,20 @@ impl Autosave {
     }
 
     /// `has_edits_to_come` is for those that have been asked for and are not yet in history.
-    pub(crate) fn keeping(&self, history: &History, board: BoardState, has_edits_to_come: bool) -> Keeping {
+    pub(crate) fn recovery_state(
+        &self,
+        history: &History,
+        board: BoardState,
+        has_edits_to_come: bool,
+    ) -> RecoveryState {
         let mut lacking = targets(history, board);
         lacking.retain(|target| target.is_unsaved && !self.has_work_of(target));
         if lacking.is_empty() && !has_edits_to_come {
-            Keeping::Safe
+            RecoveryState::Safe
         } else if lacking.iter().any(|target| self.has_failed(target)) || self.recovery.is_none() {
-            Keeping::Failed
+            RecoveryState::Failed
         } else {
-            Keeping::Pending
+            RecoveryState::Pending
         }
     }
 

@@ -111,7 +111,7 @@ impl LeftTab {
                 is_same_file && has_all_edits
             }
             _ if !changes.is_empty() => false,
-            // Earlier releases stored a soup as its cells, but its comment names its seed.
+            // Versions 1 and 2 store a soup as its cells, but its comment names its seed.
             (None, None) if matches!(contents.start.seed, Seed::Soup(_)) => {
                 work.description.about == reopened.about && start.rule == contents.start.rule
             }

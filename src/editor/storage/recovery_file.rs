@@ -34,7 +34,7 @@ struct Header {
     comments: Vec<String>,
     file: Option<(PathBuf, u64)>,
     unsaved: bool,
-    /// Of `file`. The first release wrote neither of these two.
+    /// Of `file`. Version 1 may lack these two.
     #[serde(default)]
     origin: Origin,
     #[serde(default)]
@@ -131,7 +131,7 @@ impl TwoStates {
         let Description { about, origin, .. } = &mut description;
         if origin.anchor.is_none() && about.comments.iter().chain([&origin.trailer]).any(|text| text.contains("LABEL"))
         {
-            // The first release kept no anchor.
+            // Version 1 may have no anchor.
             let pattern = Pattern { cells: first.cells(), generation: first.generation, ..Pattern::default() };
             origin.anchor = Some(Anchor::of(&pattern));
         }

@@ -42,15 +42,16 @@ pub(super) struct Entry {
     #[serde(rename = "shown")]
     pub(super) is_shown: bool,
     centre: Option<[i64; 2]>,
-    pixels_a_cell: Option<f64>,
+    #[serde(rename = "pixels_a_cell")]
+    pixels_per_cell: Option<f64>,
     pub(super) speed: Option<Speed>,
 }
 
 impl Entry {
     pub(super) fn view(&self) -> Option<SavedView> {
         let [x, y] = self.centre?;
-        let view = SavedView { centre: Point::new(x, y), pixels_a_cell: self.pixels_a_cell? };
-        (Rect::WORLD.contains(view.centre) && view.pixels_a_cell > 0.0).then_some(view)
+        let view = SavedView { centre: Point::new(x, y), pixels_per_cell: self.pixels_per_cell? };
+        (Rect::WORLD.contains(view.centre) && view.pixels_per_cell > 0.0).then_some(view)
     }
 }
 
@@ -188,7 +189,7 @@ impl Writer {
             Update::Show(id) => self.tabs.iter_mut().for_each(|(other, entry)| entry.is_shown = *other == id),
             Update::View(id, view) => self.change(id, |entry| {
                 entry.centre = Some([view.centre.x, view.centre.y]);
-                entry.pixels_a_cell = Some(view.pixels_a_cell);
+                entry.pixels_per_cell = Some(view.pixels_per_cell);
             }),
             Update::Speed(id, speed) => self.change(id, |entry| entry.speed = Some(speed)),
             Update::Move(id, place) => {

@@ -10,7 +10,7 @@ use crate::life::{Body, Cells, LEAF_LEVEL, Leaf, Node, Tree, identity};
 
 /// In place of a node's level, plus the number of planes, begins a leaf that has more than one.
 const PLANES: u8 = 128;
-const MOST_PLANES: u8 = 9;
+const MAX_PLANES: u8 = 9;
 /// In place of a node's level, ends the nodes.
 const END: u8 = 0;
 
@@ -77,7 +77,7 @@ pub(super) fn read_tree(input: &mut impl Read) -> io::Result<Cells> {
                 return Ok(if root.is_some() { Cells::from_root(root, level) } else { Cells::default() });
             }
             LEAF_LEVEL => Node::leaf(Box::new(read_plane(input)?)),
-            _ if (PLANES + 2..=PLANES + MOST_PLANES).contains(&level) => {
+            _ if (PLANES + 2..=PLANES + MAX_PLANES).contains(&level) => {
                 let planes = (PLANES..level).map(|_| read_plane(input)).collect::<io::Result<_>>()?;
                 nodes.push((LEAF_LEVEL, Node::from_planes(planes)));
                 continue;

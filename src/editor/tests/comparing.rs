@@ -12,7 +12,9 @@ impl Document {
 
     fn divergence_in(&mut self, area: Option<Rect>) -> Divergence {
         self.act([Action::Select(area), Action::FindDivergence]);
-        let Some(Event::Diverged { divergence, .. }) = self.events().pop() else { panic!("nothing was found") };
+        let Some(Event::Outcome(Outcome::Diverged { divergence, .. })) = self.events().pop() else {
+            panic!("nothing was found")
+        };
         divergence
     }
 

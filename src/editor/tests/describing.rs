@@ -8,7 +8,7 @@ const GUN: &str = "#N A gun\n#O Bill Gosper, 1970\n#C It fires.\nx = 2, y = 2\n2
 
 fn opened(text: &str) -> Document {
     let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
-    editor.act([Action::OpenText(text.into())]);
+    editor.act([Action::open_text(text.into())]);
     editor
 }
 
@@ -23,7 +23,9 @@ fn about(name: &str, author: Option<&str>, comments: &[&str]) -> About {
 impl Document {
     fn copied_about(&mut self) -> About {
         self.act([Action::Copy]);
-        let Some(Event::Copied { text, .. }) = self.events().pop() else { panic!("nothing was copied") };
+        let Some(Event::Outcome(Outcome::Copied { text, .. })) = self.events().pop() else {
+            panic!("nothing was copied")
+        };
         crate::formats::read(text.as_bytes(), &Default::default()).unwrap().pattern.about
     }
 
@@ -70,7 +72,7 @@ fn changed_cells_of_the_library_are_no_longer_their_discoverers_but_still_credit
     assert_eq!(about_in(&path), modified);
     editor.act([Action::Undo, Action::Undo]);
     assert_eq!(editor.copied_about(), original);
-    editor.act([Action::Open(path), dot(20, 20)]);
+    editor.act([Action::open(path), dot(20, 20)]);
     assert_eq!(editor.copied_about(), modified);
 }
 
@@ -81,11 +83,11 @@ fn only_the_user_changes_the_header_of_a_file() {
     let (mut editor, original) = library_gun();
     editor.act([Action::Save(path.clone()), dot(90, 90), Action::SaveInPlace]);
     assert_eq!(about_in(&path), original);
-    editor.act([Action::Open(path.clone()), dot(95, 95), Action::SaveInPlace]);
+    editor.act([Action::open(path.clone()), dot(95, 95), Action::SaveInPlace]);
     assert_eq!(about_in(&path), original);
 
     std::fs::write(&path, GUN).unwrap();
-    editor.act([Action::Open(path.clone()), dot(9, 9), Action::SaveInPlace]);
+    editor.act([Action::open(path.clone()), dot(9, 9), Action::SaveInPlace]);
     assert_eq!(about_in(&path), about("A gun", Some("Bill Gosper, 1970"), &["It fires."]));
     assert_eq!(crate::formats::open(&path, &Default::default()).unwrap().pattern.cells.population(), 5);
 }
@@ -133,7 +135,7 @@ fn each_edit_of_the_text_reaches_the_recovery_file() {
     editor.act([load(glider(100, 100), "B3/S23")]);
     for (count, edit) in [(1, add_label("one", 1, 2)), (2, add_label("two", 3, 4)), (1, Action::Undo)] {
         editor.act([edit]);
-        assert_eq!(editor.status().keeping, Keeping::Pending);
+        assert_eq!(editor.status().recovery_state, RecoveryState::Pending);
         editor.write_recovery_files();
         let files = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
         let kept: Vec<_> = files.filter_map(|path| recovery_file::read(std::fs::File::open(path).ok()?).ok()).collect();
@@ -191,7 +193,7 @@ fn a_selection_joins_the_users_library_and_replaces_nothing() {
 fn a_save_to_the_library_that_still_waits_is_made_when_the_tab_closes() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Document::holding(EngineKind::HashLife, glider(0, 0));
-    editor.apply(Action::Paste("o!".into()));
+    editor.apply(Action::paste("o!".into()));
     editor.apply(Action::SaveToLibrary(folder.path().into(), Box::new(about("Ship", None, &[]))));
     editor.close(Closing::Forget);
     let saved = crate::formats::open(&folder.path().join("ship-1.rle"), &Default::default()).unwrap();

@@ -61,7 +61,7 @@ fn a_moving_selection_passes_over_other_cells_and_stops_at_a_wall() {
 fn paste_modes() {
     for (mode, expected) in [(PasteMode::Or, "4o!"), (PasteMode::Xor, "bobo!"), (PasteMode::Replace, "ob2o!")] {
         let mut editor = Document::holding(EngineKind::Gpu, shape("4o!", 0, 0));
-        editor.act([Action::Paste("obo!".into()), Action::SetPasteMode(mode), place(1, 0)]);
+        editor.act([Action::paste("obo!".into()), Action::SetPasteMode(mode), place(1, 0)]);
         assert_eq!(editor.board(), shape(expected, i64::from(mode == PasteMode::Xor), 0));
     }
 }
@@ -92,7 +92,10 @@ fn huge_selections_work_and_what_cannot_fit_is_refused_whole() {
     ]);
     assert_eq!(editor.summary().unwrap().population, (1 << 80) - 5);
     assert!(
-        editor.events().iter().any(|event| matches!(event, Event::Copied { text, .. } if text.starts_with("[M2]")))
+        editor
+            .events()
+            .iter()
+            .any(|event| matches!(event, Event::Outcome(Outcome::Copied { text, .. }) if text.starts_with("[M2]")))
     );
 
     let mut editor = Document::holding(EngineKind::Gpu, glider(0, 0));
@@ -109,7 +112,7 @@ fn the_preview_is_what_placing_and_running_would_give() {
             let rule: Rule = rule.parse().unwrap();
             let cells = Soup { area: Rect::centred(400, 300), density: 0.25, seed: 2 }.cells();
             let mut editor = Document::holding(kind, Cells::default());
-            editor.act([load(cells, &rule.to_string()), Action::Paste("bo$2bo$3o!".into()), Action::AdvanceFloating]);
+            editor.act([load(cells, &rule.to_string()), Action::paste("bo$2bo$3o!".into()), Action::AdvanceFloating]);
             editor.act([Action::SetPreviewGenerations(20), Action::Hover(Some(at))]);
             editor.work_until(|editor| editor.status().preview.is_some());
             let preview = editor.status().preview.unwrap();
@@ -125,7 +128,7 @@ fn the_preview_is_what_placing_and_running_would_give() {
 #[test]
 fn a_floating_pattern_advances_by_itself_and_brings_its_rule_to_an_empty_board() {
     let mut editor = Document::holding(EngineKind::HashLife, Cells::default());
-    editor.act([Action::Paste("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!".into())]);
+    editor.act([Action::paste("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!".into())]);
     editor.act(vec![Action::AdvanceFloating; 4].into_iter().chain([place(1, 1)]));
     assert_eq!(editor.state(), (glider(1, 1), 0, "HighLife".parse().unwrap()));
 }
@@ -158,7 +161,7 @@ fn the_preview_tells_a_miss_from_a_meal_and_a_crash() {
         (&block, Point::new(1, 1), PreviewOutcome::BothChanged),
     ] {
         let mut editor = Document::holding(EngineKind::Auto, board.clone());
-        editor.act([Action::Paste("bo$2bo$3o!".into()), Action::Hover(Some(at))]);
+        editor.act([Action::paste("bo$2bo$3o!".into()), Action::Hover(Some(at))]);
         editor.work_until(|editor| editor.status().preview.is_some());
         let preview = editor.status().preview.unwrap();
         let alone = glider(at.x - 1 + 16, at.y - 1 + 16);
@@ -171,14 +174,14 @@ fn the_preview_tells_a_miss_from_a_meal_and_a_crash() {
 fn a_text_opens_as_its_first_pattern_and_hands_over_the_rest() {
     let mut editor = Document::holding(EngineKind::Auto, glider(0, 0));
     editor.take_events();
-    assert!(editor.errors_from([Action::OpenText("hello".into())])[0].contains("no pattern"));
+    assert!(editor.errors_from([Action::open_text("hello".into())])[0].contains("no pattern"));
     assert!(editor.take_events().is_empty() && editor.board() == glider(0, 0));
 
-    editor.act([Action::OpenText("#N One\n#C First\nx = 3, y = 1\n3o!\n#N Two\nx = 2, y = 2\n2o$2o!".into())]);
+    editor.act([Action::open_text("#N One\n#C First\nx = 3, y = 1\n3o!\n#N Two\nx = 2, y = 2\n2o$2o!".into())]);
     let about = editor.status().description.about.clone();
     assert_eq!((about.name.unwrap(), about.comments), ("One".into(), vec!["First".to_owned()]));
     assert_eq!(editor.board(), shape("3o!", 0, 0));
     let events = editor.take_events();
-    let [Event::MorePatterns(more), Event::Opened(_)] = &events[..] else { panic!("{events:?}") };
+    let [Event::MorePatterns(more), Event::Outcome(Outcome::Opened(_))] = &events[..] else { panic!("{events:?}") };
     assert!(matches!(&more[..], [two] if two.description.name() == "Two" && two.start.cells().population() == 4));
 }

@@ -49,7 +49,10 @@ fn a_pattern_is_not_loaded_until_it_is_shown() {
     assert_eq!((document.rest(), document.take_events().len(), document.board()), (None, 0, Cells::default()));
     assert_eq!(document.status().rule, "B36/S23".parse().unwrap());
     show(&mut document);
-    assert!(matches!(document.take_events()[..], [Event::Opened(Some(_))]) && document.status().is_running);
+    assert!(
+        matches!(document.take_events()[..], [Event::Outcome(Outcome::Opened(Some(_)))])
+            && document.status().is_running
+    );
 }
 
 #[test]

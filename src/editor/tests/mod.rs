@@ -4,6 +4,7 @@ mod building;
 mod comparing;
 mod describing;
 mod editing;
+mod faults;
 mod hiding;
 mod limits;
 mod model;
@@ -11,6 +12,7 @@ mod recovering;
 mod released;
 mod safety;
 mod saving;
+mod scripting;
 mod states;
 mod tabs;
 mod time_travel;
@@ -95,8 +97,8 @@ impl Document {
     fn errors_from(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<String> {
         actions.into_iter().for_each(|action| self.apply(action));
         self.settle();
-        let errors = self.events().extract_if(.., |event| matches!(event, Event::Error(_)));
-        errors.map(|event| format!("{event:?}")).collect()
+        let errors = self.events().extract_if(.., |event| event.error_message().is_some());
+        errors.filter_map(|event| event.error_message()).collect()
     }
 
     fn has_noticed(&mut self, words: &str) -> bool {

@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
         let mut recovery = Recovery::new(folder);
         let resumed = recovery.resume(&mut Vec::new()).map(Action::Resume);
         let mut editor = Document::new(&EngineSetup::default(), EngineKind::HashLife, Some(recovery)).unwrap();
-        editor.act([resumed.unwrap_or(Action::Open(first)), Action::CheckFile]);
+        editor.act([resumed.unwrap_or(Action::open(first)), Action::CheckFile]);
         editor
     }
 
@@ -171,7 +171,9 @@ impl<'a> Session<'a> {
     fn save(&mut self, action: Action) {
         self.editor.take_events();
         self.undoable(|editor| editor.act([action]));
-        if self.editor.events().iter().any(|event| matches!(event, Event::NeedsName | Event::SaveNeedsConsent(_))) {
+        if self.editor.events().iter().any(|event| {
+            matches!(event, Event::Outcome(Outcome::NeedsName) | Event::Outcome(Outcome::SaveNeedsConsent(_)))
+        }) {
             self.take(Step::SaveAs);
         }
     }

@@ -54,7 +54,7 @@ fn every_kind_of_change_comes_back_before_and_after_the_present() {
     let rule = |text: &str| Action::SetRule(text.parse().unwrap());
     let place = |mode, x| {
         let at = Point::new(x, 1);
-        vec![Action::SetPasteMode(mode), Action::Paste("2ob2o$obo!".into()), Action::Place { at, keep_floating: false }]
+        vec![Action::SetPasteMode(mode), Action::paste("2ob2o$obo!".into()), Action::Place { at, keep_floating: false }]
     };
     let edits = [
         vec![select(10), Action::FillAtRandom { density: 0.37, seed: u64::MAX }],
@@ -148,10 +148,10 @@ fn recovery_goes_on_by_itself_once_the_disk_takes_files_again() {
     let mut editor = keeping_in(&recovery);
     editor.apply(dot(9, 9));
     editor.write_recovery_files();
-    assert_eq!((editor.errors_from([]).len(), editor.status().keeping), (1, Keeping::Failed));
+    assert_eq!((editor.errors_from([]).len(), editor.status().recovery_state), (1, RecoveryState::Failed));
 
     std::fs::remove_file(&recovery).unwrap();
-    editor.work_until(|editor| editor.status().keeping == Keeping::Safe);
+    editor.work_until(|editor| editor.status().recovery_state == RecoveryState::Safe);
     assert!(editor.has_noticed("written again"));
     drop(editor);
     assert_eq!(resume(&recovery).0.unwrap().board(), both(&glider(0, 0), &shape("o!", 9, 9)));
@@ -172,7 +172,7 @@ fn cancelling_a_recovered_tab_stops_on_its_timeline_and_keeps_its_file() {
     editor.apply(Action::Resume(work));
     editor.status().busy[0].progress.cancel();
     editor.act([]);
-    assert!(editor.events().iter().any(|event| matches!(event, Event::Opened(Some(_)))));
+    assert!(editor.events().iter().any(|event| matches!(event, Event::Outcome(Outcome::Opened(Some(_))))));
     assert_eq!((editor.board(), editor.status().timeline()), (glider(0, 0), 0..=1 << 40));
 
     let mut editor = restarted(editor, folder.path());

@@ -35,9 +35,9 @@ fn a_failed_load_leaves_the_board_as_it_was() {
         let mut editor = Document::holding(kind, glider(0, 0));
         editor.act([go_to(4)]);
         for (action, cause) in [
-            (Action::Open(folder.path().join("bad.rle")), "line 3"),
+            (Action::open(folder.path().join("bad.rle")), "line 3"),
             (vast.clone(), "memory"),
-            (Action::Paste("hello".into()), "clipboard"),
+            (Action::paste("hello".into()), "clipboard"),
         ] {
             assert!(editor.errors_from([action])[0].contains(cause));
             assert_eq!((editor.board(), editor.history().depth(Direction::Undo)), (glider(1, 1), 1));
@@ -151,7 +151,7 @@ fn a_lost_device_restores_the_latest_checkpoint_with_every_edit_and_says_which()
         editor.act([
             load(glider(0, 0), "B3/S23"),
             go_to(16),
-            Action::Paste("2o$2o!".into()),
+            Action::paste("2o$2o!".into()),
             Action::Place { at: Point::new(-8, 1), keep_floating: false },
             go_to(32),
         ]);
@@ -225,9 +225,9 @@ fn saving_in_place_never_writes_another_generation_or_document_over_a_file() {
     let [first, second] = ["a.rle", "b.rle"].map(|name| folder.path().join(name));
     [&first, &second].iter().for_each(|path| std::fs::write(path, "x = 3, y = 1\n3o!").unwrap());
     let mut editor = Document::holding(EngineKind::Auto, Cells::default());
-    editor.act([Action::Open(first.clone()), Action::PauseOrNextGeneration, Action::SaveInPlace]);
-    assert!(editor.events().iter().any(|event| matches!(event, Event::NeedsName)));
-    editor.act([Action::Open(second.clone()), dot(3, 0), Action::SaveInPlace]);
+    editor.act([Action::open(first.clone()), Action::PauseOrNextGeneration, Action::SaveInPlace]);
+    assert!(editor.events().iter().any(|event| matches!(event, Event::Outcome(Outcome::NeedsName))));
+    editor.act([Action::open(second.clone()), dot(3, 0), Action::SaveInPlace]);
     assert_eq!([first, second].map(|path| std::fs::read_to_string(path).unwrap().contains("4o!")), [false, true]);
 }
 
@@ -258,12 +258,12 @@ fn edits_that_a_new_run_leaves_out_are_still_unsaved_and_come_back() {
 fn work_is_safe_only_once_a_recovery_file_holds_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = keeping_in(folder.path());
-    assert_eq!(editor.status().keeping, Keeping::Safe);
+    assert_eq!(editor.status().recovery_state, RecoveryState::Safe);
     editor.apply(dot(9, 9));
-    assert_eq!(editor.status().keeping, Keeping::Pending);
+    assert_eq!(editor.status().recovery_state, RecoveryState::Pending);
     let edited = editor.board();
     editor.act([Action::Run, Action::KeepNow]);
-    editor.work_until(|editor| editor.status().keeping == Keeping::Safe);
+    editor.work_until(|editor| editor.status().recovery_state == RecoveryState::Safe);
     assert!(!editor.status().is_running);
     let generation = editor.engine().generation();
     drop(editor);
@@ -272,8 +272,8 @@ fn work_is_safe_only_once_a_recovery_file_holds_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for mut editor in [keeping_in(&file.path().join("no")), Document::holding(EngineKind::Auto, glider(0, 0))] {
         editor.errors_from([dot(9, 9), Action::KeepNow]);
-        assert_eq!(editor.status().keeping, Keeping::Failed);
+        assert_eq!(editor.status().recovery_state, RecoveryState::Failed);
         editor.errors_from([Action::Undo]);
-        assert_eq!(editor.status().keeping, Keeping::Safe);
+        assert_eq!(editor.status().recovery_state, RecoveryState::Safe);
     }
 }

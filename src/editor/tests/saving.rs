@@ -10,13 +10,13 @@ fn opened(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> (Document, Path
     let path = folder.join(name);
     std::fs::write(&path, bytes).unwrap();
     let mut editor = Document::new(&setup(), EngineKind::Auto, Some(Recovery::new(&folder.join("recovery")))).unwrap();
-    editor.act([Action::Open(path.clone())]);
+    editor.act([Action::open(path.clone())]);
     (editor, path)
 }
 
 fn question(editor: &mut Document) -> Option<SaveQuestion> {
     editor.take_events().into_iter().find_map(|event| match event {
-        Event::SaveNeedsConsent(question) => Some(question),
+        Event::Outcome(Outcome::SaveNeedsConsent(question)) => Some(question),
         _ => None,
     })
 }
@@ -71,7 +71,7 @@ fn a_format_that_is_only_read_needs_another_name() {
     for (name, content) in [("a.rle", zip(&[("a.rle", "3o!")])), ("b.rle", b"#MCell 4.20\n#L 3A\n".to_vec())] {
         let (mut editor, path) = opened(folder.path(), name, &content);
         editor.act([dot(9, 9), Action::SaveInPlace]);
-        assert!(editor.take_events().iter().any(|event| matches!(event, Event::NeedsName)), "{name}");
+        assert!(editor.take_events().iter().any(|event| matches!(event, Event::Outcome(Outcome::NeedsName))), "{name}");
         editor.act([Action::Save(path.clone())]);
         assert!(!question(&mut editor).expect(name).risks.overwritten.is_empty());
         assert_eq!(std::fs::read(&path).unwrap(), content);
@@ -85,7 +85,9 @@ fn each_sound_pattern_of_a_zip_opens_with_no_file_to_save_over() {
     let (mut editor, _) = opened(folder.path(), "a.zip", bundle);
     assert_eq!(editor.board(), shape("3o!", 0, 0));
     let events = editor.take_events();
-    let [Event::Notice(note), Event::MorePatterns(more), Event::Opened(_)] = &events[..] else { panic!("{events:?}") };
+    let [Event::Notice(note), Event::MorePatterns(more), Event::Outcome(Outcome::Opened(_))] = &events[..] else {
+        panic!("{events:?}")
+    };
     assert!(note.contains("bad.rle"), "{note}");
     assert_eq!((more.len(), more[0].description.name(), &more[0].description.file), (1, "b.rle".into(), &None));
 }
@@ -168,7 +170,7 @@ fn saving_the_start_does_not_save_the_edits_after_it() {
     assert_eq!((editor.status().is_unsaved, editor.status().unsaved_elsewhere), (true, Some(100)));
 
     editor.act([Action::SaveWork]);
-    assert!(editor.events().iter().any(|event| matches!(event, Event::NeedsName)));
+    assert!(editor.events().iter().any(|event| matches!(event, Event::Outcome(Outcome::NeedsName))));
     assert_eq!(editor.board(), both(&glider(25, 25), &shape("o!", -9, -9)));
     editor.act([Action::Save(folder.path().join("b.rle"))]);
     assert!(!editor.status().is_unsaved);

@@ -108,9 +108,11 @@ fn no_state_of_another_rule_becomes_a_wall_on_a_history_board() {
 fn the_clipboard_keeps_states() {
     let mut editor = holding(EngineKind::Auto, row(0, &[5, 2, 4]), "LifeHistory");
     editor.act([Action::Copy]);
-    let copied = |event: &Event| if let Event::Copied { text, .. } = event { Some(text.clone()) } else { None };
+    let copied = |event: &Event| {
+        if let Event::Outcome(Outcome::Copied { text, .. }) = event { Some(text.clone()) } else { None }
+    };
     let text = editor.events().iter().find_map(copied).unwrap();
-    editor.act([Action::Paste(text), place(4)]);
+    editor.act([Action::paste(text), place(4)]);
     assert_eq!(editor.board(), row(0, &[5, 2, 4, 5, 2, 4]));
 }
 

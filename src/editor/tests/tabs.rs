@@ -10,7 +10,7 @@ use crate::life::About;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
-const VIEW: SavedView = SavedView { centre: Point { x: 1 << 60, y: -7 }, pixels_a_cell: 0.25 };
+const VIEW: SavedView = SavedView { centre: Point { x: 1 << 60, y: -7 }, pixels_per_cell: 0.25 };
 
 struct Window {
     workspace: Workspace,
@@ -54,7 +54,9 @@ impl Window {
         let id = self.workspace.add_tab().unwrap();
         self.workspace.show(id);
         let actions = [vec![named(name)], actions, vec![Action::KeepNow]].concat();
-        self.act(id, actions, |status| status.is_settled && !status.is_saving && status.keeping == Keeping::Safe);
+        self.act(id, actions, |status| {
+            status.is_settled && !status.is_saving && status.recovery_state == RecoveryState::Safe
+        });
         id
     }
 
@@ -67,7 +69,7 @@ impl Window {
         let id = self.resumed[index].id;
         self.workspace.show(id);
         let (status, events) = self.act(id, vec![Action::Copy], |status| status.is_settled);
-        let Some(Event::Copied { text, .. }) = events.last() else { panic!("{events:?}") };
+        let Some(Event::Outcome(Outcome::Copied { text, .. })) = events.last() else { panic!("{events:?}") };
         let pattern = crate::formats::read(text.as_bytes(), &Default::default()).unwrap().pattern;
         (pattern.cells, pattern.generation, status.is_unsaved)
     }
@@ -109,8 +111,8 @@ fn tabs_come_back_in_order_with_their_work_their_views_and_the_shown_one() {
     }
     let (status, events) = window.act(window.resumed[0].id, Vec::new(), |_| true);
     assert_eq!(
-        (status.description.name().as_str(), status.is_unsaved, status.keeping),
-        ("Edited", true, Keeping::Safe)
+        (status.description.name().as_str(), status.is_unsaved, status.recovery_state),
+        ("Edited", true, RecoveryState::Safe)
     );
     assert!(events.is_empty(), "a hidden tab was loaded: {events:?}");
     let (_, events) = window.act(window.resumed[3].id, Vec::new(), |_| true);
@@ -218,9 +220,9 @@ fn the_tabs_of_the_second_release_come_back_as_its_list_has_them() {
         // The other two are in no list.
         assert_eq!((&window.names()[..4], window.resumed.len()), (&["Ship", "Lamps", "Embers", "Runner"][..], 6));
         assert_eq!(window.resumed.iter().position(|tab| tab.was_shown), Some(2));
-        assert_eq!(window.resumed[2].view, Some(SavedView { centre: Point::new(2, 0), pixels_a_cell: 32.0 }));
+        assert_eq!(window.resumed[2].view, Some(SavedView { centre: Point::new(2, 0), pixels_per_cell: 32.0 }));
         let (status, _) = window.act(window.resumed[0].id, Vec::new(), |_| true);
-        assert_eq!((status.speed.steps_a_second, status.destination), (128, 14));
+        assert_eq!((status.speed.steps_per_second, status.destination), (128, 14));
     }
 }
 

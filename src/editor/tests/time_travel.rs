@@ -37,7 +37,7 @@ fn edit() -> impl Strategy<Value = Vec<Action>> {
             Action::MoveSelection { by: b, gesture: Gesture::Continues },
         ]),
         2 => (point(), select(vec![PasteMode::Or, PasteMode::Xor, PasteMode::Replace])).prop_map(|(at, mode)| vec![
-            Action::Paste("b2o$2o$bo!".into()),
+            Action::paste("b2o$2o$bo!".into()),
             Action::SetPasteMode(mode),
             Action::Place { at, keep_floating: false },
         ]),
@@ -125,7 +125,7 @@ proptest! {
 fn a_run_is_one_step_of_undo_and_an_edit_in_the_past_starts_a_new_future() {
     for kind in ENGINES {
         let mut editor = Document::holding(kind, glider(0, 0));
-        editor.act([Action::SetSpeed(Speed { steps_a_second: 512, ..Speed::default() }), Action::Run]);
+        editor.act([Action::SetSpeed(Speed { steps_per_second: 512, ..Speed::default() }), Action::Run]);
         editor.work_until(|editor| editor.engine().generation() >= 40);
         editor.act([Action::Undo]);
         assert_eq!((editor.board(), editor.status().is_running), (glider(0, 0), false));
@@ -181,9 +181,9 @@ fn a_long_replay_can_be_cancelled_at_a_whole_generation() {
 
 #[test]
 fn a_run_moves_by_whole_steps_at_any_speed() {
-    for (steps_a_second, flat_out) in [(50, false), (1000, false), (1, true)] {
+    for (steps_per_second, flat_out) in [(50, false), (1000, false), (1, true)] {
         let mut editor = Document::holding(EngineKind::HashLife, glider(0, 0));
-        editor.act([Action::SetSpeed(Speed { step: 30, steps_a_second, flat_out }), Action::Run]);
+        editor.act([Action::SetSpeed(Speed { step: 30, steps_per_second, flat_out }), Action::Run]);
         let mut goals = Vec::new();
         for _ in 0..5 {
             let before = editor.engine().generation();

@@ -33,7 +33,7 @@ impl Worker {
     }
 
     fn send(&self, message: Message) {
-        // If the thread is gone, `has_stopped` says so.
+        // If the thread is gone, its last news has said so.
         self.messages.send(message).ok();
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct News {
     pub(crate) other_frame: Option<Arc<Frame>>,
     pub(crate) minimap: Option<Arc<Frame>>,
     pub(crate) events: Vec<Event>,
+    /// Set once, if the document's thread has had to end since it panicked again and again.
+    pub(crate) has_given_up: bool,
     /// The actions that the document had been given when it wrote `status`.
     pub(super) actions_seen: u64,
 }

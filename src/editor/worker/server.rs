@@ -1,5 +1,6 @@
 //! A document's thread: it takes messages, works, draws and publishes, and sleeps when there is nothing to do.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -10,7 +11,11 @@ use super::presenter::Presenter;
 use super::viewing::Viewing;
 use crate::editor::action::Action;
 use crate::editor::document::work::{Closing, Document};
-use crate::engine::{EngineError, Frame};
+use crate::editor::status::Status;
+use crate::engine::{EngineError, Frame, catch_quietly};
+
+/// After so many panics with no sound board in between, the thread ends.
+const MAX_PANICS: u32 = 4;
 
 #[derive(Default)]
 struct Frames {
@@ -29,7 +34,10 @@ pub(super) struct Server {
     mailbox: Mailbox,
     wake: Box<dyn Fn() + Send>,
     actions_seen: u64,
-    actions_published: Option<u64>,
+    /// The last status that was published, and the actions that had been seen by then.
+    published: Option<(Status, u64)>,
+    /// Those that have come and are yet to be handled. They outlast a panic.
+    messages: VecDeque<Message>,
 }
 
 impl Server {
@@ -42,39 +50,81 @@ impl Server {
             mailbox,
             wake,
             actions_seen: 0,
-            actions_published: None,
+            published: None,
+            messages: VecDeque::new(),
         }
     }
 
     pub(super) fn serve(mut self, inbox: &Receiver<Message>) {
+        let mut panics = 0;
         let closing = loop {
-            let messages = self.receive(inbox);
-            let before = self.document.fingerprint();
-            if let Some(closing) = messages.into_iter().find_map(|message| self.handle(message)) {
-                break closing;
-            }
-            // A load does not return until it is done, so its progress bar must be up before.
-            self.document.prepare();
-            let is_loading = self.document.is_loading();
-            if is_loading {
-                self.publish(Frames::default());
-            }
-            self.document.work();
-            let frames = self.draw().unwrap_or_else(|error| self.give_up_viewing(error));
-            let has_frames = frames.board.is_some() || frames.minimap.is_some();
-            let has_acted = self.actions_published != Some(self.actions_seen);
-            if has_frames
-                || has_acted
-                || is_loading
-                || self.document.has_events()
-                || before != self.document.fingerprint()
-            {
-                self.publish(frames);
+            match catch_quietly(|| self.take_turn(inbox)) {
+                Ok(Some(closing)) => break closing,
+                Ok(None) if self.published.as_ref().is_some_and(|(status, _)| status.is_settled) => panics = 0,
+                Ok(None) => {}
+                Err(cause) => {
+                    log::error!("a tab's thread has panicked: {cause}");
+                    panics += 1;
+                    if panics > MAX_PANICS || catch_quietly(|| self.recover_from_panic(&cause)).is_err() {
+                        return self.give_up();
+                    }
+                }
             }
         };
         self.drop_textures();
         self.document.close(closing);
         self.mailbox.open().events.extend(self.document.take_events());
+    }
+
+    /// Takes messages, does a slice of work, and tells the window what has changed. Gives `Some` when it is time to close.
+    fn take_turn(&mut self, inbox: &Receiver<Message>) -> Option<Closing> {
+        self.receive(inbox);
+        while let Some(message) = self.messages.pop_front() {
+            if let Some(closing) = self.handle(message) {
+                return Some(closing);
+            }
+        }
+        // A load does not return until it is done, so its progress bar must be up before.
+        self.document.prepare();
+        if self.document.is_loading() {
+            self.publish(Frames::default());
+        }
+        self.document.work();
+        let frames = self.draw_view();
+        self.publish(frames);
+        None
+    }
+
+    /// The view is put aside meanwhile, so that one that fails or panics is not drawn again at once.
+    fn draw_view(&mut self) -> Frames {
+        let Some(viewing) = self.viewing.take() else { return Frames::default() };
+        self.failed_viewing = Some(viewing);
+        let frames = self.draw(viewing);
+        // After a lost device the view is not at fault.
+        if matches!(frames, Ok(_) | Err(EngineError::DeviceLost(_))) {
+            self.viewing = self.failed_viewing.take();
+        }
+        frames.unwrap_or_else(|error| {
+            self.document.fail(error.into());
+            Frames::default()
+        })
+    }
+
+    fn recover_from_panic(&mut self, cause: &str) {
+        self.drawers = None;
+        self.published = None;
+        self.document.recover_from_panic(cause);
+    }
+
+    /// Leaves the document's work in its recovery files, as far as they can still be written.
+    fn give_up(mut self) {
+        catch_quietly(|| {
+            self.document.release_device();
+            self.document.write_recovery_files();
+        })
+        .ok();
+        self.mailbox.open().has_given_up = true;
+        (self.wake)();
     }
 
     fn rest(&mut self) -> Option<Duration> {
@@ -84,27 +134,29 @@ impl Server {
             }
             _ => false,
         };
-        if is_drawing || self.actions_published.is_none() { Some(Duration::ZERO) } else { self.document.rest() }
+        if is_drawing || self.published.is_none() || !self.messages.is_empty() {
+            Some(Duration::ZERO)
+        } else {
+            self.document.rest()
+        }
     }
 
     /// Waits for a message until there is other work, and takes all that have come.
-    fn receive(&mut self, inbox: &Receiver<Message>) -> Vec<Message> {
+    fn receive(&mut self, inbox: &Receiver<Message>) {
         let first = match inbox.recv_timeout(self.rest().unwrap_or(Duration::MAX)) {
             Ok(first) => first,
-            Err(RecvTimeoutError::Timeout) => return Vec::new(),
+            Err(RecvTimeoutError::Timeout) => return,
             Err(RecvTimeoutError::Disconnected) => Message::Close(Closing::Keep),
         };
-        let mut messages = vec![first];
-        for message in inbox.try_iter() {
-            if let (Some(Message::Act(last)), Message::Act(next)) = (messages.last_mut(), &message)
+        for message in [first].into_iter().chain(inbox.try_iter()) {
+            if let (Some(Message::Act(last)), Message::Act(next)) = (self.messages.back_mut(), &message)
                 && last.absorb(next)
             {
                 self.actions_seen += 1;
             } else {
-                messages.push(message);
+                self.messages.push_back(message);
             }
         }
-        messages
     }
 
     /// Gives `Some` when it is time to close.
@@ -152,8 +204,7 @@ impl Server {
         self.viewing = self.viewing.or(self.failed_viewing.take());
     }
 
-    fn draw(&mut self) -> Result<Frames, EngineError> {
-        let Some(viewing) = self.viewing else { return Ok(Frames::default()) };
+    fn draw(&mut self, viewing: Viewing) -> Result<Frames, EngineError> {
         let Some(mut scene) = self.document.scene(viewing.lag) else { return Ok(Frames::default()) };
         let (presenter, minimap) = match &mut self.drawers {
             Some(drawers) => drawers,
@@ -173,20 +224,19 @@ impl Server {
         Ok(Frames { board, other, minimap })
     }
 
-    /// The same view would only fail again, unless the device was at fault.
-    fn give_up_viewing(&mut self, error: EngineError) -> Frames {
-        self.document.report(Err(error));
-        if !self.document.has_lost_device() {
-            self.failed_viewing = self.viewing.take();
-        }
-        Frames::default()
-    }
-
+    /// It wakes the window only if there is news.
     fn publish(&mut self, frames: Frames) {
-        let status = self.document.status();
-        self.actions_published = Some(self.actions_seen);
+        let present = Some((self.document.status(), self.actions_seen));
+        if present == self.published
+            && frames.board.is_none()
+            && frames.minimap.is_none()
+            && !self.document.has_events()
+        {
+            return;
+        }
+        self.published.clone_from(&present);
         let mut news = self.mailbox.open();
-        news.status = Some(status);
+        news.status = present.map(|(status, _)| status);
         news.actions_seen = self.actions_seen;
         if let Some(board) = frames.board {
             news.frame = Some(Arc::new(board));

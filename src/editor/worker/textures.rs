@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Counts, EngineError, Gpu};
 
-const MOST_KEPT: usize = 6;
+const MAX_KEPT: usize = 6;
 
 pub(super) struct Textures {
     gpu: Gpu,
@@ -26,7 +26,7 @@ impl Textures {
         let mut counts = reused.unwrap_or_else(|| Counts::new(&self.gpu));
         draw(&mut counts)?;
         let counts = Arc::new(counts);
-        if self.kept.len() < MOST_KEPT {
+        if self.kept.len() < MAX_KEPT {
             self.kept.push(counts.clone());
         }
         Ok(counts)

@@ -97,7 +97,7 @@ impl Workspace {
         let sources = tab.sources();
         let (action, claim) = match tab.source {
             TabSource::Recovered(work, claim) => (Action::Resume(work), Some(claim)),
-            TabSource::File(path) => (Action::Open(path), None),
+            TabSource::File(path) => (Action::open(path), None),
         };
         let added = self.spawn_tab(sources, claim)?;
         let speed = tab.speed.unwrap_or_default();
@@ -219,7 +219,7 @@ impl Workspace {
 }
 
 fn last_errors(mut closed: Worker) -> impl Iterator<Item = Event> {
-    closed.close().into_iter().filter(|event| matches!(event, Event::Error(_)))
+    closed.close().into_iter().filter(|event| event.error_message().is_some())
 }
 
 impl Drop for Workspace {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::host::Host;
 use super::opener::Opener;
 use super::policy::{
-    Adapter, Job, LEAST_PATIENCE, Policy, Verdict, gpu_effort, has_long_range, looks_chaotic, suits_hashlife,
+    Adapter, MIN_PATIENCE, Policy, Verdict, Workload, gpu_effort, has_long_range, looks_chaotic, suits_hashlife,
 };
 use super::trial::Trial;
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under, snapshot};
@@ -20,7 +20,7 @@ use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 /// The longest stretch between two reviews of HashLife, on trial or not.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(40);
 /// What a tile of chaos takes in main memory, with room for HashLife to work.
-const BYTES_A_TILE_OF_CHAOS: u64 = 24 << 10;
+const BYTES_PER_TILE_OF_CHAOS: u64 = 24 << 10;
 
 /// Picks the engine by itself, and keeps picking as the pattern's character changes.
 pub struct AutoEngine {
@@ -30,7 +30,7 @@ pub struct AutoEngine {
     /// Only while the GPU is the host, and has had no edit since the snapshot.
     trial: Option<Trial>,
     opener: Option<Opener>,
-    /// That of the GPU's earlier stints since the load.
+    /// That of the GPU's earlier turns since the load.
     traffic: GpuTraffic,
     /// Whether the pattern looked like a soup when it came to the GPU.
     came_as_chaos: bool,
@@ -65,13 +65,13 @@ impl AutoEngine {
             Host::Gpu(_) if has_long_range(&start.rule) => self.load_on_cpu(&start, &Progress::default())?,
             Host::Gpu(_) => self.load_in_hashlife(&start, &Progress::default())?,
         }
-        self.policy.begin_stint();
+        self.policy.restart_measuring();
         Ok(())
     }
 
     fn cancel_trial(&mut self) {
         if self.trial.take().is_some() {
-            self.policy.begin_stint();
+            self.policy.restart_measuring();
         }
     }
 
@@ -162,14 +162,14 @@ impl AutoEngine {
     }
 
     /// Counting HashLife's tiles takes time, so they are left out.
-    fn job(&self, target: u64) -> Job {
+    fn workload(&self, target: u64) -> Workload {
         let tiles = match &self.host {
             Host::HashLife { .. } => 0,
             Host::Gpu(engine) => engine.live_tile_count() as u64,
             Host::Cpu(engine) => engine.occupied_area() >> (2 * TILE_LEVEL),
         };
         let generations_left = target - self.generation();
-        Job { adapter: self.adapter(), tiles, generations_left, effort: gpu_effort(self.rule()) }
+        Workload { adapter: self.adapter(), tiles, generations_left, effort: gpu_effort(self.rule()) }
     }
 
     /// Where the GPU does not take the pattern, it stays where it is.
@@ -184,35 +184,35 @@ impl AutoEngine {
 
     /// Moves the pattern from the CPU engine to a card if it deserves one, or has the GPU opened to find out.
     fn review_cpu(&mut self, target: u64) -> Result<(), EngineError> {
-        let job = self.job(target);
-        if !matches!(self.host, Host::Cpu(_)) || !self.policy.should_leave_cpu(job) {
+        let workload = self.workload(target);
+        if !matches!(self.host, Host::Cpu(_)) || !self.policy.should_leave_cpu(workload) {
             Ok(())
-        } else if job.adapter == Adapter::Unopened {
+        } else if workload.adapter == Adapter::Unopened {
             self.opener.get_or_insert_with(|| Opener::begin(&self.setup));
             Ok(())
         } else {
-            log::debug!("leaving the CPU engine for {job:?}");
+            log::debug!("leaving the CPU engine for {workload:?}");
             self.move_to_gpu()
         }
     }
 
     /// Moves the pattern to the GPU if that deserves it, or has the GPU opened to find out.
     fn review_hashlife(&mut self, target: u64) -> Result<(), EngineError> {
-        let mut job = self.job(target);
+        let mut workload = self.workload(target);
         let Host::HashLife { engine, .. } = &mut self.host else { return Ok(()) };
-        let speed = engine.generations_a_second();
-        let is_opening = job.adapter == Adapter::Unopened && self.opener.is_some();
-        if is_opening || !self.policy.should_leave_hashlife(job, speed) {
+        let speed = engine.generations_per_second();
+        let is_opening = workload.adapter == Adapter::Unopened && self.opener.is_some();
+        if is_opening || !self.policy.should_leave_hashlife(workload, speed) {
             return Ok(());
         }
         let began = Instant::now();
-        job.tiles = engine.count_squares(TILE_LEVEL);
-        if !self.policy.should_leave_hashlife(job, speed) {
+        workload.tiles = engine.count_squares(TILE_LEVEL);
+        if !self.policy.should_leave_hashlife(workload, speed) {
             self.policy.note_review(began.elapsed().as_secs_f64());
-        } else if job.adapter == Adapter::Unopened {
+        } else if workload.adapter == Adapter::Unopened {
             self.opener = Some(Opener::begin(&self.setup));
         } else {
-            log::debug!("leaving HashLife, at {speed:.0} generations a second, for {job:?}");
+            log::debug!("leaving HashLife, at {speed:.0} generations per second, for {workload:?}");
             self.policy.note_leaving_hashlife();
             self.move_to_gpu()?;
         }
@@ -222,18 +222,18 @@ impl AutoEngine {
     /// The seconds of work before the next trial, and the memory for it. `None` if there can be none.
     fn next_trial(&self, target: u64) -> Option<(f64, u64)> {
         let Host::Gpu(engine) = &self.host else { return None };
-        let job = self.job(target);
-        let is_boiling = self.came_as_chaos && 10 * engine.awake_tile_count() as u64 > 9 * job.tiles;
+        let workload = self.workload(target);
+        let is_boiling = self.came_as_chaos && 10 * engine.awake_tile_count() as u64 > 9 * workload.tiles;
         let free = self.setup.main_memory_limit().saturating_sub(engine.bytes() + engine.copy_bytes());
         // The rest is for the GPU to grow in.
         let room = free - free / 4;
-        let needed = if is_boiling { job.tiles * BYTES_A_TILE_OF_CHAOS } else { 2 * engine.copy_bytes() };
+        let needed = if is_boiling { workload.tiles * BYTES_PER_TILE_OF_CHAOS } else { 2 * engine.copy_bytes() };
         let is_possible = suits_hashlife(engine.rule()) && needed < room;
-        is_possible.then(|| (self.policy.until_trial(job, is_boiling), room))
+        is_possible.then(|| (self.policy.until_trial(workload, is_boiling), room))
     }
 
     fn begin_trial(&mut self, target: u64, room: u64) -> Result<(), EngineError> {
-        let length = self.policy.trial_length(self.job(target));
+        let length = self.policy.trial_length(self.workload(target));
         log::debug!("trying HashLife for {length:.2} s from generation {}", self.generation());
         self.policy.note_trial();
         self.trial = match snapshot(self) {
@@ -277,7 +277,7 @@ impl AutoEngine {
             return Ok(());
         };
         log::debug!("HashLife takes over at generation {}", engine.generation());
-        self.policy.note_takeover(self.job(target).tiles);
+        self.policy.note_takeover(self.workload(target).tiles);
         self.replace_host(Host::HashLife { engine: Box::new(engine), memory_limit: trial.memory_limit });
         Ok(())
     }
@@ -304,9 +304,9 @@ impl AutoEngine {
             return REVIEW_INTERVAL;
         }
         match self.host {
-            Host::HashLife { .. } => match self.policy.until_review(self.job(target)) {
+            Host::HashLife { .. } => match self.policy.until_review(self.workload(target)) {
                 ..=0.0 => REVIEW_INTERVAL,
-                seconds => at_least(LEAST_PATIENCE, seconds).min(REVIEW_INTERVAL),
+                seconds => at_least(MIN_PATIENCE, seconds).min(REVIEW_INTERVAL),
             },
             Host::Cpu(_) => REVIEW_INTERVAL,
             _ if self.settled => Duration::MAX,

@@ -14,9 +14,9 @@ use crate::life::{Marks, Rule, Seed, Start, Transition};
 /// What HashLife finishes sooner never starts a driver.
 const PATIENCE: f64 = 0.22;
 /// What HashLife finishes sooner is not worth moving even to an open card.
-pub(super) const LEAST_PATIENCE: f64 = 0.002;
+pub(super) const MIN_PATIENCE: f64 = 0.002;
 /// HashLife need not keep a long run from a software adapter for more than this.
-const MOST_PATIENCE: f64 = 10.0;
+const MAX_PATIENCE: f64 = 10.0;
 /// How much faster the other engine must promise to be.
 const MARGIN: f64 = 1.25;
 /// A trial that is gaining on the GPU may last this many times its length.
@@ -24,7 +24,7 @@ const LONGEST_OVERTIME: f64 = 4.0;
 /// To move one tile either way.
 const SECONDS_TO_MOVE_A_TILE: f64 = 8e-6;
 /// The GPU works for at least this many times as long as a trial's snapshot takes to move.
-const WORK_A_MOVE: f64 = 10.0;
+const WORK_PER_MOVE: f64 = 10.0;
 /// Unshared tiles past this many are worth starting a driver for, if they are dense.
 const CHAOTIC_TILES: u128 = 256;
 /// Larger than Life on this many tiles is worth starting a driver for at once, in case it is a card's.
@@ -47,9 +47,9 @@ pub(super) enum Adapter {
 
 /// What depends on the kind of adapter.
 struct Terms {
-    a_call: f64,
-    a_generation: f64,
-    a_generation_of_a_tile: f64,
+    per_call: f64,
+    per_generation: f64,
+    per_tile_generation: f64,
     first_trial: f64,
     /// The time between trials, in trials.
     wait: f64,
@@ -60,17 +60,17 @@ struct Terms {
 impl Terms {
     /// On an NVIDIA H100, a pass of 16 generations takes 5 µs, and 11 ns a tile.
     const CARD: Self = Self {
-        a_call: 0.35e-3,
-        a_generation: 5e-6 / 16.0,
-        a_generation_of_a_tile: 11e-9 / 16.0,
+        per_call: 0.35e-3,
+        per_generation: 5e-6 / 16.0,
+        per_tile_generation: 11e-9 / 16.0,
         first_trial: 0.05,
         wait: 1.0,
         wait_while_boiling: 4.0,
     };
     const SOFTWARE: Self = Self {
-        a_call: 0.0,
-        a_generation: 1e-5,
-        a_generation_of_a_tile: 1e-6,
+        per_call: 0.0,
+        per_generation: 1e-5,
+        per_tile_generation: 1e-6,
         first_trial: PATIENCE,
         wait: 4.0,
         wait_while_boiling: 30.0,
@@ -151,7 +151,7 @@ pub(super) fn looks_chaotic(start: &Start) -> bool {
 
 /// The pattern, and the work that is asked for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Job {
+pub(super) struct Workload {
     pub(super) adapter: Adapter,
     pub(super) tiles: u64,
     pub(super) generations_left: u64,
@@ -159,7 +159,7 @@ pub(super) struct Job {
     pub(super) effort: f64,
 }
 
-impl Job {
+impl Workload {
     fn seconds_to_move(self) -> f64 {
         self.tiles as f64 * SECONDS_TO_MOVE_A_TILE
     }
@@ -170,7 +170,7 @@ impl Job {
 pub(super) struct Standing {
     /// `None` until it has stepped.
     pub(super) generation: Option<u64>,
-    pub(super) generations_a_second: f64,
+    pub(super) generations_per_second: f64,
     pub(super) seconds: f64,
     pub(super) has_failed: bool,
 }
@@ -188,8 +188,8 @@ pub(super) enum Verdict {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Policy {
     /// The work since the last move or trial.
-    stint_seconds: f64,
-    stint_generations: u64,
+    measured_seconds: f64,
+    measured_generations: u64,
     next_review: f64,
     /// Trials that failed, and returns to the GPU.
     failures: i32,
@@ -200,19 +200,19 @@ pub(super) struct Policy {
 
 impl Policy {
     pub(super) fn note_work(&mut self, seconds: f64, generations: u64) {
-        self.stint_seconds += seconds;
-        self.stint_generations += generations;
+        self.measured_seconds += seconds;
+        self.measured_generations += generations;
     }
 
-    pub(super) fn begin_stint(&mut self) {
-        self.stint_seconds = 0.0;
-        self.stint_generations = 0;
+    pub(super) fn restart_measuring(&mut self) {
+        self.measured_seconds = 0.0;
+        self.measured_generations = 0;
         self.next_review = 0.0;
     }
 
     /// Notes a review that left the pattern in HashLife. Counting its tiles takes time too.
     pub(super) fn note_review(&mut self, seconds: f64) {
-        self.next_review = self.stint_seconds + (self.stint_seconds / 4.0).min(1.0).max(4.0 * seconds);
+        self.next_review = self.measured_seconds + (self.measured_seconds / 4.0).min(1.0).max(4.0 * seconds);
     }
 
     pub(super) fn note_leaving_hashlife(&mut self) {
@@ -225,86 +225,88 @@ impl Policy {
 
     pub(super) fn note_failed_trial(&mut self) {
         self.failures += 1;
-        self.begin_stint();
+        self.restart_measuring();
     }
 
     pub(super) fn note_takeover(&mut self, tiles: u64) {
         self.gpu_cost = Some(1.0 / self.gpu_speed() / tiles.max(1) as f64);
-        self.begin_stint();
+        self.restart_measuring();
     }
 
     fn gpu_speed(&self) -> f64 {
-        self.stint_generations.max(1) as f64 / self.stint_seconds.max(1e-9)
+        self.measured_generations.max(1) as f64 / self.measured_seconds.max(1e-9)
     }
 
     fn doubled(&self, seconds: f64) -> f64 {
         seconds * 2f64.powi(self.failures)
     }
 
-    fn seconds_on_gpu(&self, job: Job) -> f64 {
-        let terms = job.adapter.terms();
-        let tiles = job.tiles as f64;
+    fn seconds_on_gpu(&self, workload: Workload) -> f64 {
+        let terms = workload.adapter.terms();
+        let tiles = workload.tiles as f64;
         // A pass of a single generation costs what one of 16 does.
-        let guess = job.effort.min(16.0) * terms.a_generation + job.effort * tiles * terms.a_generation_of_a_tile;
-        let a_generation = self.gpu_cost.map_or(guess, |cost| (tiles * cost).max(terms.a_generation));
-        terms.a_call + job.generations_left as f64 * a_generation
+        let guess =
+            workload.effort.min(16.0) * terms.per_generation + workload.effort * tiles * terms.per_tile_generation;
+        let per_generation = self.gpu_cost.map_or(guess, |cost| (tiles * cost).max(terms.per_generation));
+        terms.per_call + workload.generations_left as f64 * per_generation
     }
 
     /// How long HashLife gets to find its speed.
-    fn patience(&self, job: Job) -> f64 {
-        let full = self.doubled(PATIENCE).max(2.0 * job.seconds_to_move());
-        match job.adapter {
+    fn patience(&self, workload: Workload) -> f64 {
+        let full = self.doubled(PATIENCE).max(2.0 * workload.seconds_to_move());
+        match workload.adapter {
             // It cannot save more than the card would take.
-            Adapter::Card if self.gpu_cost.is_none() => (self.seconds_on_gpu(job) / 4.0).clamp(LEAST_PATIENCE, full),
+            Adapter::Card if self.gpu_cost.is_none() => (self.seconds_on_gpu(workload) / 4.0).clamp(MIN_PATIENCE, full),
             // HashLife starts slowly on what it is best at, and here the GPU has little to win.
-            Adapter::Software => (self.seconds_on_gpu(job) / 2.0).min(MOST_PATIENCE).max(full),
+            Adapter::Software => (self.seconds_on_gpu(workload) / 2.0).min(MAX_PATIENCE).max(full),
             _ => full,
         }
     }
 
     /// How much longer HashLife should work before it is reviewed.
-    pub(super) fn until_review(&self, job: Job) -> f64 {
-        self.patience(job).max(self.next_review) - self.stint_seconds
+    pub(super) fn until_review(&self, workload: Workload) -> f64 {
+        self.patience(workload).max(self.next_review) - self.measured_seconds
     }
 
     /// Whether the GPU deserves a pattern that HashLife runs at this speed. More tiles never make it so.
-    pub(super) fn should_leave_hashlife(&self, job: Job, generations_a_second: f64) -> bool {
-        let in_hashlife = job.generations_left as f64 / generations_a_second;
-        let saved = in_hashlife - MARGIN * self.seconds_on_gpu(job);
+    pub(super) fn should_leave_hashlife(&self, workload: Workload, generations_per_second: f64) -> bool {
+        let in_hashlife = workload.generations_left as f64 / generations_per_second;
+        let saved = in_hashlife - MARGIN * self.seconds_on_gpu(workload);
         // A caller that asks for a little at a time never shows a saving as large as the move.
-        let repays_the_move = saved.max(self.stint_seconds / 2.0) >= job.seconds_to_move();
-        job.adapter != Adapter::Missing && self.until_review(job) <= 0.0 && saved > 0.0 && repays_the_move
+        let repays_the_move = saved.max(self.measured_seconds / 2.0) >= workload.seconds_to_move();
+        workload.adapter != Adapter::Missing && self.until_review(workload) <= 0.0 && saved > 0.0 && repays_the_move
     }
 
     /// Whether a card deserves a pattern that the CPU engine holds; or if none is open, is worth looking for.
-    pub(super) fn should_leave_cpu(&self, job: Job) -> bool {
-        let (patience, cost) = match job.adapter {
+    pub(super) fn should_leave_cpu(&self, workload: Workload) -> bool {
+        let (patience, cost) = match workload.adapter {
             Adapter::Missing | Adapter::Software => return false,
             Adapter::Unopened => (PATIENCE, SECONDS_TO_REPAY_A_DRIVER),
-            Adapter::Card => (LEAST_PATIENCE, WORK_A_MOVE * job.seconds_to_move()),
+            Adapter::Card => (MIN_PATIENCE, WORK_PER_MOVE * workload.seconds_to_move()),
         };
-        let seconds_left = job.generations_left as f64 * self.stint_seconds / self.stint_generations.max(1) as f64;
-        let is_large = u128::from(job.tiles) >= TILES_FOR_AN_OPEN_CARD;
-        is_large && self.stint_seconds >= patience && seconds_left.max(self.stint_seconds / 2.0) >= cost
+        let seconds_left =
+            workload.generations_left as f64 * self.measured_seconds / self.measured_generations.max(1) as f64;
+        let is_large = u128::from(workload.tiles) >= TILES_FOR_AN_OPEN_CARD;
+        is_large && self.measured_seconds >= patience && seconds_left.max(self.measured_seconds / 2.0) >= cost
     }
 
-    pub(super) fn trial_length(&self, job: Job) -> f64 {
-        self.doubled(job.adapter.terms().first_trial.max(2.0 * job.seconds_to_move()))
+    pub(super) fn trial_length(&self, workload: Workload) -> f64 {
+        self.doubled(workload.adapter.terms().first_trial.max(2.0 * workload.seconds_to_move()))
     }
 
     /// How much longer the GPU should work before the next trial.
-    pub(super) fn until_trial(&self, job: Job, is_boiling: bool) -> f64 {
-        let terms = job.adapter.terms();
+    pub(super) fn until_trial(&self, workload: Workload, is_boiling: bool) -> f64 {
+        let terms = workload.adapter.terms();
         let trials = if is_boiling { terms.wait_while_boiling } else { terms.wait };
-        let for_the_snapshot = WORK_A_MOVE * job.seconds_to_move();
+        let for_the_snapshot = WORK_PER_MOVE * workload.seconds_to_move();
         // One snapshot is a small share of a long run, however early it is taken.
         let may_be_early =
-            job.adapter == Adapter::Card && self.trials == 0 && self.seconds_on_gpu(job) > for_the_snapshot;
+            workload.adapter == Adapter::Card && self.trials == 0 && self.seconds_on_gpu(workload) > for_the_snapshot;
         let wait = match may_be_early {
             true => trials * terms.first_trial,
-            false => (trials * self.trial_length(job)).max(for_the_snapshot),
+            false => (trials * self.trial_length(workload)).max(for_the_snapshot),
         };
-        wait - self.stint_seconds
+        wait - self.measured_seconds
     }
 
     /// Judges a trial that was given `length` seconds, while the GPU is at `generation`.
@@ -312,7 +314,7 @@ impl Policy {
         if trial.has_failed || trial.generation > Some(target) {
             return Verdict::GiveUp;
         }
-        let times_faster = trial.generations_a_second / self.gpu_speed();
+        let times_faster = trial.generations_per_second / self.gpu_speed();
         // Being level proves nothing if the GPU has only been waiting for its caller.
         if trial.generation > Some(generation) || (trial.generation == Some(generation) && times_faster > 1.0) {
             return Verdict::TakeOver;

@@ -57,7 +57,7 @@ impl Shared {
             hashlife.advance_toward(target, SLICE)?;
             self.change(|State { standing, .. }| {
                 standing.generation = (hashlife.generation() > first_generation).then(|| hashlife.generation());
-                standing.generations_a_second = hashlife.generations_a_second();
+                standing.generations_per_second = hashlife.generations_per_second();
                 standing.seconds += began.elapsed().as_secs_f64();
             });
         }

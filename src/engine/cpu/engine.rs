@@ -23,7 +23,7 @@ pub(in crate::engine) struct CpuEngine {
     next: Option<NextGeneration>,
     workers: Workers,
     /// What a block took a thread lately.
-    time_a_block: Duration,
+    time_per_block: Duration,
     memory_limit: u64,
 }
 
@@ -35,7 +35,7 @@ impl CpuEngine {
             tiles: Tiles::default(),
             next: None,
             workers: Workers::new(setup.threads),
-            time_a_block: WORK_FOR_A_THREAD,
+            time_per_block: WORK_FOR_A_THREAD,
             memory_limit: setup.main_memory_limit(),
         }
     }
@@ -69,18 +69,18 @@ impl CpuEngine {
     /// Steps at least one block, and then more until `is_late`.
     fn work_on(&mut self, next: &NextGeneration, is_late: impl Fn() -> bool + Sync) {
         let blocks = next.blocks_left();
-        let worthwhile = self.time_a_block.as_nanos() * blocks as u128 / WORK_FOR_A_THREAD.as_nanos();
+        let worthwhile = self.time_per_block.as_nanos() * blocks as u128 / WORK_FOR_A_THREAD.as_nanos();
         let threads = worthwhile.min(blocks.min(self.most_threads()) as u128).max(1) as usize;
         let began = Instant::now();
         self.workers.run(threads, |scratch| {
-            while next.step_a_block(|areas| self.stepper.step(&self.tiles, areas, self.generation, scratch)) {
+            while next.step_per_block(|areas| self.stepper.step(&self.tiles, areas, self.generation, scratch)) {
                 if is_late() {
                     break;
                 }
             }
         });
         let stepped = blocks - next.blocks_left();
-        self.time_a_block = began.elapsed().mul_f64(threads as f64 / stepped.max(1) as f64);
+        self.time_per_block = began.elapsed().mul_f64(threads as f64 / stepped.max(1) as f64);
     }
 
     /// Makes `tiles` the next generation, or generation `target` if nothing will change again.

@@ -31,7 +31,7 @@ impl NextGeneration {
     }
 
     /// Steps the next block that no thread has taken. False if there is none, or no more room.
-    pub(super) fn step_a_block(&self, step: impl FnOnce(&[Rect]) -> Vec<Tile>) -> bool {
+    pub(super) fn step_per_block(&self, step: impl FnOnce(&[Rect]) -> Vec<Tile>) -> bool {
         let Some(areas) = self.blocks.get(self.next_block.fetch_add(1, Relaxed)) else { return false };
         let stepped = step(areas);
         self.tiles.lock().unwrap_or_else(PoisonError::into_inner).extend(stepped);

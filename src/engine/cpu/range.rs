@@ -10,7 +10,7 @@ use super::window::Window;
 use crate::life::{Board, LEAF_LEVEL, Point, RangeRule, Rect};
 
 /// Blocks are made small enough to have no more terms than this, so that none keeps a thread for long.
-const MOST_TERMS_A_BLOCK: u64 = 1 << 25;
+const MAX_TERMS_PER_BLOCK: u64 = 1 << 25;
 
 /// The sums for which a stored 0 or 1 is 1 in the next generation.
 struct Lives {
@@ -83,7 +83,7 @@ impl RangeStepper {
     pub(super) fn block_level(&self) -> u32 {
         let widest = (4 * self.rule.reach).next_power_of_two().ilog2().clamp(LEAF_LEVEL + 1, LEAF_LEVEL + 3);
         let terms = self.sums.term_count() + (self.rule.birth.len() + self.rule.survival.len()) as u64;
-        (LEAF_LEVEL..=widest).rfind(|level| terms << (2 * level) <= MOST_TERMS_A_BLOCK).unwrap_or(LEAF_LEVEL)
+        (LEAF_LEVEL..=widest).rfind(|level| terms << (2 * level) <= MAX_TERMS_PER_BLOCK).unwrap_or(LEAF_LEVEL)
     }
 
     /// The tiles after `generation`. `scratch` is for the running sums.

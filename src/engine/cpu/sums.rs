@@ -42,7 +42,7 @@ const CHOICES: &[&[Direction]] = &[
 const COST_ALONG_A_ROW: usize = 48;
 
 /// Fewer pairs of terms cost less than a pass to subtract them.
-const LEAST_COLUMNS: usize = 5;
+const MIN_COLUMNS: usize = 5;
 
 struct Term {
     dx: isize,
@@ -144,7 +144,7 @@ fn keep_upper_ends(terms: &mut Vec<Term>) -> Option<usize> {
     let (upper, lower) = terms.split_at(terms.len() / 2);
     let height = lower.first()?.dy - upper.first()?.dy;
     let is_pair = |(a, b): (&Term, &Term)| (a.dx, a.dy + height, -a.weight) == (b.dx, b.dy, b.weight);
-    let is_worthwhile = upper.len() >= LEAST_COLUMNS && upper.len() == lower.len();
+    let is_worthwhile = upper.len() >= MIN_COLUMNS && upper.len() == lower.len();
     if !is_worthwhile || !upper.iter().zip(lower).all(is_pair) {
         return None;
     }

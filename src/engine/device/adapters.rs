@@ -7,7 +7,7 @@ use crate::engine::error::EngineError;
 /// The storage buffers that a kernel can have bound.
 const STORAGE_BUFFERS: u32 = 7;
 /// Of the memory that the system has set aside for this program on the adapter.
-const MOST_PERCENT_OF_MEMORY: u8 = 95;
+const MAX_PERCENT_OF_MEMORY: u8 = 95;
 /// The kernel's own drivers, NVIDIA's, Windows' for its Linux, and Arm's.
 const GPU_DEVICE_FILES: [&str; 5] = ["/dev/dri", "/dev/nvidiactl", "/dev/nvhost-ctrl", "/dev/dxg", "/dev/mali0"];
 const DRIVER_ADVICE: &str =
@@ -24,7 +24,7 @@ fn instance(backends: wgpu::Backends, descriptor: wgpu::InstanceDescriptor) -> w
     // The check costs a dispatch of its own, and our shaders write every indirect size themselves.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     // Some drivers swap instead of refusing, and would give a graphics card no limit at all.
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_PERCENT_OF_MEMORY);
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MAX_PERCENT_OF_MEMORY);
     wgpu::Instance::new(descriptor)
 }
 

@@ -1,7 +1,7 @@
 //! The ways in which a driver can fail, on demand, for tests.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use crate::engine::error::EngineError;
 
@@ -30,6 +30,8 @@ impl Countdown {
 #[derive(Default)]
 pub(in crate::engine) struct Faults {
     pub(in crate::engine) failed_allocation: Countdown,
+    /// Whether every allocation after that one fails too.
+    pub(in crate::engine) stays_full: AtomicBool,
     /// A submission that does nothing and is reported as finished, so that its readback is zeros.
     pub(in crate::engine) dropped_submission: Countdown,
     pub(in crate::engine) miscompile: OnceLock<Miscompile>,
@@ -38,7 +40,8 @@ pub(in crate::engine) struct Faults {
 
 impl Faults {
     pub(super) fn count_allocation(&self) -> Result<(), EngineError> {
-        if self.failed_allocation.goes_off() { Err(EngineError::OutOfMemory) } else { Ok(()) }
+        let is_full = self.stays_full.load(Relaxed) && self.failed_allocation.has_gone_off();
+        if self.failed_allocation.goes_off() || is_full { Err(EngineError::OutOfMemory) } else { Ok(()) }
     }
 
     pub(super) fn drops_submission(&self) -> bool {

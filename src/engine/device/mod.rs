@@ -167,6 +167,13 @@ impl Gpu {
         self.faults.dropped_submission.set(nth);
     }
 
+    /// Makes every allocation from the `nth` from now on fail, or none.
+    #[cfg(test)]
+    pub(crate) fn run_out_of_memory_at(&self, nth: Option<i64>) {
+        self.faults.failed_allocation.set(nth.unwrap_or(0));
+        self.faults.stays_full.store(nth.is_some(), std::sync::atomic::Ordering::Relaxed);
+    }
+
     /// Whether the shaders run on the CPU.
     pub(crate) fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu

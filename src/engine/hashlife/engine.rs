@@ -60,8 +60,8 @@ impl HashLife {
     }
 
     /// The recent speed; NaN before any work.
-    pub(in crate::engine) fn generations_a_second(&self) -> f64 {
-        self.plan.generations_a_second()
+    pub(in crate::engine) fn generations_per_second(&self) -> f64 {
+        self.plan.generations_per_second()
     }
 
     /// After a failure everything is as it was.

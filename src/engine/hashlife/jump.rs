@@ -1,5 +1,14 @@
 //! The recursion, as one thread runs it.
 //!
+//! A node of level k is a square of side 2^k. Nothing moves faster than one cell per generation, so the node alone
+//! decides its middle half, of side 2^(k-1), for the next 2^(k-2) generations. That middle half after the jump is
+//! the node's *result*, and the node remembers it.
+//!
+//! To work a result out, the node is covered by nine overlapping squares of level k-1. Their results tile its middle
+//! three quarters, 2^(k-3) generations on. These are regrouped into four overlapping squares of level k-1, whose
+//! results tile the middle half another 2^(k-3) generations on. If the jump is shorter than the node could make, the
+//! nine have already made all of it, and the middles of the four are simply cut out.
+//!
 //! It can stop after any finished node, and loses nothing: what it had worked out is remembered in
 //! the nodes, so the same call later runs straight back to where it was.
 //!
@@ -18,7 +27,7 @@ use super::pool::Full;
 use super::store::{EMPTY, Memo, NodeId, Reserves, Store};
 
 /// Nodes finished between two looks at the clock and at the other threads.
-const NODES_A_LOOK: u32 = 32;
+const NODES_PER_LOOK: u32 = 32;
 /// Nodes within so many levels of the leaves are too quick to be worth a mark.
 const UNMARKED_LEVELS: u32 = 1;
 
@@ -87,7 +96,7 @@ impl<S: Stepper> Worker<S> {
         level: u32,
     ) -> Result<[NodeId; N], Stopped> {
         let store = jump.store;
-        let tag = 1 + 2 * jump.exponent.min(level - 2) + u32::from(jump.is_odd);
+        let tag = jump.tag(level);
         let mut results = [EMPTY; N];
         let mut unknown = 0u32;
         for n in 0..N {
@@ -184,7 +193,7 @@ impl<S: Stepper> Worker<S> {
                 memo = Memo { result, tag };
                 branch.set_memo(memo);
                 self.finished += 1;
-                if self.finished.is_multiple_of(NODES_A_LOOK) && jump.is_over() {
+                if self.finished.is_multiple_of(NODES_PER_LOOK) && jump.is_over() {
                     return Err(Stopped);
                 }
             }
@@ -240,6 +249,15 @@ impl<S: Stepper> Worker<S> {
 }
 
 impl<L> Jump<'_, L> {
+    /// Says what a result at this level is good for. A node has room for one result, and that is used only while its
+    /// tag is the jump's. The tag holds the exponent of the generations that the node advances, and below that
+    /// the parity that a strobing rule starts with; 1 is added, since 0 means no result. A node that is too small for
+    /// the whole jump advances as far as it can, so its result serves every longer jump too.
+    #[inline(always)]
+    fn tag(&self, level: u32) -> u32 {
+        1 + (self.exponent.min(level - 2) << 1 | u32::from(self.is_odd))
+    }
+
     #[cold]
     fn stop_full(&self) -> Stopped {
         self.is_full.store(true, Relaxed);

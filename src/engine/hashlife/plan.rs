@@ -94,7 +94,7 @@ impl Plan {
 
     /// The recent speed, lowered if the jump in hand has already taken longer than that predicts.
     /// Before any jump has finished, it is a guess from the share that is done.
-    pub(super) fn generations_a_second(&self) -> f64 {
+    pub(super) fn generations_per_second(&self) -> f64 {
         let recent = self.recent_generations / self.recent_seconds;
         let Some(jump) = self.unfinished else { return recent };
         let generations = if recent.is_nan() { self.unfinished_generations() } else { (1u64 << jump.exponent) as f64 };

@@ -13,7 +13,7 @@ const INDEX_BYTES: u64 = 28;
 /// The numbers that a thread takes at a time.
 const BATCH: u32 = 64;
 /// Keeps the top bit of a number free.
-const MOST_ITEMS: usize = (1 << 31) - 1;
+const MAX_ITEMS: usize = (1 << 31) - 1;
 /// The items' arena grows by this factor. Room that is not used yet costs nothing.
 const GROWTH: usize = 16;
 
@@ -145,7 +145,7 @@ impl<T: Item> Pool<T> {
     /// will never have more than `most_bytes`.
     pub(super) fn make_room(&mut self, spare_bytes: u64, most_bytes: u64) -> Result<bool, EngineError> {
         let len = self.len();
-        let most = usize::try_from(most_bytes / Self::ITEM_BYTES).map_or(MOST_ITEMS, |most| most.min(MOST_ITEMS));
+        let most = usize::try_from(most_bytes / Self::ITEM_BYTES).map_or(MAX_ITEMS, |most| most.min(MAX_ITEMS));
         let affordable = most.min(len.saturating_add((spare_bytes / Self::ITEM_BYTES) as usize));
         if affordable <= len {
             self.allowed = len as u32;

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use crate::life::{DecisionTree, Marks, Transition};
 
 /// How many of a tree's entries are looked at for each of the two sets. Smaller sets only cost speed.
-const MOST_VISITS: usize = 1 << 19;
-const MOST_RUNS: usize = 4;
+const MAX_VISITS: usize = 1 << 19;
+const MAX_RUNS: usize = 4;
 
 /// A few runs of states, which vectors can test.
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ impl StateSet {
                 _ => runs.push((state, 0)),
             }
         }
-        runs.truncate(MOST_RUNS);
+        runs.truncate(MAX_RUNS);
         Self { runs }
     }
 
@@ -79,7 +79,7 @@ fn all_states(tree: &DecisionTree) -> impl Iterator<Item = u8> {
 
 fn fixed_states(tree: &DecisionTree) -> StateSet {
     let states: Vec<u8> = all_states(tree).collect();
-    let mut visits_left = MOST_VISITS;
+    let mut visits_left = MAX_VISITS;
     let Some(changing) = changing_among(tree, &states, &mut visits_left) else { return StateSet::default() };
     StateSet::of(all_states(tree).filter(|state| !changing.contains(state)))
 }
@@ -87,7 +87,7 @@ fn fixed_states(tree: &DecisionTree) -> StateSet {
 /// Lower states are tried first, since authors give them to the background.
 fn resting_states(tree: &DecisionTree) -> StateSet {
     let mut resting = vec![0];
-    let mut visits_left = MOST_VISITS;
+    let mut visits_left = MAX_VISITS;
     for state in all_states(tree).skip(1) {
         resting.push(state);
         if !changing_among(tree, &resting, &mut visits_left).is_some_and(|changing| changing.is_empty()) {

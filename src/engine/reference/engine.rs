@@ -11,8 +11,8 @@ use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Seed, Start, Transition};
 
 /// A live cell, and the candidates round it.
-const BYTES_A_CELL: u128 = 256;
-const BYTES_A_CANDIDATE: u64 = 64;
+const BYTES_PER_CELL: u128 = 256;
+const BYTES_PER_CANDIDATE: u64 = 64;
 
 /// The plain rule on the CPU, for any rule and board. Slow, and short enough to check by eye.
 pub struct ReferenceEngine {
@@ -37,7 +37,7 @@ impl ReferenceEngine {
     fn step(&mut self) -> Result<(), EngineError> {
         let next = match self.rule.transition() {
             Transition::Range(rule) => {
-                let most_candidates = (self.memory_limit / BYTES_A_CANDIDATE) as usize;
+                let most_candidates = (self.memory_limit / BYTES_PER_CANDIDATE) as usize;
                 range::step(rule, self.rule.board(), self.generation, &self.live, most_candidates)
                     .ok_or(EngineError::MemoryLimit(self.memory_limit))?
             }
@@ -86,7 +86,7 @@ impl ReferenceEngine {
     }
 
     fn make_room(&self, population: u128) -> Result<(), EngineError> {
-        let fits = population <= u128::from(self.memory_limit) / BYTES_A_CELL;
+        let fits = population <= u128::from(self.memory_limit) / BYTES_PER_CELL;
         if fits { Ok(()) } else { Err(EngineError::MemoryLimit(self.memory_limit)) }
     }
 

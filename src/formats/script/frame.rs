@@ -2,7 +2,7 @@
 //!
 //! In a pattern's own text they count from cell 0,0, as LifeViewer has them in an RLE: `#CXRLE Pos` moves the cells
 //! and not the labels, and 0,0 is the centre of a bounded board. The other formats count from the corner of their
-//! cells. So does an RLE that release cbe6482 saved, which is known by its header and by the lack of [`MARK`].
+//! cells. So does an RLE that has Lifescope's own header but lacks [`MARK`].
 
 use super::text::ScriptText;
 use crate::formats::lines::{Line, Lines};
@@ -47,7 +47,7 @@ pub(in crate::formats) fn has_labels(pattern: &Pattern, trailer: &str) -> bool {
     !text_of(pattern, trailer).script().labels.is_empty()
 }
 
-/// Tells an RLE with labels from one that release cbe6482 saved.
+/// Tells an RLE with labels from one with the same header whose labels count from its cells.
 pub(in crate::formats) fn mark(pattern: &mut Pattern) {
     pattern.about.comments.insert(0, MARK.into());
 }

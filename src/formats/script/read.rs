@@ -10,7 +10,7 @@ use crate::life::{MAX_GENERATION, Point};
 /// After one of these, the words for the view are about a later moment of a tour.
 const TOUR_WORDS: [&str; 4] = ["T", "PAUSE", "POI", "POIADD"];
 /// The words that may stand between a label's zoom and its text.
-const MOST_LABEL_OPTIONS: usize = 3;
+const MAX_LABEL_OPTIONS: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Script {
@@ -20,7 +20,7 @@ pub(crate) struct Script {
     /// The view's centre, from the pattern's.
     pub(crate) offset: Point,
     pub(crate) step: Option<u64>,
-    pub(crate) steps_a_second: Option<u64>,
+    pub(crate) steps_per_second: Option<u64>,
     pub(crate) starts_running: bool,
     /// Generations of the board. The words count from the one at which the file starts.
     pub(crate) stops_at: Option<u64>,
@@ -106,7 +106,7 @@ impl Reader {
             "X" => script.offset.x = distance(argument(1)?)?.0,
             "Y" => script.offset.y = distance(argument(1)?)?.0,
             "STEP" => script.step = Some(count()?),
-            "GPS" => script.steps_a_second = Some(count()?),
+            "GPS" => script.steps_per_second = Some(count()?),
             _ => {}
         }
         Some(())
@@ -115,7 +115,7 @@ impl Reader {
     fn read_label(&mut self, words: &[Word<'_>], part: usize) -> Option<()> {
         let [command, x, y, scale, rest @ ..] = words else { return None };
         let mut candidates =
-            rest.iter().take(MOST_LABEL_OPTIONS + 1).take_while(|word| !matches!(word.text, CLOSE | "LABEL"));
+            rest.iter().take(MAX_LABEL_OPTIONS + 1).take_while(|word| !matches!(word.text, CLOSE | "LABEL"));
         let (quote, text) = candidates.find_map(|word| Some((word, unquoted(word.text)?)))?;
         let (across, down) = (distance(x.text)?, distance(y.text)?);
         self.script.labels.push(Label {

@@ -45,7 +45,7 @@ fn the_view_and_the_playback_are_read_from_comments_and_from_after_the_cells() {
         zoom: Some(0.25),
         offset: Point::new(3, -7),
         step: Some(2),
-        steps_a_second: Some(12),
+        steps_per_second: Some(12),
         starts_running: true,
         stops_at: Some(40),
         loops_at: Some(90),

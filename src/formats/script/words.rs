@@ -90,6 +90,6 @@ pub(super) fn zoom(word: &str) -> Option<f64> {
     number(word).filter(|&zoom| zoom != 0.0).map(|zoom| if zoom < 0.0 { -1.0 / zoom } else { zoom })
 }
 
-pub(super) fn spell_zoom(pixels_a_cell: f64) -> String {
-    spell_number(if pixels_a_cell < 1.0 { -1.0 / pixels_a_cell } else { pixels_a_cell })
+pub(super) fn spell_zoom(pixels_per_cell: f64) -> String {
+    spell_number(if pixels_per_cell < 1.0 { -1.0 / pixels_per_cell } else { pixels_per_cell })
 }

@@ -5,7 +5,7 @@ use super::transition::{DecisionTree, RangeRule, RuleFile, Transition};
 use crate::life::{Isometry, Orientation, Point};
 
 /// A rule file with more neighbourhoods than this is taken to have only the symmetries that it states.
-const MOST_NEIGHBOURHOODS: u64 = 1 << 21;
+const MAX_NEIGHBOURHOODS: u64 = 1 << 21;
 
 /// Whether a pattern that is turned so is known to evolve as before, wherever it is put.
 pub(super) fn is_unchanged_by(transition: &Transition, turn: impl Into<Isometry>) -> bool {
@@ -59,7 +59,7 @@ fn keeps_answers(tree: &DecisionTree, turn: Isometry) -> bool {
     };
     let Some(places) = tree.order.iter().map(place_of_image).collect::<Option<Vec<_>>>() else { return false };
     let count = states.saturating_pow(places.len() as u32);
-    if count > MOST_NEIGHBOURHOODS {
+    if count > MAX_NEIGHBOURHOODS {
         return false;
     }
     let ask = |at: u32, state: u64| tree.entries[at as usize + state as usize];

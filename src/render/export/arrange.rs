@@ -2,7 +2,7 @@
 
 use super::cycle::Cycle;
 use super::error::ExportError;
-use super::plan::{LONGEST_SIDE, MOST_FRAMES, Plan, Subject, Timing};
+use super::plan::{LONGEST_SIDE, MAX_FRAMES, Plan, Subject, Timing};
 use super::repeat::{Extent, Repeat, Search};
 use super::shots::Shots;
 use crate::engine::{Engine, EngineError, EngineSetup, advance_to, check_generation, snapshot};
@@ -12,7 +12,7 @@ use crate::render::{Camera, Look};
 /// A loop with more frames than this takes longer steps, if its period allows that.
 const MANY_FRAMES: u64 = 1000;
 /// The least distance in cells from a gun, puffer or rake to which its output is shown.
-const LEAST_OUTPUT_SHOWN: u64 = 10;
+const MIN_OUTPUT_SHOWN: u64 = 10;
 
 impl Plan {
     /// The shots from generation `first` on; a loop may begin later. The engine, which must not be past `first`, is
@@ -135,7 +135,7 @@ impl Looper<'_> {
 /// The source of a growing pattern, with room for a period's output on every side.
 fn with_output(source: Rect, cycle: Cycle) -> Rect {
     let travel = cycle.shift.x.unsigned_abs().max(cycle.shift.y.unsigned_abs());
-    source.grown((LEAST_OUTPUT_SHOWN.max(source.width().max(source.height()) / 8) + travel) as i64)
+    source.grown((MIN_OUTPUT_SHOWN.max(source.width().max(source.height()) / 8) + travel) as i64)
 }
 
 /// Visits `count` generations, and puts the engine back.
@@ -172,7 +172,7 @@ fn step_for(period: u64, asked: Option<u64>, least: u64) -> Result<u64, ExportEr
     if step == 0 || !period.is_multiple_of(step) {
         return Err(ExportError::UnevenStep { step, period });
     }
-    if period / step > MOST_FRAMES { Err(ExportError::TooManyFrames(period)) } else { Ok(step) }
+    if period / step > MAX_FRAMES { Err(ExportError::TooManyFrames(period)) } else { Ok(step) }
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ impl Cycle {
     /// Where a camera from `since` is at a generation. It moves by whole pixels, so that cells stay sharp.
     pub(super) fn carry_camera(self, mut camera: Camera, generation: u64) -> Camera {
         let (whole, rest) = self.travel(generation);
-        let pixels = camera.pixels_a_cell();
+        let pixels = camera.pixels_per_cell();
         camera.shift(whole);
         camera.move_by(rest.map(|cells| (cells * pixels).round() / pixels));
         camera

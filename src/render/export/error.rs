@@ -1,6 +1,6 @@
 //! Why there is no file.
 
-use super::plan::{LONGEST_SIDE, MOST_FRAMES};
+use super::plan::{LONGEST_SIDE, MAX_FRAMES};
 use crate::engine::EngineError;
 use crate::life::Cancelled;
 
@@ -16,9 +16,7 @@ pub(crate) enum ExportError {
     NothingLeft,
     #[error("a step of {step} does not divide the period, which is {period}")]
     UnevenStep { step: u64, period: u64 },
-    #[error(
-        "a loop is limited to {MOST_FRAMES} frames; the period is {0}, so it needs a longer step that divides that"
-    )]
+    #[error("a loop is limited to {MAX_FRAMES} frames; the period is {0}, so it needs a longer step that divides that")]
     TooManyFrames(u64),
     #[error("a picture's side is limited to {LONGEST_SIDE} pixels; choose a smaller cell size")]
     TooLarge,

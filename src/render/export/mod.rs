@@ -12,5 +12,5 @@ mod shots;
 mod tests;
 
 pub(crate) use error::ExportError;
-pub(crate) use plan::{FRAME_RATES, LONGEST_SIDE, MOST_FRAMES, Plan, Subject, Timing};
+pub(crate) use plan::{FRAME_RATES, LONGEST_SIDE, MAX_FRAMES, Plan, Subject, Timing};
 pub(crate) use shots::Shots;

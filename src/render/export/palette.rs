@@ -7,7 +7,7 @@ use crate::render::theme::Colour;
 /// The index that leaves a pixel as it was.
 pub(super) const UNCHANGED: u8 = 0;
 /// One of a table's 256 places is for `UNCHANGED`.
-const MOST_COLOURS: usize = 255;
+const MAX_COLOURS: usize = 255;
 
 /// How many pixels have each colour, the commonest first.
 pub(super) fn histogram(pixels: &[Option<Colour>]) -> Vec<(Colour, usize)> {
@@ -34,7 +34,7 @@ impl Palette {
     /// Adds all these colours, or none if there is no room for all. Tells which.
     pub(super) fn try_to_add(&mut self, histogram: &[(Colour, usize)]) -> bool {
         let new: Vec<_> = histogram.iter().filter(|(colour, _)| !self.indices.contains_key(colour)).collect();
-        if self.colours.len() + new.len() > MOST_COLOURS {
+        if self.colours.len() + new.len() > MAX_COLOURS {
             return false;
         }
         for &(colour, _) in new {
@@ -50,7 +50,7 @@ impl Palette {
         let mut colours = Vec::new();
         let mut nearest = vec![(1 << 20, UNCHANGED); histogram.len()];
         let weights: Vec<u64> = histogram.iter().map(|&(_, count)| count.isqrt() as u64).collect();
-        while colours.len() < MOST_COLOURS.min(histogram.len()) {
+        while colours.len() < MAX_COLOURS.min(histogram.len()) {
             let worst = (0..histogram.len()).max_by_key(|&entry| nearest[entry].0 * weights[entry]).unwrap_or(0);
             let chosen = histogram[worst].0;
             colours.push(chosen);

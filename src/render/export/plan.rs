@@ -6,7 +6,7 @@ use crate::life::{Point, Rect};
 use crate::render::Camera;
 
 pub(crate) const LONGEST_SIDE: u32 = 16_384;
-pub(crate) const MOST_FRAMES: u64 = 10_000;
+pub(crate) const MAX_FRAMES: u64 = 10_000;
 /// Frames a second. Browsers slow a GIF down if a frame lasts less than two hundredths of a second.
 pub(crate) const FRAME_RATES: RangeInclusive<f64> = 0.1..=50.0;
 
@@ -89,7 +89,7 @@ impl Plan {
             Some(_) => blank.fitted_to(area),
             None => blank.cut_to(area, self.cell_size.unwrap_or_else(|| usual_cell_size(blank.extent_of(area)))),
         };
-        let mut camera = self.centre.map_or(fitted, |centre| fitted.centred_on(centre, fitted.pixels_a_cell()));
+        let mut camera = self.centre.map_or(fitted, |centre| fitted.centred_on(centre, fitted.pixels_per_cell()));
         camera.zoom_about(camera.middle(), self.cell_size.map_or(0.0, |pixels| pixels.log2() - camera.zoom()));
         camera.snapped()
     }

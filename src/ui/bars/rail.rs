@@ -5,9 +5,8 @@ use lucide_icons::Icon;
 
 use super::menus;
 use crate::editor::MAX_BRUSH;
-use crate::life::Symmetry;
 use crate::ui::command::Command::*;
-use crate::ui::command::{Page, Tool};
+use crate::ui::command::{Menu, Page, Tool};
 use crate::ui::controls::Controls;
 use crate::ui::settings::Settings;
 use crate::ui::style::{size, widgets};
@@ -31,7 +30,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, controls: &mut Controls<'_>, settings: &m
     rail.show(ui, |ui| {
         for (tool, icon) in TOOLS {
             if controls.is_on(Use(tool)) {
-                controls.accented_button(ui, Use(tool), Use(tool).label(), icon);
+                controls.accented_button(ui, Use(tool), &Use(tool).label(), icon);
             } else {
                 controls.icon_button(ui, Use(tool), icon);
             }
@@ -58,9 +57,8 @@ fn symmetry_button(ui: &mut Ui, controls: &mut Controls<'_>) {
     let button = widgets::icon_button(face).selected(symmetry.is_some()).frame_when_inactive(symmetry.is_some());
     let button = widgets::without_padding(ui, |ui| ui.add(button));
     widgets::name(&button, egui::Role::Button, "Symmetry");
-    egui::Popup::menu(&button).align(egui::RectAlign::RIGHT_START).show(|ui| {
-        menus::set_up(ui);
-        controls.menu_items(ui, &Symmetry::ALL.map(PaintWith));
-    });
+    egui::Popup::menu(&button)
+        .align(egui::RectAlign::RIGHT_START)
+        .show(|ui| menus::show_in_popup(ui, controls, Menu::Symmetry));
     button.on_hover_text("Symmetry: repeat each stroke about the middle of the selection, or else of the pattern");
 }

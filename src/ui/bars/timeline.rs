@@ -15,7 +15,7 @@ const HIGH_WINDOW: f32 = 600.0;
 const LOW_HEIGHT: f32 = 36.0;
 /// The part of the height that the ticks and their numbers take.
 const RULER: f32 = 18.0;
-const LEAST_TICK_SPACING: f32 = 90.0;
+const MIN_TICK_SPACING: f32 = 90.0;
 const EDIT_MARK: f32 = 4.5;
 
 /// Between generations and places along the screen.
@@ -113,7 +113,7 @@ fn paint_edits(painter: &Painter, y: f32, scale: Scale, edits: &[u64], colour: C
 }
 
 fn paint_ruler(ui: &Ui, painter: &Painter, ruler: Rect, scale: Scale) {
-    let most_ticks = (scale.across.span() / LEAST_TICK_SPACING).max(1.0) as u64;
+    let most_ticks = (scale.across.span() / MIN_TICK_SPACING).max(1.0) as u64;
     let interval = round_interval(scale.length().div_ceil(most_ticks));
     let colour = ui.visuals().weak_text_color();
     let mut last_label = String::new();
@@ -126,7 +126,7 @@ fn paint_ruler(ui: &Ui, painter: &Painter, ruler: Rect, scale: Scale) {
         let centred = Align2::CENTER_BOTTOM.anchor_size(pos2(x, ruler.bottom() + 1.0), text.size());
         let inwards = (ruler.left() - centred.left()).max(0.0) + (ruler.right() - centred.right()).min(0.0);
         let place = centred.translate(vec2(inwards, 0.0));
-        let room = (scale.x_of(tick.saturating_add(interval)) - x).max(LEAST_TICK_SPACING);
+        let room = (scale.x_of(tick.saturating_add(interval)) - x).max(MIN_TICK_SPACING);
         if label != last_label && place.width() + 2.0 * inwards.abs() < room {
             painter.galley(place.min, text, colour);
         }

@@ -20,12 +20,11 @@ const ROOM_FOR_SEARCH_BOX: f32 = 1200.0;
 pub(in crate::ui) fn show(
     ui: &mut Ui,
     controls: &mut Controls<'_>,
-    settings: &mut Settings,
+    settings: &Settings,
     tabs: &Tabs,
     tab_strip: &mut TabStrip,
 ) {
     let width = ui.ctx().content_rect().width();
-    let view = tabs.shown().own_view.unwrap_or(settings.view);
     ui.spacing_mut().interact_size.y = size::ICON_BUTTON;
     ui.horizontal(|ui| {
         ui.scope(|ui| {
@@ -34,11 +33,11 @@ pub(in crate::ui) fn show(
             inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
             inactive.bg_stroke = egui::Stroke::NONE;
             if width >= size::WIDE_WINDOW {
-                return menus::show(ui, controls, settings, view);
+                return menus::show(ui, controls, settings);
             }
             let folded = ui.menu_button(widgets::icon(Icon::Menu), |ui| {
                 menus::set_up(ui);
-                menus::show(ui, controls, settings, view);
+                menus::show(ui, controls, settings);
             });
             widgets::name(&folded.response, egui::Role::Button, "Menu");
         });
@@ -46,10 +45,10 @@ pub(in crate::ui) fn show(
             ui.spacing_mut().item_spacing.x = size::SMALL_GAP;
             controls.icon_button(ui, SidePanel, Icon::PanelRight);
             let rule = rule_button(&controls.status.rule, width >= size::WIDE_WINDOW);
-            controls.button(ui, Show(Page::Rule), Show(Page::Rule).label(), rule);
+            controls.button(ui, Show(Page::Rule), &Show(Page::Rule).label(), rule);
             if width >= ROOM_FOR_SEARCH_BOX {
                 let face = (widgets::icon(Icon::Search).weak(), RichText::new("Commands and patterns").weak());
-                controls.button(ui, Search, Search.label(), Button::new(face).fill(controls.colours.field));
+                controls.button(ui, Search, &Search.label(), Button::new(face).fill(controls.colours.field));
             } else {
                 controls.icon_button(ui, Search, Icon::Search);
             }

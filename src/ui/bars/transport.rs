@@ -8,6 +8,7 @@ use crate::editor::Action;
 use crate::engine::EngineKind;
 use crate::life::{MAX_GENERATION, Point, parse_count};
 use crate::ui::command::Command::*;
+use crate::ui::command::Menu;
 use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{grouped, rough, state_label};
@@ -15,16 +16,6 @@ use crate::ui::style::{size, widgets};
 
 /// A figure's room grows in such steps, so that changing digits do not shake the row.
 const FIGURE_STEP: f32 = 24.0;
-
-fn engine_name(kind: EngineKind) -> &'static str {
-    match kind {
-        EngineKind::Auto => "Automatic",
-        EngineKind::Gpu => "GPU",
-        EngineKind::HashLife => "HashLife",
-        EngineKind::Reference => "Reference",
-        EngineKind::Cpu => "CPU",
-    }
-}
 
 /// `cell` is the one under the mouse.
 pub(in crate::ui) fn show(ui: &mut Ui, controls: &mut Controls<'_>, cell: Option<Point>) {
@@ -68,10 +59,16 @@ fn run_controls(ui: &mut Ui, controls: &mut Controls<'_>) {
 
 fn speed_controls(ui: &mut Ui, controls: &mut Controls<'_>) {
     let mut speed = controls.status.speed;
-    let step_tip = "Generations a step. Use a pattern's period to see it at one phase.";
+    let step_tip = "Generations per step. Use a pattern's period to see it at one phase.";
     let mut has_changed = count_field(ui, "Step", &mut speed.step, "", step_tip);
     ui.add_space(size::GAP);
-    if count_field(ui, "Speed", &mut speed.steps_a_second, " steps/s", "Steps a second; + and - double and halve it") {
+    if count_field(
+        ui,
+        "Speed",
+        &mut speed.steps_per_second,
+        " steps/s",
+        "Steps per second; + and - double and halve it",
+    ) {
         speed.flat_out = false;
         has_changed = true;
     }
@@ -133,21 +130,8 @@ fn figure(ui: &mut Ui, caption: &str, value: RichText) -> egui::Response {
 fn engine_menu(ui: &mut Ui, controls: &mut Controls<'_>) {
     let pinned = controls.status.pinned;
     let how = if pinned == EngineKind::Auto { "auto" } else { "pinned" };
-    let face = RichText::new(format!("{} ({how})", engine_name(controls.status.engine))).weak();
+    let face = RichText::new(format!("{} ({how})", Pin(controls.status.engine).label())).weak();
     let button = ui.add(Button::new(face).frame_when_inactive(false));
-    egui::Popup::menu(&button).show(|ui| {
-        menus::set_up(ui);
-        let choices = [
-            (EngineKind::Auto, "Whichever is faster just now"),
-            (EngineKind::Gpu, "Best on chaos, and for bounded boards"),
-            (EngineKind::HashLife, "Best on regular patterns and long jumps"),
-            (EngineKind::Cpu, "For Larger than Life, and any rule with no GPU"),
-        ];
-        for (kind, tip) in choices {
-            if ui.radio(pinned == kind, engine_name(kind)).on_hover_text(tip).clicked() {
-                controls.act(Action::SetEngine(kind));
-            }
-        }
-    });
+    egui::Popup::menu(&button).show(|ui| menus::show_in_popup(ui, controls, Menu::Engine));
     button.on_hover_text("The engine at work; click to pin one");
 }

@@ -4,10 +4,12 @@ use egui::{Align2, Color32, Ui};
 use lucide_icons::Icon;
 
 use super::marks::{paint_cross, result_colour};
-use crate::editor::{Action, Floating, PasteMode, Preview, PreviewOutcome};
+use crate::editor::{Floating, PasteMode, Preview, PreviewOutcome};
 use crate::life::Rect;
 use crate::ui::command::Command::*;
+use crate::ui::command::Side;
 use crate::ui::controls::Controls;
+use crate::ui::intent::Intent;
 use crate::ui::numbers::grouped;
 use crate::ui::settings::Settings;
 use crate::ui::style::{size, widgets};
@@ -55,14 +57,10 @@ fn floating_controls(ui: &mut Ui, controls: &mut Controls<'_>, floating: &Floati
     turn_buttons(ui, controls);
     controls.icon_button(ui, PreviousPhase, Icon::StepBack);
     controls.icon_button(ui, NextPhase, Icon::StepForward);
-    let modes = [
-        (PasteMode::Or, "Or", "Add its live cells"),
-        (PasteMode::Xor, "Xor", "Toggle the cells under its live ones"),
-        (PasteMode::Replace, "Replace", "Clear its rectangle first"),
-    ];
-    for (mode, label, tip) in modes {
-        if ui.selectable_label(controls.status.paste_mode == mode, label).on_hover_text(tip).clicked() {
-            controls.act(Action::SetPasteMode(mode));
+    for command in PasteMode::ALL.map(PasteWith) {
+        let declaration = command.declaration();
+        if ui.selectable_label(controls.is_on(command), declaration.label).on_hover_text(declaration.tip).clicked() {
+            controls.ask(Intent::Command(command));
         }
     }
     controls.named_icon_button(ui, Drop, "Put away", Icon::X);
@@ -106,10 +104,10 @@ fn selection_controls(ui: &mut Ui, controls: &mut Controls<'_>, area: Rect) {
     ui.label(widgets::bold(format!("{} × {}", grouped(area.width()), grouped(area.height()))));
     turn_buttons(ui, controls);
     for (command, icon) in [
-        (Nudge(-1, 0), Icon::ArrowLeft),
-        (Nudge(1, 0), Icon::ArrowRight),
-        (Nudge(0, -1), Icon::ArrowUp),
-        (Nudge(0, 1), Icon::ArrowDown),
+        (Nudge(Side::Left), Icon::ArrowLeft),
+        (Nudge(Side::Right), Icon::ArrowRight),
+        (Nudge(Side::Up), Icon::ArrowUp),
+        (Nudge(Side::Down), Icon::ArrowDown),
         (AdvanceInside, Icon::StepForward),
         (Cut, Icon::Scissors),
         (Copy, Icon::Copy),

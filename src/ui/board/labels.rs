@@ -8,7 +8,7 @@ use crate::life::Rect;
 use crate::render::Theme;
 use crate::ui::style::colour;
 
-const MOST_DRAWN: usize = 1000;
+const MAX_DRAWN: usize = 1000;
 /// Below this share of its own zoom a label is hidden, and it fades from twice that.
 const FARTHEST: f64 = 0.2;
 /// A label grows with the cells, up to this share of its own size.
@@ -18,16 +18,16 @@ const SMALLEST_POINTS: f64 = 10.0;
 const REACH: f32 = 600.0;
 
 pub(super) fn paint(painter: &Painter, navigator: &Navigator, labels: &[Label], generation: u64, theme: &Theme) {
-    let points_a_cell = navigator.points_a_cell();
+    let points_per_cell = navigator.points_per_cell();
     let in_reach = painter.clip_rect().expand(REACH);
-    let placed = labels.iter().filter(|label| points_a_cell / label.zoom > FARTHEST).filter_map(|label| {
+    let placed = labels.iter().filter(|label| points_per_cell / label.zoom > FARTHEST).filter_map(|label| {
         let (cell, fraction) = label.place_at(generation);
-        let [across, down] = fraction.map(|cells| (cells * points_a_cell) as f32);
+        let [across, down] = fraction.map(|cells| (cells * points_per_cell) as f32);
         let middle = navigator.screen_rect(Rect::spanning(cell, cell)).center() + egui::vec2(across, down);
         in_reach.contains(middle).then_some((label, middle))
     });
-    for (label, middle) in placed.take(MOST_DRAWN) {
-        let scale = points_a_cell / label.zoom;
+    for (label, middle) in placed.take(MAX_DRAWN) {
+        let scale = points_per_cell / label.zoom;
         let opacity = (scale / FARTHEST - 1.0).min(1.0) as f32;
         // Whole points, or a zoom would fill the font's texture with sizes.
         let points = (label.size * scale.min(LARGEST)).max(SMALLEST_POINTS).round() as f32;

@@ -13,11 +13,11 @@ use crate::ui::cell_image;
 use crate::ui::controls::Controls;
 use crate::ui::style::colour;
 
-const MOST_TEXELS_A_SIDE: u32 = 1024;
+const MAX_TEXELS_PER_SIDE: u32 = 1024;
 /// The smallest outline, in points, so that nothing is lost from afar.
 const SMALLEST_OUTLINE: f32 = 5.0;
 /// More cells than this are filled, not crossed out one by one.
-const MOST_CROSSES: u128 = 2000;
+const MAX_CROSSES: u128 = 2000;
 
 /// What the mouse holds.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl Layer {
         let visible = navigator.camera.visible().moved(-at.x, -at.y);
         let Some(area) = cells.bounds().and_then(|bounds| bounds.intersection(visible)) else { return };
         let size = navigator.screen_rect(area.moved(at.x, at.y)).size().max_elem() * painter.pixels_per_point();
-        let view = View::covering(area, (1.5 * size).clamp(2.0, MOST_TEXELS_A_SIDE as f32) as u32);
+        let view = View::covering(area, (1.5 * size).clamp(2.0, MAX_TEXELS_PER_SIDE as f32) as u32);
         self.0.take_if(|(known, shown, _)| !Arc::ptr_eq(known, cells) || *shown != view);
         let make = || (cells.clone(), view, cell_image::texture(painter.ctx(), cell_image::image(cells, view, rule)));
         let (_, _, texture) = self.0.get_or_insert_with(make);
@@ -77,8 +77,8 @@ impl Layer {
 
     /// Crosses tell these cells from the others by shape as well as by colour.
     fn cross_out(&mut self, painter: &Painter, navigator: &Navigator, cells: &Arc<Cells>, tint: Color32) {
-        let is_close = navigator.camera.pixels_a_cell() as f32 >= SMALLEST_OUTLINE * painter.pixels_per_point();
-        if !is_close || cells.population() > MOST_CROSSES {
+        let is_close = navigator.camera.pixels_per_cell() as f32 >= SMALLEST_OUTLINE * painter.pixels_per_point();
+        if !is_close || cells.population() > MAX_CROSSES {
             return self.fill(painter, navigator, cells, tint);
         }
         for cell in cells.points() {

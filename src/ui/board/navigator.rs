@@ -93,11 +93,11 @@ impl Navigator {
     }
 
     pub(in crate::ui) fn saved_view(&self) -> SavedView {
-        SavedView { centre: self.camera.cell_at(self.camera.middle()), pixels_a_cell: self.camera.pixels_a_cell() }
+        SavedView { centre: self.camera.cell_at(self.camera.middle()), pixels_per_cell: self.camera.pixels_per_cell() }
     }
 
     pub(in crate::ui) fn restore(&mut self, view: SavedView) {
-        self.camera = self.camera.centred_on(view.centre, view.pixels_a_cell);
+        self.camera = self.camera.centred_on(view.centre, view.pixels_per_cell);
     }
 
     /// Goes at once to where another tab's camera is.
@@ -108,26 +108,27 @@ impl Navigator {
         self.camera.resize(self.viewport.size());
     }
 
-    /// The same for a place that a pattern's script names. `points_a_cell` is kept if there is none.
-    pub(in crate::ui) fn open_at(&mut self, cell: Point, points_a_cell: Option<f64>) {
-        self.take_camera(self.camera_on(cell, points_a_cell));
+    /// The same for a place that a pattern's script names. `points_per_cell` is kept if there is none.
+    pub(in crate::ui) fn open_at(&mut self, cell: Point, points_per_cell: Option<f64>) {
+        self.take_camera(self.camera_on(cell, points_per_cell));
     }
 
-    pub(in crate::ui) fn points_a_cell(&self) -> f64 {
-        self.camera.pixels_a_cell() / f64::from(self.viewport.pixels_a_point)
+    pub(in crate::ui) fn points_per_cell(&self) -> f64 {
+        self.camera.pixels_per_cell() / f64::from(self.viewport.pixels_per_point)
     }
 
-    fn camera_on(&self, cell: Point, points_a_cell: Option<f64>) -> Camera {
-        let pixels_a_cell = points_a_cell.unwrap_or(self.points_a_cell()) * f64::from(self.viewport.pixels_a_point);
+    fn camera_on(&self, cell: Point, points_per_cell: Option<f64>) -> Camera {
+        let pixels_per_cell =
+            points_per_cell.unwrap_or(self.points_per_cell()) * f64::from(self.viewport.pixels_per_point);
         let within = |coordinate: i64| coordinate.clamp(Rect::WORLD.left, Rect::WORLD.right);
-        self.camera.centred_on(Point::new(within(cell.x), within(cell.y)), pixels_a_cell).snapped()
+        self.camera.centred_on(Point::new(within(cell.x), within(cell.y)), pixels_per_cell).snapped()
     }
 
     /// The board's pixel at a point of the window.
     pub(in crate::ui) fn pixel_at(&self, position: egui::Pos2) -> [f64; 2] {
         let corner = self.viewport.corner();
         // The middle of the pixel, which is what the renderer colours.
-        let middle = |points: f32| f64::from((points * self.viewport.pixels_a_point + 0.01).floor()) + 0.5;
+        let middle = |points: f32| f64::from((points * self.viewport.pixels_per_point + 0.01).floor()) + 0.5;
         [0, 1].map(|axis| middle(position[axis]) - f64::from(corner[axis]))
     }
 
@@ -137,7 +138,7 @@ impl Navigator {
         let corner = self.viewport.corner().map(f64::from);
         [[left, top], [right, top], [right, bottom], [left, bottom]].map(|straight| {
             let [x, y] = self.camera.slanted(straight);
-            egui::pos2((x + corner[0]) as f32, (y + corner[1]) as f32) / self.viewport.pixels_a_point
+            egui::pos2((x + corner[0]) as f32, (y + corner[1]) as f32) / self.viewport.pixels_per_point
         })
     }
 
@@ -165,7 +166,7 @@ impl Navigator {
 
     /// By whole pixels, which keep the cells sharp. The fractions of many small moves add up.
     pub(in crate::ui) fn scroll(&mut self, points: egui::Vec2) {
-        let pixels = self.unscrolled + points * self.viewport.pixels_a_point;
+        let pixels = self.unscrolled + points * self.viewport.pixels_per_point;
         self.unscrolled = pixels - pixels.round();
         self.pan([pixels.x, pixels.y].map(|pixels| f64::from(pixels.round())));
     }
@@ -206,17 +207,17 @@ impl Navigator {
     /// Close enough to see the cell.
     pub(in crate::ui) fn fly_to_cell(&mut self, cell: Point) {
         self.drift = None;
-        self.fly(self.camera.centred_on(cell, self.camera.pixels_a_cell().max(8.0)));
+        self.fly(self.camera.centred_on(cell, self.camera.pixels_per_cell().max(8.0)));
     }
 
-    pub(in crate::ui) fn fly_to_zoom(&mut self, cell: Point, points_a_cell: f64) {
+    pub(in crate::ui) fn fly_to_zoom(&mut self, cell: Point, points_per_cell: f64) {
         self.drift = None;
-        self.fly(self.camera_on(cell, Some(points_a_cell)));
+        self.fly(self.camera_on(cell, Some(points_per_cell)));
     }
 
     pub(in crate::ui) fn jump_to(&mut self, cell: Point) {
         self.take_over();
-        self.camera = self.camera.centred_on(cell, self.camera.pixels_a_cell());
+        self.camera = self.camera.centred_on(cell, self.camera.pixels_per_cell());
         self.drift = None;
     }
 
@@ -274,7 +275,7 @@ impl Navigator {
             // With slack both ways, so that a pulsing pattern leaves the camera still.
             let roomy = self.fitting(bounds.grown((bounds.width().max(bounds.height()) / 10) as i64 + 2));
             let heading = self.flight.unwrap_or(self.camera);
-            let margin = f64::from(MARGIN * self.viewport.pixels_a_point) / heading.pixels_a_cell();
+            let margin = f64::from(MARGIN * self.viewport.pixels_per_point) / heading.pixels_per_cell();
             let is_well_framed = heading.visible().encloses(bounds.grown(margin as i64));
             if (!is_well_framed || roomy.zoom() - heading.zoom() > 1.0) && heading != roomy {
                 self.flight = Some(roomy);

@@ -19,7 +19,7 @@ pub(in crate::ui) struct Viewport {
     pub(in crate::ui) place: egui::Rect,
     /// All the room for boards, which is more than `place` while another is beside this one.
     pub(in crate::ui) whole: egui::Rect,
-    pub(in crate::ui) pixels_a_point: f32,
+    pub(in crate::ui) pixels_per_point: f32,
     window: egui::Rect,
 }
 
@@ -30,16 +30,16 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    pub(in crate::ui) fn new(place: egui::Rect, window: egui::Rect, pixels_a_point: f32) -> Self {
+    pub(in crate::ui) fn new(place: egui::Rect, window: egui::Rect, pixels_per_point: f32) -> Self {
         // In a tiny window the bars leave less than nothing.
         let place = egui::Rect::from_min_max(place.min, place.max.max(place.min));
-        Self { place, whole: place, pixels_a_point, window }
+        Self { place, whole: place, pixels_per_point, window }
     }
 
     /// The left half, with room for another of the same size on the right.
     pub(in crate::ui) fn halved(self) -> Self {
-        let pixels = (self.whole.width() * self.pixels_a_point / 2.0).floor();
-        Self { place: self.whole.with_max_x(self.whole.left() + pixels / self.pixels_a_point), ..self }
+        let pixels = (self.whole.width() * self.pixels_per_point / 2.0).floor();
+        Self { place: self.whole.with_max_x(self.whole.left() + pixels / self.pixels_per_point), ..self }
     }
 
     /// How far the other board is from this one, if there is one.
@@ -52,7 +52,7 @@ impl Viewport {
     }
 
     fn pixels(self, position: egui::Pos2) -> [u32; 2] {
-        [position.x, position.y].map(|points| (points * self.pixels_a_point).round() as u32)
+        [position.x, position.y].map(|points| (points * self.pixels_per_point).round() as u32)
     }
 
     /// In pixels.
@@ -67,7 +67,7 @@ impl Viewport {
     }
 
     pub(super) fn has_same_window(self, other: Self) -> bool {
-        self.window == other.window && self.pixels_a_point == other.pixels_a_point
+        self.window == other.window && self.pixels_per_point == other.pixels_per_point
     }
 
     /// The pan that keeps cells on their pixels; none if the board has been split or joined.

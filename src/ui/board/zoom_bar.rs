@@ -22,7 +22,7 @@ pub(in crate::ui) fn show(
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.horizontal(|ui| {
             controls.icon_button(ui, ZoomOut, Icon::ZoomOut);
-            let label = egui::Label::new(scale(navigator.camera.pixels_a_cell()));
+            let label = egui::Label::new(scale(navigator.camera.pixels_per_cell()));
             ui.add_sized([SCALE_WIDTH, size::ICON_BUTTON], label).on_hover_text("Pixels to cells");
             controls.icon_button(ui, ZoomIn, Icon::ZoomIn);
             controls.icon_button(ui, Fit, Icon::Maximize);

@@ -12,7 +12,7 @@ use crate::ui::settings::Settings;
 use crate::ui::style::size;
 
 /// A text field with more is too slow to type in.
-const MOST_EDITABLE_BYTES: usize = 200_000;
+const MAX_EDITABLE_BYTES: usize = 200_000;
 const COMMENT_ROWS: f32 = 7.0;
 
 pub(in crate::ui) struct AboutDialog {
@@ -30,7 +30,7 @@ impl AboutDialog {
         Self {
             name: about.name.clone().unwrap_or_default(),
             author: about.author.clone().unwrap_or_default(),
-            comments: Some(about.comments.join("\n")).filter(|text| text.len() <= MOST_EDITABLE_BYTES),
+            comments: Some(about.comments.join("\n")).filter(|text| text.len() <= MAX_EDITABLE_BYTES),
             before: about,
             library,
         }

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::ui::style::{size, widgets};
 
-const MOST_ENTRIES: usize = 20_000;
+const MAX_ENTRIES: usize = 20_000;
 const TALLEST: f32 = 200.0;
 
 pub(super) struct Browser {
@@ -73,7 +73,7 @@ fn list(folder: &Path, extensions: &[&str]) -> Vec<(bool, String)> {
         (!name.starts_with('.') && (is_file || path.is_dir())).then(|| (!path.is_dir(), name))
     };
     let mut entries: Vec<_> =
-        folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES).filter_map(describe).collect();
+        folder.read_dir().into_iter().flatten().flatten().take(MAX_ENTRIES).filter_map(describe).collect();
     entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
     entries
 }

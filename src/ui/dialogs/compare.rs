@@ -8,7 +8,7 @@ use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::style::{size, widgets};
 
-const MOST_ROWS_IN_VIEW: f32 = 8.0;
+const MAX_ROWS_IN_VIEW: f32 = 8.0;
 
 pub(in crate::ui) struct CompareDialog {
     /// `None` stands for a copy of the shown tab.
@@ -28,7 +28,7 @@ impl CompareDialog {
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         self.chosen = (self.chosen + down).saturating_sub(up).min(self.choices.len() - 1);
         let mut is_picked = false;
-        egui::ScrollArea::vertical().max_height(MOST_ROWS_IN_VIEW * size::ROW).show(ui, |ui| {
+        egui::ScrollArea::vertical().max_height(MAX_ROWS_IN_VIEW * size::ROW).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, (_, name)) in self.choices.iter().enumerate() {
                 let is_chosen = index == self.chosen;

@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::form::Answer;
-use crate::ui::bindings::SECTIONS;
+use crate::ui::command::Command;
 use crate::ui::style::{size, widgets};
 
 const LIFE: &str = "In Life, a live cell lives on with two or three live neighbours, and a dead cell with exactly \
@@ -47,14 +47,15 @@ pub(super) fn show(ui: &mut Ui) -> Answer {
         ui.columns(count, |columns| {
             group_title(&mut columns[0], "Mouse");
             MOUSE.iter().for_each(|(what, how)| row(&mut columns[0], what, how));
-            for (title, bindings) in
-                SECTIONS.iter().filter(|(_, bindings)| bindings.iter().any(|it| !it.triggers.is_empty()))
-            {
+            let with_keys: Vec<_> = Command::by_section().filter(|(_, it)| !it.declaration().keys.is_empty()).collect();
+            for section in with_keys.chunk_by(|a, b| a.0 == b.0) {
                 let shortest = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()));
                 let Some(ui) = shortest else { return };
-                group_title(ui, title);
-                for binding in *bindings {
-                    row(ui, binding.label, &binding.command.key(ui.ctx()));
+                group_title(ui, section[0].0);
+                for (_, command) in section {
+                    let declaration = command.declaration();
+                    let keys = declaration.keys.iter().filter(|key| !key.is_rare()).map(|key| key.describe(ui.ctx()));
+                    row(ui, &declaration.label, &keys.collect::<Vec<_>>().join("\n"));
                 }
             }
         });

@@ -9,6 +9,7 @@ use super::compare::CompareDialog;
 use super::export::ExportDialog;
 use super::form::Answer;
 use super::label::LabelDialog;
+use super::number::NumberDialog;
 use super::opening::OpeningDialog;
 use super::path::PathDialog;
 use super::search::Search;
@@ -33,6 +34,7 @@ pub(in crate::ui) enum Dialog {
     Compare(CompareDialog),
     Generation(String),
     Cell(String),
+    Number(NumberDialog),
     Export(Box<ExportDialog>),
     Help,
 }
@@ -55,13 +57,14 @@ impl Dialog {
             Self::RiskySave(question) => saving::ask_about_risk(ui, controls, question),
             Self::Opening(dialog) => dialog.show(ui, controls),
             Self::Path(dialog) => dialog.show(ui, controls, is_new),
-            Self::Search(search) => search.show(ui, controls, is_new),
+            Self::Search(search) => search.show(ui, controls, settings, is_new),
             Self::Soup(dialog) => dialog.show(ui, controls, settings),
             Self::About(dialog) => dialog.show(ui, controls, settings, is_new),
             Self::Label(dialog) => dialog.show(ui, controls, is_new),
             Self::Compare(dialog) => dialog.show(ui, controls),
             Self::Generation(text) => go_to::ask_for_generation(ui, controls, text, is_new),
             Self::Cell(text) => go_to::ask_for_cell(ui, controls, text, is_new),
+            Self::Number(dialog) => dialog.show(ui, controls, settings, is_new),
             Self::Export(dialog) => dialog.show(ui, controls, settings),
             Self::Help => help::show(ui),
         }

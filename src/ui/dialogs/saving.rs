@@ -84,7 +84,7 @@ pub(super) fn ask_about_risk(ui: &mut Ui, controls: &mut Controls<'_>, question:
             other = Some(Action::SaveAnyway(Box::new(question.clone().accepted())));
         }
         if can_reload && form::other_button(ui, "Reload") {
-            other = Some(Action::Open(target.path.clone()));
+            other = Some(Action::open(target.path.clone()));
         }
     });
     if let Some(action) = other {

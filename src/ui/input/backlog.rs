@@ -7,11 +7,11 @@ use std::collections::VecDeque;
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
-use crate::ui::command::Command;
+use crate::ui::command::{Command, Focus};
 
 /// Who would get the next key.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Focus {
+pub(super) enum Receiver {
     Board,
     /// A text field, a dialog or a menu.
     Control,
@@ -58,10 +58,10 @@ impl Backlog {
     }
 
     /// The events for one frame: up to the first that may change who gets the next.
-    pub(super) fn next_frame(&mut self, focus: Focus) -> Vec<Event> {
+    pub(super) fn next_frame(&mut self, receiver: Receiver) -> Vec<Event> {
         let mut events = Vec::new();
         while let Some(event) = self.events.pop_front() {
-            let is_last = may_move_focus(&event, focus);
+            let is_last = may_move_focus(&event, receiver);
             let is_key = matches!(event, Event::Key { .. });
             events.push(event);
             if is_last {
@@ -74,15 +74,15 @@ impl Backlog {
     }
 }
 
-fn may_move_focus(event: &Event, focus: Focus) -> bool {
+fn may_move_focus(event: &Event, receiver: Receiver) -> bool {
     match event {
         Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => true,
         Event::Key { key: Key::Enter | Key::Escape | Key::Tab | Key::Space, pressed: true, .. }
-            if focus == Focus::Control =>
+            if receiver == Receiver::Control =>
         {
             true
         }
-        _ => Command::for_event(event).is_some_and(Command::may_move_focus),
+        _ => Command::for_event(event).is_some_and(|command| command.declaration().focus != Focus::Stays),
     }
 }
 

@@ -10,10 +10,10 @@ use crate::ui::intent::Intent;
 use crate::ui::scrolling::{Scroll, Scrolling};
 
 /// Doublings of the zoom for one notch of a wheel.
-const ZOOM_A_NOTCH: f64 = 0.5;
+const ZOOM_PER_NOTCH: f64 = 0.5;
 
 /// From so far that a stroke across the window would paint this many cells, a plain drag pans.
-const MOST_CELLS_A_STROKE: f64 = 1e6;
+const MAX_CELLS_PER_STROKE: f64 = 1e6;
 
 /// Each holds the cell that it began on, or has got to.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,13 +113,14 @@ impl Pointer {
                     self.release(drag, &mut board);
                 }
             }
-            Event::MouseWheel { unit, delta, modifiers, .. } if is_over_board && delta.is_finite() => match self
-                .scrolling
-                .read(unit, delta, modifiers)
-            {
-                Scroll::Notches(notches) => board.navigator.zoom(self.over_board(), ZOOM_A_NOTCH * f64::from(notches)),
-                Scroll::Points(points) => board.navigator.scroll(points),
-            },
+            Event::MouseWheel { unit, delta, modifiers, .. } if is_over_board && delta.is_finite() => {
+                match self.scrolling.read(unit, delta, modifiers) {
+                    Scroll::Notches(notches) => {
+                        board.navigator.zoom(self.over_board(), ZOOM_PER_NOTCH * f64::from(notches))
+                    }
+                    Scroll::Points(points) => board.navigator.scroll(points),
+                }
+            }
             Event::Zoom(factor) if is_over_board => board.navigator.zoom(self.over_board(), f64::from(factor).log2()),
             Event::PointerGone => self.is_over_board = false,
             // The release will go to some other window.
@@ -132,8 +133,8 @@ impl Pointer {
     /// The chosen tool, unless the view is too far out to draw in.
     fn working_tool(&self, navigator: &Navigator, brush: u32) -> Tool {
         let camera = &navigator.camera;
-        let stroke = f64::from(camera.size()[0]) / camera.pixels_a_cell() * f64::from(brush);
-        let is_too_far = self.tool == Tool::Draw && stroke >= MOST_CELLS_A_STROKE;
+        let stroke = f64::from(camera.size()[0]) / camera.pixels_per_cell() * f64::from(brush);
+        let is_too_far = self.tool == Tool::Draw && stroke >= MAX_CELLS_PER_STROKE;
         if is_too_far || self.way_to_other.is_some() { Tool::Pan } else { self.tool }
     }
 

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, PointerButton};
 
-use super::backlog::{Backlog, Focus, for_text_field};
+use super::backlog::{Backlog, Receiver, for_text_field};
 use super::{keyboard, pointer};
 use crate::editor::{Action, Status};
-use crate::ui::command::Command;
+use crate::ui::command::{Command, Focus, Wait};
 use crate::ui::intent::{Departure, Intent};
 use crate::ui::style::size;
 
@@ -50,29 +50,23 @@ impl Item {
     /// Whether it must wait for the editor, which has `status` if it has caught up. A click, for
     /// one, places only if the paste before it has arrived.
     fn must_wait(&self, status: Option<&Status>, is_patient: bool) -> bool {
-        use Command::*;
-        let is_unknown = status.is_none_or(|status| !status.is_predictable);
-        let is_unsettled = status.is_none_or(|status| !status.is_settled);
-        match self {
-            // Quitting without a question loses nothing, since the work comes back at the next start.
-            Self::Intent(Intent::Command(
-                Quit | SaveAs | Fit | EditAbout | SaveToLibrary | NextSoup | FindDifference | Census | ExportPng
-                | ExportGif,
-            ))
-            | Self::Intent(Intent::Leave(Departure::Quit)) => is_unsettled && is_patient,
-            // A copy or a load is finished in the tab that it began in.
-            Self::Intent(
-                Intent::Command(NewTab | DuplicateTab | Compare | NextTab | PreviousTab) | Intent::OpenInTab(_),
-            ) => is_unknown && is_patient,
-            Self::Intent(
-                Intent::Command(Paste | OpenClipboard | FlatOut | Drop | CloseTab | NextState | PreviousState)
-                | Intent::Leave(_),
-            ) => is_unknown,
+        let wait = match self {
+            Self::Intent(Intent::Command(command)) => command.declaration().wait,
+            Self::Intent(Intent::Leave(Departure::Quit)) => Command::Quit.declaration().wait,
+            Self::Intent(Intent::OpenInTab(_)) => Wait::BrieflyForStatus,
+            Self::Intent(Intent::Leave(_)) => Wait::ForStatus,
             Self::Pointer {
                 event: Event::PointerButton { button: PointerButton::Primary, pressed: true, .. },
                 is_over_board: true,
-            } => is_unknown,
-            _ => false,
+            } => Wait::ForStatus,
+            _ => Wait::Never,
+        };
+        let is_unknown = status.is_none_or(|status| !status.is_predictable);
+        match wait {
+            Wait::Never => false,
+            Wait::ForStatus => is_unknown,
+            Wait::BrieflyForStatus => is_unknown && is_patient,
+            Wait::BrieflyForBoard => status.is_none_or(|status| !status.is_settled) && is_patient,
         }
     }
 }
@@ -172,7 +166,7 @@ impl Input {
         }
         self.waiting_since = None;
         let is_typing = is_typing(ctx, surroundings);
-        *events = self.backlog.next_frame(if is_typing || has_menu { Focus::Control } else { Focus::Board });
+        *events = self.backlog.next_frame(if is_typing || has_menu { Receiver::Control } else { Receiver::Board });
         if is_typing {
             *events = events.drain(..).filter_map(|event| for_text_field(event, read_clipboard)).collect();
             if events.iter().any(|event| matches!(event, Event::Copy | Event::Cut)) {
@@ -263,7 +257,7 @@ impl Input {
             let closes_menu = has_menu && matches!(event, Event::Key { key: Key::Escape, .. });
             if let Some(command) = command
                 && !surroundings.has_dialog
-                && ((!is_typing && !closes_menu) || command.works_in_text_field())
+                && ((!is_typing && !closes_menu) || command.declaration().focus == Focus::WorksInText)
             {
                 self.is_touched = true;
                 self.enqueue(Intent::Command(command));
@@ -292,7 +286,7 @@ impl Input {
         }
         ctx.input_mut(|input| input.events = others);
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
-            self.enqueue(Intent::OpenInTab(Action::Open(file.path().to_owned())));
+            self.enqueue(Intent::OpenInTab(Action::open(file.path().to_owned())));
         }
     }
 }

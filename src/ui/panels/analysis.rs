@@ -68,7 +68,7 @@ impl AnalysisPage {
         self.graph.show(ui, &status.samples, controls.colours.accent);
         ui.separator();
         let census_title = widgets::section(ui, "Census", |ui| {
-            controls.button(ui, Command::Census, Command::Census.label(), Button::new("Count"));
+            controls.button(ui, Command::Census, &Command::Census.label(), Button::new("Count"));
             if findings.census.is_some()
                 && widgets::add_icon_button(ui, Icon::Download, "Export the census as CSV…").clicked()
             {

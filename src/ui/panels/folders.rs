@@ -10,7 +10,7 @@ use crate::formats::{self, ReadOptions};
 use crate::ui::cell_image::Thumbnail;
 use crate::ui::numbers::counted;
 
-const MOST_FILES: usize = 200_000;
+const MAX_FILES: usize = 200_000;
 const DEEPEST: usize = 12;
 /// A larger file gets no preview: reading it would hold up the others.
 const LARGEST_PREVIEWED: u64 = 4 << 20;
@@ -83,7 +83,7 @@ impl FolderReader {
         let results = self.found.0.clone();
         let waker = self.ctx.clone();
         let list = move || {
-            let mut files_left = MOST_FILES;
+            let mut files_left = MAX_FILES;
             results.send(Found::Folder(walk(&folder, folder.clone(), 0, &mut files_left), number)).ok();
             waker.request_repaint();
         };

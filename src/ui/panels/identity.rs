@@ -19,7 +19,7 @@ use crate::ui::style::{size, widgets};
 
 /// More rows of objects than this are folded away.
 const FIRST_ROWS: usize = 4;
-const MOST_ROWS: usize = 100;
+const MAX_ROWS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct IdentitySection {
@@ -84,13 +84,13 @@ impl Pictures {
         Self {
             of: Arc::downgrade(identity),
             period_map: map.filter(|_| identity.period > Some(1)).map(|map| PeriodPicture::new(ctx, map)),
-            objects: output.chain(ash).take(MOST_ROWS).collect(),
+            objects: output.chain(ash).take(MAX_ROWS).collect(),
             shows_all: false,
         }
     }
 
     fn show_objects(&mut self, ui: &mut Ui, controls: &Controls<'_>, theme: &Theme) {
-        let shown = if self.shows_all { MOST_ROWS } else { FIRST_ROWS };
+        let shown = if self.shows_all { MAX_ROWS } else { FIRST_ROWS };
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for object in self.objects.iter().take(shown) {

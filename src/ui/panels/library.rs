@@ -20,15 +20,14 @@ use crate::ui::command::Command;
 use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{counted, grouped};
-use crate::ui::purpose::Purpose;
 use crate::ui::settings::Settings;
 use crate::ui::style::{size, widgets};
 
 /// Past this many, the cards that were made are dropped, and made again as they come into view.
-const MOST_CARDS: usize = 1000;
+const MAX_CARDS: usize = 1000;
 /// For each level of a tree, and for the deepest that is shown as such.
 const INDENT: f32 = 12.0;
-const MOST_INDENT: f32 = 5.0 * INDENT;
+const MAX_INDENT: f32 = 5.0 * INDENT;
 
 /// What a row shows besides its name.
 #[derive(Default)]
@@ -91,7 +90,7 @@ impl LibraryPage {
     fn catch_up(&mut self, ctx: &egui::Context, settings: &Settings) {
         let reader = self.reader.get_or_insert_with(|| FolderReader::new(ctx));
         self.shelves.follow(settings, reader);
-        if self.cards.len() > MOST_CARDS {
+        if self.cards.len() > MAX_CARDS {
             self.cards.clear();
         }
         for found in reader.results() {
@@ -174,7 +173,7 @@ impl LibraryPage {
         let mut awaited = Vec::new();
         let mut clicked = None;
         for placed in listing.within(view.y_range()) {
-            let left = whole.left() + (INDENT * placed.depth as f32).min(MOST_INDENT);
+            let left = whole.left() + (INDENT * placed.depth as f32).min(MAX_INDENT);
             let top = whole.top() + placed.top;
             let place = egui::Rect::from_x_y_ranges(left..=whole.right(), top..=top + placed.line.height());
             let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(placed.top.to_bits()).max_rect(place));
@@ -236,7 +235,7 @@ impl LibraryPage {
             })
         });
         if widgets::add_icon_button(ui, Icon::FolderPlus, "Add folder…").clicked() {
-            controls.ask(Intent::AskForPath(Purpose::Folder));
+            controls.ask(Intent::Command(Command::AddFolder));
         }
         if let Source::Folder(folder) = &self.source
             && widgets::add_icon_button(ui, Icon::FolderMinus, "Forget this folder; its files stay").clicked()
@@ -326,6 +325,6 @@ fn show_heading(ui: &mut Ui, heading: &Heading) -> egui::Response {
 fn show_how_to_add(ui: &mut Ui, controls: &mut Controls<'_>) {
     ui.spacing_mut().item_spacing.y = size::SMALL_GAP;
     ui.add(egui::Label::new(egui::RichText::new("Select cells to keep them here.").weak()).truncate());
-    let label = Command::SaveToLibrary.label();
+    let label = &Command::SaveToLibrary.label();
     controls.button(ui, Command::SaveToLibrary, label, Button::new(label));
 }

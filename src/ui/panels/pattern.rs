@@ -15,9 +15,9 @@ use crate::ui::style::{size, widgets};
 const LONGEST_LINE: usize = 1000;
 
 /// With more, only the rows in view are laid out: a file can have a million.
-const MOST_WRAPPED_LINES: usize = 300;
+const MAX_WRAPPED_LINES: usize = 300;
 
-const MOST_LABELS_IN_VIEW: f32 = 8.0;
+const MAX_LABELS_IN_VIEW: f32 = 8.0;
 
 const SHORTEST_BROKEN_LINE: usize = 45;
 
@@ -43,7 +43,7 @@ fn show_labels(ui: &mut Ui, controls: &mut Controls<'_>) {
     let tool = Command::Use(Tool::Label);
     let is_adding = controls.is_on(tool);
     widgets::section(ui, "Labels", |ui| {
-        drop(controls.button(ui, tool, tool.label(), Button::new("Add").selected(is_adding)))
+        drop(controls.button(ui, tool, &tool.label(), Button::new("Add").selected(is_adding)))
     });
     let labels = &controls.status.script.labels;
     if is_adding || labels.is_empty() {
@@ -51,7 +51,7 @@ fn show_labels(ui: &mut Ui, controls: &mut Controls<'_>) {
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-        let list = egui::ScrollArea::vertical().id_salt("labels").max_height(MOST_LABELS_IN_VIEW * size::ICON_BUTTON);
+        let list = egui::ScrollArea::vertical().id_salt("labels").max_height(MAX_LABELS_IN_VIEW * size::ICON_BUTTON);
         list.show_rows(ui, size::ICON_BUTTON, labels.len(), |ui, rows| {
             rows.for_each(|index| show_label(ui, controls, index, &plain(&labels[index].text)));
         });
@@ -103,7 +103,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls<'_>) {
     ui.label(widgets::bold("Comments"));
     if about.comments.iter().all(|line| is_only_script(line)) {
         ui.weak("None.");
-    } else if about.comments.len() <= MOST_WRAPPED_LINES {
+    } else if about.comments.len() <= MAX_WRAPPED_LINES {
         ui.label(reflowed(&about.comments));
     } else {
         ui.spacing_mut().item_spacing.y = 0.0;

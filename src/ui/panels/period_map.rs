@@ -10,7 +10,7 @@ use crate::ui::cell_image;
 use crate::ui::numbers::{counted, grouped};
 use crate::ui::style::{Colours, colour, size, widgets};
 
-const MOST_BLOCKS: u32 = 512;
+const MAX_BLOCKS: u32 = 512;
 /// In points.
 const TALLEST: f32 = 160.0;
 const LARGEST_CELL: f32 = 10.0;
@@ -22,7 +22,7 @@ pub(super) struct PeriodPicture {
 
 impl PeriodPicture {
     pub(super) fn new(ctx: &egui::Context, map: &PeriodMap) -> Self {
-        let view = View::covering(map.bounds, MOST_BLOCKS);
+        let view = View::covering(map.bounds, MAX_BLOCKS);
         let size = [view.width as usize, view.height as usize];
         let mut pixels = vec![Color32::TRANSPARENT; size[0] * size[1]];
         // Where cells share a pixel, the longest period shows.

@@ -82,7 +82,7 @@ impl RulePage {
             applies |=
                 ui.add_enabled(action.is_some(), egui::Button::new("Apply").selected(action.is_some())).clicked();
             let history = egui::Button::new("Envelope").selected(controls.is_on(Command::ToggleHistory));
-            controls.button(ui, Command::ToggleHistory, Command::ToggleHistory.label(), history);
+            controls.button(ui, Command::ToggleHistory, &Command::ToggleHistory.label(), history);
         });
         if applies && let Some(action) = action {
             controls.act(action);

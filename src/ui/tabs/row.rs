@@ -1,7 +1,7 @@
 //! The open tabs, their order, and which one is shown.
 
 use super::tab::{Stage, Tab};
-use crate::editor::{Action, Contents, Event, Export, Keeping, TabId, Viewing, Workspace};
+use crate::editor::{Action, Contents, Event, Export, Outcome, RecoveryState, TabId, Viewing, Workspace};
 use crate::engine::EngineSetup;
 use crate::life::{Soup, Symmetry};
 use crate::render::ViewMode;
@@ -62,10 +62,9 @@ impl Tabs {
     pub(in crate::ui) fn add(&mut self, filling: Action) -> Result<TabId, String> {
         let name = match &filling {
             Action::Load(contents) => contents.description.name(),
-            Action::Open(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Action::Read(request) => request.name(),
             Action::OpenSoup(..) => "Soup".into(),
-            _ => "Clipboard".into(),
+            _ => "Untitled".into(),
         };
         let id = self.workspace.add_tab()?;
         self.push(id, name, Stage::Reading).soup =
@@ -137,15 +136,14 @@ impl Tabs {
         self.tabs.iter().position(|tab| tab.id == id)
     }
 
-    /// Tells whether there is such a tab.
-    pub(in crate::ui) fn show(&mut self, id: TabId) -> bool {
-        let Some(index) = self.index_of(id) else { return false };
+    /// Does nothing if the tab has been closed.
+    pub(in crate::ui) fn show(&mut self, id: TabId) {
+        let Some(index) = self.index_of(id) else { return };
         self.switches += u64::from(self.shown != index);
         self.shown = index;
         self.workspace.show(id);
         // Its textures would stay on the device for as long as it is hidden.
         self.tabs.iter_mut().filter(|tab| tab.id != id).for_each(Tab::forget_frames);
-        true
     }
 
     /// Goes round: the tab after the last is the first.
@@ -181,7 +179,8 @@ impl Tabs {
         let neighbour = self.tabs[index.min(self.tabs.len() - 1)].id;
         // A tab that never opened leaves the user where they were.
         let opener = if closed.stage == Stage::Reading { closed.opener } else { None };
-        [Some(shown), opener, Some(neighbour)].into_iter().flatten().any(|id| self.show(id));
+        let next = [Some(shown), opener].into_iter().flatten().find(|&id| self.get(id).is_some());
+        self.show(next.unwrap_or(neighbour));
         Ok(())
     }
 
@@ -234,7 +233,7 @@ impl Tabs {
                 tab.take_status(status);
             }
             for event in news.events {
-                if let Event::Opened(bounds) = event {
+                if let Event::Outcome(Outcome::Opened(bounds)) = event {
                     for action in tab.note_opening(bounds) {
                         tab.has_caught_up = false;
                         worker.act(action);
@@ -244,6 +243,11 @@ impl Tabs {
                     }
                 }
                 events.push((tab.id, event));
+            }
+            if news.has_given_up {
+                let message = "met a fault again and again, and was closed. Its work comes back at the next start.";
+                events.push((tab.id, Event::Error(format!("{} {message}", tab.name()))));
+                unwanted.push(tab.id);
             }
             if index != self.shown {
                 continue;
@@ -261,7 +265,7 @@ impl Tabs {
                 unwanted.push(tab.id);
             }
         }
-        if let Some((saved, _)) = events.iter().find(|(_, event)| matches!(event, Event::Saved(_))) {
+        if let Some((saved, _)) = events.iter().find(|(_, event)| matches!(event, Event::Outcome(Outcome::Saved(_)))) {
             self.check_other_files(*saved);
         }
         unwanted.extend(self.tabs.iter().filter(|tab| replaced.contains(&tab.id) && tab.is_blank()).map(|tab| tab.id));
@@ -291,17 +295,16 @@ impl Tabs {
     }
 
     /// The first tab whose unsaved work is in this state. One that is behind may be in the last that it told, too.
-    pub(in crate::ui) fn first_keeping(&self, keeping: Keeping) -> Option<TabId> {
-        let may_be = |tab: &&Tab| tab.status.keeping == keeping || (!tab.has_caught_up && keeping == Keeping::Pending);
+    pub(in crate::ui) fn first_with_recovery(&self, recovery_state: RecoveryState) -> Option<TabId> {
+        let may_be = |tab: &&Tab| {
+            tab.status.recovery_state == recovery_state
+                || (!tab.has_caught_up && recovery_state == RecoveryState::Pending)
+        };
         self.tabs.iter().find(may_be).map(|tab| tab.id)
     }
 
     pub(in crate::ui) fn first_exporting(&self) -> Option<TabId> {
         self.tabs.iter().find(|tab| tab.is_exporting()).map(|tab| tab.id)
-    }
-
-    pub(in crate::ui) fn has_stopped_editor(&mut self) -> bool {
-        self.tabs.iter().any(|tab| self.workspace.worker(tab.id).is_none_or(|worker| worker.has_stopped()))
     }
 
     /// Lets go of a device that is gone.

@@ -153,7 +153,7 @@ impl Tab {
         let usual = self.status.speed;
         let speed = Speed {
             step: script.step.unwrap_or(usual.step),
-            steps_a_second: script.steps_a_second.unwrap_or(usual.steps_a_second),
+            steps_per_second: script.steps_per_second.unwrap_or(usual.steps_per_second),
             ..usual
         };
         let wishes = [(Action::SetSpeed(speed), speed != usual), (Action::Run, script.starts_running)];

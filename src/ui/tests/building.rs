@@ -116,7 +116,7 @@ fn a_script_sets_the_view_and_the_playback_of_a_file_that_opens() {
     let mut user = User::starting(vec![contents], None);
     user.sees("script stops at generation 35");
     let (camera, speed) = (user.tab().navigator.camera, user.tab().status.speed);
-    assert_eq!((camera.pixels_a_cell(), speed.step, speed.steps_a_second), (0.25, 5, 60));
+    assert_eq!((camera.pixels_per_cell(), speed.step, speed.steps_per_second), (0.25, 5, 60));
     assert!(Rect::new(3000, -800, 3000, -800).grown(200).contains(camera.cell_at(camera.middle())));
 }
 

@@ -78,7 +78,7 @@ fn an_old_census_says_so_and_finds_a_ship_where_it_has_flown_to() {
 #[test]
 fn equal_censuses_of_two_tabs_go_stale_apart() {
     let mut user = User::with(Cells::default());
-    let count_a_block = |user: &mut User| {
+    let count_per_block = |user: &mut User| {
         [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().for_each(|(x, y)| user.click_cell(x, y));
         user.click(&["Analyse", "Take a census"]);
         user.sees("block 1");
@@ -88,12 +88,12 @@ fn equal_censuses_of_two_tabs_go_stale_apart() {
         user.type_at_once("ctrl+Tab");
         user.settle();
     };
-    count_a_block(&mut user);
+    count_per_block(&mut user);
     user.click(&["New tab"]);
     // The second tab reaches the same cells by more edits.
     user.click_cell(5, 5);
     user.click_cell(5, 5);
-    count_a_block(&mut user);
+    count_per_block(&mut user);
     switch(&mut user);
     assert!(!is_stale(&user));
     user.click_cell(5, 5);

@@ -33,7 +33,7 @@ impl User {
     }
 
     fn zoom(&self) -> f64 {
-        self.tab().navigator.camera.pixels_a_cell()
+        self.tab().navigator.camera.pixels_per_cell()
     }
 }
 

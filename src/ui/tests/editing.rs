@@ -8,8 +8,6 @@ use crate::editor::Action;
 use crate::editor::tests::{glider, shape};
 use crate::engine::EngineKind;
 use crate::life::{Blend, Cells, Point, Rect};
-use crate::ui::bindings;
-use crate::ui::command::Command;
 
 #[test]
 fn select_copy_paste_rotate_undo_and_step_back() {
@@ -91,7 +89,7 @@ fn space_and_tab_step_and_never_press_a_button() {
         user.harness.key_press(key);
     }
     user.settle();
-    assert_eq!((user.tab().status.generation, user.tab().status.speed.steps_a_second), (3, 64));
+    assert_eq!((user.tab().status.generation, user.tab().status.speed.steps_per_second), (3, 64));
     assert!(!egui::Popup::is_any_open(&user.harness.ctx));
 }
 
@@ -169,21 +167,6 @@ fn a_change_of_display_scale_keeps_clicks_on_their_cells() {
 }
 
 #[test]
-fn every_key_gives_the_one_command_that_it_is_listed_for() {
-    for binding in bindings::SECTIONS.iter().flat_map(|(_, bindings)| *bindings) {
-        for trigger in binding.triggers {
-            let event = match *trigger {
-                bindings::Trigger::Typed(character) => egui::Event::Text(character.into()),
-                bindings::Trigger::Key(modifiers, key) => {
-                    egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
-                }
-            };
-            assert_eq!(Command::for_event(&event), Some(binding.command));
-        }
-    }
-}
-
-#[test]
 fn a_file_is_found_by_clicking_or_typing_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("ships")).unwrap();
@@ -218,7 +201,7 @@ fn a_save_that_would_lose_cells_offers_another_name_and_a_changed_file_can_be_re
     let (path, too_wide) = (folder.path().join("a.rle"), "#CXRLE Pos=-2,0\nx = 5, y = 1, rule = B3/S23:P3,3\n2ob2o!");
     std::fs::write(&path, too_wide).unwrap();
     let mut user = User::with(Cells::default());
-    user.harness.state_mut().act(Action::Open(path.clone()));
+    user.harness.state_mut().act(Action::open(path.clone()));
     user.settle();
     user.type_at_once("ctrl+a ctrl+i ctrl+s");
     user.sees("Lifescope cannot write back");
@@ -318,7 +301,7 @@ fn a_drag_pans_from_far_out_and_a_zoom_ends_on_whole_pixels() {
         user.harness.state_mut().tabs.shown_mut().navigator.zoom(None, -0.1);
     }
     user.until(|user| !user.tab().navigator.is_moving());
-    assert!((user.tab().navigator.camera.pixels_a_cell() - 6.0).abs() < 1e-9);
+    assert!((user.tab().navigator.camera.pixels_per_cell() - 6.0).abs() < 1e-9);
 }
 
 #[test]

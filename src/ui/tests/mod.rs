@@ -2,6 +2,7 @@
 
 mod building;
 mod census;
+mod commands;
 mod desktops;
 mod editing;
 mod export;

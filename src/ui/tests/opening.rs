@@ -11,7 +11,7 @@ use crate::ui::intent::Intent;
 const CUT: &str = "#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$";
 
 fn open(user: &mut User, path: &Path) {
-    user.harness.state_mut().input.enqueue(Intent::OpenInTab(Action::Open(path.to_owned())));
+    user.harness.state_mut().input.enqueue(Intent::OpenInTab(Action::open(path.to_owned())));
 }
 
 /// A rule under which a lone cell goes to state `next`.

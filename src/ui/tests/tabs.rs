@@ -243,3 +243,46 @@ fn a_resized_window_keeps_the_cell_in_its_middle() {
         assert_eq!(offset(user.tab().navigator.camera), offset(camera), "at {size:?}");
     }
 }
+
+#[test]
+fn a_panic_on_a_tabs_thread_is_a_message_and_loses_nothing() {
+    let mut user = User::with(crate::editor::tests::glider(0, 0));
+    user.type_at_once("Space Space Space Space");
+    user.settle();
+    user.click_cell(3, 0);
+    let before = user.copied();
+    user.harness.state_mut().act(crate::editor::Action::Panic);
+    user.sees("a fault of its own");
+    user.settle();
+    assert_eq!((user.copied(), user.tab().status.generation, before.population()), (before, 4, 6));
+}
+
+#[test]
+fn a_tab_that_panics_again_and_again_closes_alone_and_comes_back_at_the_next_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let contents = |x| {
+        crate::editor::Contents::new(
+            crate::life::Pattern { cells: crate::editor::tests::glider(x, 0), ..Default::default() },
+            None,
+        )
+    };
+    let mut user = User::starting(vec![contents(0), contents(50)], Some(folder.path()));
+    user.click_cell(0, 0);
+    let work = user.copied();
+    for _ in 0..20 {
+        user.harness.state_mut().act(crate::editor::Action::Panic);
+    }
+    user.sees("was closed");
+    user.settle();
+    assert_eq!((user.tab_names().len(), user.tab().status.summary.population), (1, 5));
+    user.harness.state_mut().finish();
+    drop(user);
+
+    let mut user = User::starting(Vec::new(), Some(folder.path()));
+    assert_eq!(user.tab_names().len(), 2);
+    if user.tab().status.summary.population == 5 {
+        user.type_at_once("ctrl+PageDown");
+        user.settle();
+    }
+    assert_eq!(user.copied(), work);
+}

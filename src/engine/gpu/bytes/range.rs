@@ -7,22 +7,22 @@ use crate::engine::shader::Shader;
 use crate::life::{RangeRule, Rule};
 
 /// Half a tile. Triangles reach twice as far as their range.
-const MOST_REACH: u32 = 32;
+const MAX_REACH: u32 = 32;
 /// A texel.
-const MOST_SQUARE_REACH: u32 = 16;
+const MAX_SQUARE_REACH: u32 = 16;
 /// Each run of counts costs every cell two comparisons.
-const MOST_RUNS: usize = 2048;
+const MAX_RUNS: usize = 2048;
 
 /// `None` if it is too large. With `is_plain` it takes no short cut: each cell adds up its whole neighbourhood.
 pub(super) fn encode(whole: &Rule, rule: &RangeRule, is_plain: bool) -> Option<Encoding> {
-    if rule.reach > MOST_REACH || rule.birth.len().max(rule.survival.len()) > MOST_RUNS {
+    if rule.reach > MAX_REACH || rule.birth.len().max(rule.survival.len()) > MAX_RUNS {
         return None;
     }
     let mut header = RuleHeader::of(whole);
     let weighs_states = (0..).zip(&rule.state_weights).any(|(state, &weight)| weight != u32::from(state == 1));
     let centre = rule.weights.len() / 2;
     let is_square = rule.weights.iter().enumerate().all(|(place, &weight)| weight == 1 || place == centre);
-    if is_square && !weighs_states && rule.reach <= MOST_SQUARE_REACH && !is_plain {
+    if is_square && !weighs_states && rule.reach <= MAX_SQUARE_REACH && !is_plain {
         // The kernel counts the centre once, whatever its weight.
         let entries = thresholds(rule, 1 - i64::from(rule.weights[centre]));
         header.threshold_count = entries.len() as u32;

@@ -16,7 +16,7 @@ const CARRIES: [[i32; 2]; 4] = [
 /// The strip for which the choice between them is made.
 const TYPICAL_ROWS: u32 = 16;
 /// The taps that an invocation may go through before its first row, within the turns that llvmpipe allows it.
-const MOST_LEAD_TAPS: u32 = 40_000;
+const MAX_LEAD_TAPS: u32 = 40_000;
 
 pub(super) struct RunningSum {
     pub(super) carried: [i32; 2],
@@ -36,7 +36,7 @@ impl RunningSum {
         let [plain, others @ ..] = CARRIES.map(|carried| Self::new(rule, carried));
         // The lead rows use half of the taps on average.
         let cost = |sum: &Self| sum.taps.len() as u32 * (TYPICAL_ROWS + sum.lead_rows() / 2);
-        let others = others.into_iter().filter(|sum| sum.taps.len() as u32 * sum.lead_rows() <= MOST_LEAD_TAPS);
+        let others = others.into_iter().filter(|sum| sum.taps.len() as u32 * sum.lead_rows() <= MAX_LEAD_TAPS);
         others.fold(plain, |best, other| if cost(&other) < cost(&best) { other } else { best })
     }
 

@@ -10,7 +10,7 @@ use crate::engine::shader::Shader;
 use crate::life::{DecisionTree, Rule};
 
 /// A merged tree should stay in a cache.
-const MOST_MERGED_ENTRIES: usize = 1 << 17;
+const MAX_MERGED_ENTRIES: usize = 1 << 17;
 
 /// With `is_plain` the tree keeps its own levels.
 pub(super) fn encode(rule: &Rule, tree: &DecisionTree, is_plain: bool) -> Option<Encoding> {
@@ -44,7 +44,7 @@ impl MergedTree {
         let questions = tree.order.len();
         (1..=questions).find_map(|levels| {
             let group = questions.div_ceil(levels);
-            Self::new(tree, group, if group == 1 { usize::MAX } else { MOST_MERGED_ENTRIES })
+            Self::new(tree, group, if group == 1 { usize::MAX } else { MAX_MERGED_ENTRIES })
         })
     }
 

@@ -8,7 +8,7 @@ use super::number::{is_number, parse_number, parse_states};
 use super::parsed::Parsed;
 use crate::life::rule::transition::{RangeRule, Transition};
 
-const MOST_RANGE: u32 = 500;
+const MAX_RANGE: u32 = 500;
 const EXAMPLES: &str = "Larger than Life is written as R5,C0,M1,S34..58,B34..45,NM or as R5,C0,S33-57,B34-45";
 
 type Counts = Vec<RangeInclusive<u32>>;
@@ -32,8 +32,8 @@ pub(super) fn is_meant(text: &str) -> bool {
 pub(super) fn parse(text: &str) -> Result<Parsed, String> {
     let text = text.to_ascii_uppercase();
     let fields = if text.starts_with('R') { Fields::lettered(&text) } else { Fields::evans(&text) }?;
-    if !(1..=MOST_RANGE).contains(&fields.range) {
-        return Err(format!("the range is 1 to {MOST_RANGE}, not {}", fields.range));
+    if !(1..=MAX_RANGE).contains(&fields.range) {
+        return Err(format!("the range is 1 to {MAX_RANGE}, not {}", fields.range));
     }
     let counts_centre = fields.counts_centre == Some(true);
     let (shape, state_weights) = split_state_weights(fields.neighbourhood, fields.states)?;

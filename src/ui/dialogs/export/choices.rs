@@ -10,8 +10,8 @@ use crate::ui::style::{size, widgets};
 use crate::ui::tabs::Tab;
 
 /// Looking for a loop in more cells than this could take long, so it waits to be asked for.
-const MOST_CELLS_FOR_USUAL_LOOP: u128 = 20_000;
-const MOST_FRAMES: u64 = 1000;
+const MAX_CELLS_FOR_USUAL_LOOP: u128 = 20_000;
+const MAX_FRAMES: u64 = 1000;
 const LONGEST_STEP: u64 = 1 << 50;
 
 /// What is `None` is left to the plan.
@@ -38,7 +38,7 @@ impl Choices {
         let view = tab.navigator.camera;
         let selection = tab.status.selection;
         let most_cells = tab.status.summary.population.min(selection.map_or(u128::MAX, Rect::area));
-        let is_small = (1..=MOST_CELLS_FOR_USUAL_LOOP).contains(&most_cells);
+        let is_small = (1..=MAX_CELLS_FOR_USUAL_LOOP).contains(&most_cells);
         let unselected = if is_small { Subject::Pattern } else { Subject::View(view) };
         Self {
             view,
@@ -50,7 +50,7 @@ impl Choices {
             has_grid: look.grid,
             wants_loop: (!is_small).then_some(false),
             frames: Timing::USUAL_FRAMES,
-            step: tab.status.speed.generations_a_step(),
+            step: tab.status.speed.generations_per_step(),
             loop_step: None,
             frame_rate: None,
         }
@@ -110,7 +110,7 @@ impl Choices {
             self.cell_size = None;
         }
         widgets::labelled(ui, "Cell size", |ui| {
-            let usual = shots.map_or(self.view, |shots| shots.camera).pixels_a_cell();
+            let usual = shots.map_or(self.view, |shots| shots.camera).pixels_per_cell();
             let field = optional_field(&mut self.cell_size, usual).range(usual.min(0.125)..=64.0).suffix(" px");
             let field = widgets::number_field(ui, size::LABEL_COLUMN, field.custom_formatter(|size, _| short(size)));
             ui.checkbox(&mut self.has_grid, "Grid");
@@ -131,7 +131,7 @@ impl Choices {
         let mut frames = looped.map_or(self.frames, |shots| shots.count);
         ui.add_enabled_ui(!is_loop, |ui| {
             let field = if is_loop { DragValue::new(&mut frames) } else { DragValue::new(&mut self.frames) };
-            count_row(ui, "Frames", field.range(1..=MOST_FRAMES).clamp_existing_to_range(false), "");
+            count_row(ui, "Frames", field.range(1..=MAX_FRAMES).clamp_existing_to_range(false), "");
         });
         let step = match is_loop {
             true => optional_field(&mut self.loop_step, looped.map_or(1, |shots| shots.step)),

@@ -12,9 +12,9 @@ use crate::ui::export::arrange;
 
 /// A copy's longest side, and the pixels of all copies together.
 const LONGEST_COPY: u64 = 720;
-const MOST_COPIED_PIXELS: u64 = 1 << 24;
+const MAX_COPIED_PIXELS: u64 = 1 << 24;
 /// Larger pictures take too much memory to be drawn on the off chance.
-const MOST_PIXELS: u64 = 1 << 25;
+const MAX_PIXELS: u64 = 1 << 25;
 
 pub(super) enum News {
     Arranged(Box<Shots>),
@@ -106,10 +106,10 @@ fn draw(
     let (shots, mut engine) = arrange(plan, look, start, setup, progress)?;
     tell(News::Arranged(Box::new(shots)));
     let [width, height] = shots.camera.size().map(u64::from);
-    if width * height > MOST_PIXELS {
+    if width * height > MAX_PIXELS {
         return Ok(None);
     }
-    let for_memory = ((width * height * shots.count) as f64 / MOST_COPIED_PIXELS as f64).sqrt().ceil() as u64;
+    let for_memory = ((width * height * shots.count) as f64 / MAX_COPIED_PIXELS as f64).sqrt().ceil() as u64;
     let factor = width.max(height).div_ceil(LONGEST_COPY).max(for_memory) as usize;
     let watch = |picture: &Picture| tell(News::Frame(shrunk(picture, factor)));
     Ok(Some(shots.take(engine.as_mut(), &setup.gpu()?, progress, watch)?.len()))

@@ -20,7 +20,7 @@ use crate::ui::panels::row::{self, Row};
 use crate::ui::style::{size, widgets};
 
 /// Past this many, the thumbnails are dropped, and made again as they come into view.
-const MOST_THUMBNAILS: usize = 1000;
+const MAX_THUMBNAILS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct CensusSection {
@@ -104,7 +104,7 @@ impl CensusSection {
                 controls.ask(Intent::PointOut(area));
             }
         }
-        if self.thumbnails.len() > MOST_THUMBNAILS {
+        if self.thumbnails.len() > MAX_THUMBNAILS {
             self.thumbnails.clear();
         }
         let mut clicked = None;

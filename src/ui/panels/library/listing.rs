@@ -50,14 +50,14 @@ impl Item {
     pub(super) fn floated(&self) -> Action {
         match self {
             Self::Classic(index) => Action::Float(Box::new(entries()[*index].pattern.clone())),
-            Self::File(path) => Action::FloatFile(path.clone()),
+            Self::File(path) => Action::float_file(path.clone()),
         }
     }
 
     pub(super) fn opened(&self) -> Intent {
         match self {
             Self::Classic(index) => Intent::open(Contents::new(entries()[*index].pattern.clone(), None)),
-            Self::File(path) => Intent::OpenInTab(Action::Open(path.clone())),
+            Self::File(path) => Intent::OpenInTab(Action::open(path.clone())),
         }
     }
 }

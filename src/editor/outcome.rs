@@ -1,0 +1,95 @@
+//! What an action gives back.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::compare::search::Divergence;
+use super::files::contents::Contents;
+use super::files::request::ReadQuestion;
+use super::files::saving::SaveQuestion;
+use super::history::timeline::Timeline;
+use super::identified::Identified;
+use crate::analysis::{Census, CensusError};
+use crate::engine::EngineError;
+use crate::formats::{ReadError, WriteError};
+use crate::life::{Cancelled, Rect, Rule, SymmetryError};
+
+#[derive(Debug)]
+pub(crate) enum Outcome {
+    /// Its effect is all in the document.
+    Done,
+    /// Another document is on the board, with these bounds.
+    Opened(Option<Rect>),
+    /// Nothing was opened or floated, since the user must choose how.
+    ReadNeedsAnswer(Box<ReadQuestion>),
+    /// A copy of the board, for a tab of its own.
+    Duplicated(Box<Contents>),
+    Saved(PathBuf),
+    AddedToLibrary(String),
+    /// The document cannot be saved in place.
+    NeedsName,
+    /// Nothing was saved, since that would destroy something.
+    SaveNeedsConsent(SaveQuestion),
+    Copied {
+        text: String,
+        population: u128,
+    },
+    Identified(Box<Identified>),
+    /// With the rule that it was taken under.
+    Counted(Box<Census>, Rule),
+    Timeline(Arc<Timeline>),
+    /// `area` is the selection that was looked at.
+    Diverged {
+        divergence: Divergence,
+        area: Option<Rect>,
+    },
+}
+
+/// Why an action failed. Its text is a message for the user.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ActionError {
+    #[error("{}", sentence(.0))]
+    Engine(#[from] EngineError),
+    /// `input` is a path, or the clipboard.
+    #[error("{input}: {cause}")]
+    Read { input: String, cause: ReadError },
+    #[error("{0}")]
+    Rule(ReadError),
+    #[error("{} was not saved: {cause}", .path.display())]
+    Save { path: PathBuf, cause: WriteError },
+    #[error("Nothing was saved in {}: {cause}", .folder.display())]
+    SaveToLibrary { folder: PathBuf, cause: WriteError },
+    #[error("Nothing was saved, since the pattern did not open.")]
+    NothingToSave,
+    #[error("Nothing was copied: {0}")]
+    Copy(WriteError),
+    #[error("No soup was made: {0}.")]
+    Soup(SymmetryError),
+    #[error("No census was taken: {0}.")]
+    Census(CensusError),
+    /// In the words of whoever gave the work.
+    #[error("{0}")]
+    Export(String),
+    #[error("{job} could not begin: {cause}")]
+    NoThread { job: &'static str, cause: io::Error },
+    #[error("{job} stopped unexpectedly")]
+    Panicked { job: &'static str },
+}
+
+impl ActionError {
+    pub(super) const CANCELLED: Self = Self::Engine(EngineError::Cancelled(Cancelled));
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Engine(EngineError::Cancelled(_)))
+    }
+}
+
+/// An engine's error is worded to follow a colon, and here it stands alone.
+fn sentence(error: &EngineError) -> String {
+    let mut text = format!("{error}.");
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
+}
