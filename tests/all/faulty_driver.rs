@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::{json, lifescope, parse};
+use lifescope::engine::EngineKind;
+use lifescope::life::Rect;
+
+use crate::support::{assert_refused, json, lifescope, loaded, parse, start};
 
 /// The folder that holds the mock under the loader's name.
 fn mock() -> &'static Path {
@@ -48,45 +51,30 @@ fn a_run_lets_go_of_a_lost_device_before_it_opens_the_next() {
     assert!(!folder.path().join("refused-a-device").exists());
 }
 
-/// Runs on the GPU engine, with so many MiB on the device. Gives the exit status and the one line of any refusal.
-fn run_with_memory(folder: &Path, mebibytes: u64, arguments: &str) -> (Option<i32>, String) {
-    std::fs::write(folder.join("memory"), mebibytes.to_string()).unwrap();
-    let mut command = lifescope(folder, &format!("run {arguments} --engine gpu --kernel preset=software -o out.mc"));
-    let output = use_faulty_driver(&mut command, folder).output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(!message.contains("lost") && message.lines().count() <= 1, "{mebibytes} MiB: {message}");
-    (output.status.code(), message)
-}
-
-/// Ships at the speed of light, each in the middle of a tile of its own.
-fn write_ships(folder: &Path, count: i64) {
-    let ship = |n: i64| [(0, 0), (0, 1), (-1, -1), (-1, 2)].map(|(x, y)| format!("{} {}\n", x + 30, y + 30 + 512 * n));
-    std::fs::write(folder.join("ships.lif"), format!("#Life 1.06\n{}", (0..count).flat_map(ship).collect::<String>()))
-        .unwrap();
-}
-
 #[test]
 fn a_device_that_is_nearly_full_refuses_and_keeps_its_cells() {
     let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join("out.mc");
-    write_ships(folder.path(), 3000);
-    for rule in ["B2/S", "R1,C0,S,B2"] {
-        let source = format!("ships.lif --rule {rule}");
-        let mut stops = 0;
-        // From too little to load the ships, by steps that are smaller than an upload, to enough to run them.
-        let has_enough = (24..200).step_by(4).any(|mebibytes| {
-            std::fs::remove_file(&out).ok();
-            let (status, message) = run_with_memory(folder.path(), mebibytes, &format!("{source} -g 112"));
-            let is_refused = status == Some(1) && message.contains("more memory than this device can give");
-            assert!(is_refused || status == Some(0), "{mebibytes} MiB: {message}");
-            if is_refused && message.contains("generation") {
-                let saved = parse(std::fs::read(&out).expect(&message));
-                let start = parse(std::fs::read(folder.path().join("ships.lif")).unwrap()).cells;
-                assert_eq!(Some(saved.cells), start.moved(saved.generation as i64, 0), "{mebibytes} MiB");
-                stops += 1;
-            }
-            !is_refused
-        });
-        assert!(has_enough && stops > 0, "{rule}: {stops} runs were stopped");
+    // Four ships leave each of these tiles at the speed of light, and soon need several times as many.
+    let ship = [(8, 0), (8, 1), (7, -1), (7, 2)].into_iter();
+    let ships = ship.flat_map(|(x, y)| [(x, y), (-x, y), (y, x), (y, -x)]);
+    let cells = (0..2000).flat_map(|n| ships.clone().map(move |(x, y)| format!("{} {}\n", x + 32 + 1024 * n, y + 32)));
+    let source = format!("#Life 1.06\n{}", cells.collect::<String>());
+    std::fs::write(folder.path().join("ships.lif"), &source).unwrap();
+
+    for (rule, limits) in [("B2/S", [32, 44, 60, 96]), ("R1,C0,S,B2", [48, 60, 80, 112])] {
+        for mebibytes in limits {
+            std::fs::write(folder.path().join("memory"), mebibytes.to_string()).unwrap();
+            let arguments =
+                format!("run ships.lif --rule {rule} -g 112 --engine gpu --kernel preset=software -o {mebibytes}.rle");
+            let output = use_faulty_driver(&mut lifescope(folder.path(), &arguments), folder.path()).output().unwrap();
+            assert_refused(&output, &["stopped at generation", "more memory than this device can give"]);
+            let saved = parse(std::fs::read(folder.path().join(format!("{mebibytes}.rle"))).unwrap());
+            let mut oracle = loaded(&Default::default(), EngineKind::HashLife, &start(parse(&source).cells, "B2/S"));
+            oracle.advance(saved.generation).unwrap();
+            assert!(
+                saved.generation > 0 && saved.cells == oracle.cells(Rect::WORLD).unwrap(),
+                "{rule} in {mebibytes} MiB"
+            );
+        }
     }
 }
