@@ -1,4 +1,4 @@
-// The rows that hold border cells: copies, just outside a board, of the cells across its seams.
+// The texels that hold border cells: copies, just outside a board, of the cells across its seams.
 
 #import constants
 #import common/atlas
@@ -13,7 +13,8 @@ struct Arguments {
 
 struct Job {
     slot: u32,
-    row: u32,
+    // That of a texel in plane 0. The job is for the same texel of every plane.
+    index: u32,
     first_piece: u32,
     end_piece: u32,
 }
@@ -45,11 +46,6 @@ fn piece_at(index: u32) -> Piece {
     let start = bitcast<vec4i>(plan[first + 1u]);
     let rest = plan[first + 2u];
     return Piece(bitcast<vec4i>(plan[first]), start.xy, start.zw, bitcast<vec2i>(rest.xy), rest.z);
-}
-
-// The index of one of the texels in a job's row, which has ROW_TEXELS in each plane.
-fn texel_of(job: Job, part: u32) -> u32 {
-    return part / ROW_TEXELS * PLANE_TEXELS + job.row * ROW_TEXELS + part % ROW_TEXELS;
 }
 
 fn first_border_texel(job: Job) -> u32 {

@@ -11,8 +11,9 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if invocation(id) < arguments.job_count && !is_halted(arguments.pass_number) {
         let job = job_at(invocation(id));
-        for (var part = 0u; part < PLANES * ROW_TEXELS; part++) {
-            store_cells(job.slot, texel_of(job, part), border_texels[first_border_texel(job) + texel_of(job, part)]);
+        for (var plane = 0u; plane < PLANES; plane++) {
+            let index = plane * PLANE_TEXELS + job.index;
+            store_cells(job.slot, index, border_texels[first_border_texel(job) + index]);
         }
     }
 }

@@ -74,7 +74,7 @@ shared_with_wgsl! {
     /// In border_jobs.wgsl.
     struct BorderArguments { pass_number: u32, job_count: u32, sight: u32 }
     /// `Job` in border_jobs.wgsl.
-    struct BorderJob { slot: u32, row: u32, first_piece: u32, end_piece: u32 }
+    struct BorderJob { slot: u32, index: u32, first_piece: u32, end_piece: u32 }
     /// `Piece` in border_jobs.wgsl.
     struct BorderPiece {
         area: [i32; 4],

@@ -37,7 +37,7 @@ impl<'a> PassKernels<'a> {
         let border = tiles.border().map(|border| border.kernels(atlas, ahead, passes.needs_preparation));
         let compact = || atlas.bind(Common::Compact, Access::NoCells, &[&buffers.awake_list, &atlas.dispatch_sizes]);
         // With no border the kernel reads none, and any buffer can stand in.
-        let border_rows = tiles.border().map_or(&buffers.report, |border| &border.rows);
+        let border_texels = tiles.border().map_or(&buffers.report, |border| &border.texels);
         Ok(Self {
             tiles,
             passes,
@@ -46,7 +46,7 @@ impl<'a> PassKernels<'a> {
             step: atlas.bind_kernel(
                 passes.kernel.clone(),
                 Access::Steps(ahead),
-                &[&buffers.awake_list, border_rows],
+                &[&buffers.awake_list, border_texels],
             )?,
         })
     }
