@@ -1,11 +1,13 @@
 // Mixes the colours in blocks smaller than a tile. The larger of those blocks come from the tile's sums.
-//
-// It runs after count.wgsl, and replaces each count that is not 0.
 
 #import constants
 #import common/tiles
 #import draw/colour_sums
 #import draw/near
+
+fn put_mean(blocks: BlockRow, block: u32, total: vec4u) {
+    put(blocks, block, select(0u, opaque(total.xyz / max(total.w, 1u)), total.w != 0u));
+}
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -14,19 +16,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let scale = arguments.scale;
-    for (var block = 0u; block < (TILE >> scale); block++) {
-        let x = blocks.x + block;
-        let texel = blocks.y * arguments.row_length + x;
-        if x >= arguments.size.x || texels[texel] == 0u {
-            continue;
+    if scale >= BLOCK_LEVEL {
+        for (var block = 0u; block < (TILE >> scale); block++) {
+            let corner = vec2u(block << scale, blocks.first_row) >> vec2u(BLOCK_LEVEL);
+            put_mean(blocks, block, add_up_blocks(blocks.slot, corner, 1u << (scale - BLOCK_LEVEL)));
         }
-        let corner = vec2u(block << scale, blocks.first_row);
-        var total = vec4u();
-        if scale < BLOCK_LEVEL {
-            total = unpack_sum(add_up_cells(blocks.slot, corner, 1u << scale));
-        } else {
-            total = add_up_blocks(blocks.slot, corner >> vec2u(BLOCK_LEVEL), 1u << (scale - BLOCK_LEVEL));
+        return;
+    }
+    for (var first = 0u; first < (TILE >> scale); first += run_length(scale)) {
+        var sums = add_up_cells(blocks.slot, vec2u(first << scale, blocks.first_row), scale);
+        for (var block = 0u; block < run_length(scale); block++) {
+            put_mean(blocks, first + block, unpack_sum(sums[block]));
         }
-        texels[texel] = select(0u, opaque(total.xyz / max(total.w, 1u)), total.w != 0u);
     }
 }

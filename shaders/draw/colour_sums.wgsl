@@ -8,6 +8,9 @@
 #import common/words
 #import packing/cells
 
+// An invocation has to clear its sums, so it keeps only so many at a time.
+const MAX_RUN = 16u;
+
 // A sum over up to 256 cells, in 16 bits each: red and green, then blue and the number of cells.
 alias PackedSum = vec2u;
 
@@ -42,25 +45,34 @@ fn add_up_blocks(slot: u32, corner: vec2u, side: u32) -> vec4u {
     return total;
 }
 
-// The sum over a square of cells that is no larger than a summary's block, and so lies within one column of texels.
-fn add_up_cells(slot: u32, corner: vec2u, side: u32) -> PackedSum {
+// How many blocks with sides of 2^scale cells `add_up_cells` takes at once. They lie within one column of texels.
+fn run_length(scale: u32) -> u32 {
+    return min(MAX_RUN, TEXEL_CELLS >> scale);
+}
+
+// The sums over a run of blocks that are no larger than a summary's. It takes a row's cells one state at a time.
+fn add_up_cells(slot: u32, corner: vec2u, scale: u32) -> array<PackedSum, MAX_RUN> {
     let edges = board_edges(slot);
-    let column = corner.x / TEXEL_CELLS;
-    let left_edge = i32(column * TEXEL_CELLS);
-    let first = max(vec2i(corner), edges.xy);
-    let end = min(vec2i(corner + side), edges.zw);
-    let inside = columns(first.x - left_edge, end.x - left_edge);
-    var total = PackedSum();
-    for (var row = first.y; row < end.y; row++) {
-        let states = load_states(slot, u32(row) * ROW_TEXELS + column);
-        var left = occupied(states[0]) & inside;
+    let first = corner.x % TEXEL_CELLS;
+    let inside = columns(i32(first), i32(first + (run_length(scale) << scale)));
+    var sums: array<PackedSum, MAX_RUN>;
+    for (var row = corner.y; row < corner.y + (1u << scale); row++) {
+        let index = row * ROW_TEXELS + corner.x / TEXEL_CELLS;
+        let states = load_states(slot, index);
+        var left = occupied(states[0]) & inside & board_cells(edges, index);
         while any_set(left) {
-            let alike = in_one_state(states, left);
-            total += colours.palette[alike.state] * cell_count(alike.cells);
+            var alike = in_one_state(states, left);
             left ^= alike.cells;
+            let colour = colours.palette[alike.state];
+            while any_set(alike.cells) {
+                let block = span(alike.cells).x >> scale;
+                let in_block = alike.cells & columns_before(i32((block + 1u) << scale));
+                sums[block - (first >> scale)] += colour * cell_count(in_block);
+                alike.cells ^= in_block;
+            }
         }
     }
-    return total;
+    return sums;
 }
 
 // As a texel of the colours' texture.

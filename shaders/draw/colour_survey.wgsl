@@ -26,11 +26,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if last_woken_for < arguments.last_pass_number {
         return;
     }
-    for (var block = 0u; block < BANDS; block++) {
-        var total = PackedSum();
-        if ((summaries[slot].blocks[band][block % 4u] >> (block / 4u * 16u)) & 0xffffu) != 0u {
-            total = add_up_cells(slot, vec2u(block, band) << vec2u(BLOCK_LEVEL), 1u << BLOCK_LEVEL);
+    for (var first = 0u; first < BANDS; first += run_length(BLOCK_LEVEL)) {
+        var sums = add_up_cells(slot, vec2u(first, band) << vec2u(BLOCK_LEVEL), BLOCK_LEVEL);
+        for (var block = 0u; block < run_length(BLOCK_LEVEL); block++) {
+            colours.of_tile[slot].blocks[band * BANDS + first + block] = sums[block];
         }
-        colours.of_tile[slot].blocks[band * BANDS + block] = total;
     }
 }

@@ -85,6 +85,7 @@ pub(crate) fn draw(tiles: &mut Tiles, view: View, counts: &mut Counts) -> Result
         );
         batch.encoder().copy_buffer_to_texture(source, counts.texture().as_image_copy(), size);
         if has_colours {
+            batch.encoder().clear_buffer(&blocks, 0, None);
             let mix = atlas.bind(Common::ColourNear, Access::Reads(0), &[sums, &blocks, &slots])?;
             batch.dispatch(&mix, &near, width * view.height);
         }
