@@ -1,4 +1,4 @@
-//! The requests to end the program: Ctrl+C, and on Unix SIGTERM and SIGHUP.
+//! The requests to end the program: Ctrl+C, SIGTERM and SIGHUP on Unix, and the closing of the console on Windows.
 
 /// From now on each request calls `stop`, on another thread, instead of ending the program.
 ///
@@ -19,8 +19,28 @@ pub(crate) fn on_termination(stop: impl Fn() + Send + 'static) {
 
 /// `handle` is told whether the request is a Ctrl+C.
 #[cfg(windows)]
-fn listen(mut handle: impl FnMut(bool) + Send + 'static) -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(move || handle(true))
+fn listen(mut handle: impl FnMut(bool) + Send + 'static) -> std::io::Result<()> {
+    use std::sync::{OnceLock, mpsc};
+
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    static REQUESTS: OnceLock<mpsc::Sender<bool>> = OnceLock::new();
+
+    extern "system" fn on_event(event: u32) -> i32 {
+        let is_ctrl_c = matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT);
+        let is_heard = REQUESTS.get().is_some_and(|requests| requests.send(is_ctrl_c).is_ok());
+        // After any other event Windows ends the program when this returns, or five seconds on. Waiting lets it save.
+        if is_heard && !is_ctrl_c {
+            std::thread::sleep(std::time::Duration::from_secs(60));
+        }
+        i32::from(is_heard)
+    }
+
+    let (sender, requests) = mpsc::channel();
+    std::thread::Builder::new().name("signals".into()).spawn(move || requests.iter().for_each(&mut handle))?;
+    REQUESTS.get_or_init(|| sender);
+    // SAFETY: `on_event` has the signature of a handler, and lives as long as the program.
+    if unsafe { SetConsoleCtrlHandler(Some(on_event), 1) } == 0 { Err(std::io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// `handle` is told whether the request is a Ctrl+C.

@@ -7,7 +7,7 @@ use lifescope::life::{Blend, Cells, Point, Progress, Rect, Rule, Start};
 use lifescope::render::{Camera, Film, Look};
 
 use crate::families::{Family, assert_matches_reference, random_states, rule, rules};
-use crate::support::{GLIDER, assert_same, loaded, seed, setup, shape, soup};
+use crate::support::{GLIDER, assert_same, is_hardware, loaded, seed, setup, shape, soup};
 
 /// Walls, tubes, tori that wrap by tiles and that do not, and every twist, both tiny and over several tiles.
 const BOARDS: [&str; 24] = [
@@ -163,7 +163,8 @@ fn tiles_that_life_has_left_are_used_again() {
     let (mut engine, _) = engine_and_oracle(light_ship(), &rule(SEEDS));
     engine.advance(6000).unwrap();
     assert_eq!(engine.cells(Rect::WORLD).unwrap(), light_ship().moved(6000, 0).unwrap());
-    assert!(engine.tile_count() <= 64, "{}", engine.tile_count());
+    // The ship has passed through 188 tiles.
+    assert!(engine.tile_count() <= if is_hardware() { 128 } else { 64 }, "{}", engine.tile_count());
 }
 
 #[test]
@@ -174,6 +175,17 @@ fn one_submission_holds_many_generations_at_a_dispatch_each_or_two_with_a_border
         let traffic = engine.gpu_traffic().unwrap();
         assert_eq!((engine.generation(), traffic.dispatches, traffic.stalls), (40, dispatches, 1), "{board}");
     }
+}
+
+#[test]
+fn a_card_is_sent_the_next_submission_while_it_works() {
+    let mut setup = setup();
+    setup.kernel = "preset=hardware".parse().unwrap();
+    let start = Start::new(soup(Rect::centred(100, 100), 0.5, 1), &on(&rule(SEEDS), "T128,128"), 0);
+    let mut engine = loaded(&setup, EngineKind::Gpu, &start);
+    engine.advance(3000).unwrap();
+    let traffic = engine.gpu_traffic().unwrap();
+    assert!(traffic.submissions >= 2 * traffic.stalls, "{traffic:?}");
 }
 
 #[test]
@@ -199,10 +211,14 @@ fn still_tiles_sleep_until_life_reaches_them() {
 fn a_pass_that_takes_several_submissions_can_be_read_and_edited_midway() {
     let rule = rule("R12,C0,S1-9,B3-4,NC:T9000,9000");
     let pairs = (0..400).flat_map(|n| [0, 1].map(|dx| Point::new(n % 20 * 450 - 4500 + dx, n / 20 * 450 - 4500)));
-    let (mut engine, mut oracle) = engine_and_oracle(pairs.collect(), &rule);
+    let start = Start::new(pairs.collect(), &rule, 0);
+    // A card's first submission could hold the whole pass.
+    let mut setup = setup();
+    setup.kernel = "preset=software".parse().unwrap();
+    let [mut engine, mut oracle] = [EngineKind::Gpu, EngineKind::Reference].map(|kind| loaded(&setup, kind, &start));
     engine.advance_toward(1, Duration::ZERO).unwrap();
     assert_eq!(engine.generation(), 0);
-    assert_same(&mut engine, oracle.as_mut());
+    assert_same(engine.as_mut(), oracle.as_mut());
     let third = Cells::from_iter([Point::new(-4500, 4499)]);
     engine.edit(&third, Blend::Or).unwrap();
     oracle.edit(&third, Blend::Or).unwrap();
@@ -210,7 +226,7 @@ fn a_pass_that_takes_several_submissions_can_be_read_and_edited_midway() {
         engine.advance_toward(3, Duration::ZERO).unwrap();
     }
     oracle.advance(3).unwrap();
-    assert_same(&mut engine, oracle.as_mut());
+    assert_same(engine.as_mut(), oracle.as_mut());
 }
 
 #[test]

@@ -96,6 +96,31 @@ proptest! {
     }
 }
 
+/// Life and HighLife, spelt so that they run with a byte per cell.
+const BYTE_RULES: &[&str] = &["R1,C0,S2-3,B3", "LifeSuper", "R1,C0,S2-3,B3,6"];
+/// `STROBING_RULES`, spelt so that they run with a byte per cell.
+const STROBING_BYTE_RULES: &[&str] = &["R1,C0,S0-4,6-7,B0-4,7-8", "R1,C0,S0-2,5,B0-2,4-5"];
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn with_a_byte_per_cell(
+        (rule, board) in (select(BYTE_RULES), select(&["", ":T140,90", ":P130,70", ":T256,128"][..])),
+        script in proptest::collection::vec((disturbance(BYTE_RULES), run().prop_map(|run| run % 97 + 1)), 4),
+    ) {
+        check(rule, board, &script);
+    }
+
+    #[test]
+    fn with_a_byte_per_cell_under_strobing_rules(
+        (rule, board) in (select(STROBING_BYTE_RULES), select(&["", ":T140,90", ":P130,70"][..])),
+        script in proptest::collection::vec((disturbance(STROBING_BYTE_RULES), run().prop_map(|run| run % 37 + 1)), 3),
+    ) {
+        check(rule, board, &script);
+    }
+}
+
 #[test]
 fn only_the_tiles_round_a_glider_stay_awake() {
     let field: Cells =
