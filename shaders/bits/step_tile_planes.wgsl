@@ -14,7 +14,6 @@
 #import common/dispatch
 #import common/edges
 #import common/pass
-#import common/tiles
 
 // Three vectors per lane. Odd and even generations use different halves, so one barrier is enough.
 var<workgroup> exchange: array<vec4u, 2u * 3u * WORKGROUP_SIZE>;
@@ -44,19 +43,14 @@ fn finish_row(first_tile: u32, y: i32, cells: Cells, walls: Walls) -> u32 {
     }
     let on_board = select(vec4u(), walls.columns.words, is_board_row(walls.edges, y));
     let difference = store_planes(around[first_tile + 4u].xyz + vec3u(0u, u32(y), 0u), to_stored(cells), on_board);
-    let changed = difference.x | difference.y | difference.z | difference.w;
-    let across = u32((changed & 15u) != 0u) | (u32(changed != 0u) << 1u) | (u32((changed >> 28u) != 0u) << 2u);
-    return across * (8u | u32(y < i32(HALO)) | (u32(y >= i32(TILE - HALO)) << 6u));
+    return neighbours_that_see(difference, y);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) member: u32) {
     let lane = member % LANES;
     let which = member / LANES;
-    if lane == 0u {
-        chosen[which] = slot_to_step(invocation(id) / LANES, true);
-        atomicStore(&changed_near[which], 0u);
-    }
+    choose_tile(invocation(id) / LANES, which, lane);
     // Barriers need the whole group, so a sleeping tile is stepped along with one that is awake.
     let slots = workgroupUniformLoad(&chosen);
     if (slots[0] | slots[TILES_PER_GROUP - 1u]) == 0u {
@@ -64,15 +58,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     }
     let slot = select(slots[TILES_PER_GROUP - 1u], slots[0], which == 0u);
     let first_tile = 9u * which;
-    var neighbour = 0u;
-    if lane < 9u {
-        neighbour = tiles[slot].neighbours[lane];
-        var border = 0u;
-        if HAS_BORDER {
-            border = tiles[neighbour].border;
-        }
-        around[first_tile + lane] = vec4u(locate(atlas, neighbour), border);
-    }
+    let neighbour = locate_neighbour(slot, first_tile, lane);
     workgroupBarrier();
 
     let top = i32(lane) * 5 - i32(HALO);
@@ -131,12 +117,5 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         atomicOr(&changed_near[which], near);
     }
     workgroupBarrier();
-    // Whatever cannot see a change will repeat its last result, which both textures already hold.
-    let near = atomicLoad(&changed_near[which]);
-    if ((near >> lane) & 1u) != 0u {
-        wake_for(neighbour, arguments.pass_number + 1u);
-        if lane == 4u {
-            note_change(slot, near);
-        }
-    }
+    wake_near_changes(slot, neighbour, which, lane);
 }

@@ -1,8 +1,11 @@
-// What step_tile.wgsl and step_tile_planes.wgsl share: which tile a lane steps, and what lies round it.
+// What step_tile.wgsl and step_tile_planes.wgsl share: which tile a lane steps, what lies round it, and what it wakes.
 
 #import constants
 #import bits/row
+#import common/atlas
 #import common/edges
+#import common/pass
+#import common/tiles
 
 @group(0) @binding(7) var<storage, read_write> border_texels: array<vec4u>;
 
@@ -20,6 +23,46 @@ var<workgroup> around: array<vec4u, 9u * TILES_PER_GROUP>;
 // The group's tiles; 0 for one that sleeps.
 var<workgroup> chosen: array<u32, TILES_PER_GROUP>;
 var<workgroup> changed_near: array<atomic<u32>, TILES_PER_GROUP>;
+
+// Sets the group's tile `which` to the pass's tile of this index.
+fn choose_tile(index: u32, which: u32, lane: u32) {
+    if lane == 0u {
+        chosen[which] = slot_to_step(index, true);
+        atomicStore(&changed_near[which], 0u);
+    }
+}
+
+// Each of the first nine lanes enters one tile in `around`, and gives its slot.
+fn locate_neighbour(slot: u32, first_tile: u32, lane: u32) -> u32 {
+    var neighbour = 0u;
+    if lane < 9u {
+        neighbour = tiles[slot].neighbours[lane];
+        var border = 0u;
+        if HAS_BORDER {
+            border = tiles[neighbour].border;
+        }
+        around[first_tile + lane] = vec4u(locate(atlas, neighbour), border);
+    }
+    return neighbour;
+}
+
+// A bit for each neighbour that can see these changes in a row.
+fn neighbours_that_see(difference: vec4u, y: i32) -> u32 {
+    let changed = difference.x | difference.y | difference.z | difference.w;
+    let across = u32((changed & 15u) != 0u) | (u32(changed != 0u) << 1u) | (u32((changed >> 28u) != 0u) << 2u);
+    return across * (8u | u32(y < i32(HALO)) | (u32(y >= i32(TILE - HALO)) << 6u));
+}
+
+// Whatever cannot see a change will repeat its last result, which both textures already hold.
+fn wake_near_changes(slot: u32, neighbour: u32, which: u32, lane: u32) {
+    let near = atomicLoad(&changed_near[which]);
+    if ((near >> lane) & 1u) != 0u {
+        wake_for(neighbour, arguments.pass_number + 1u);
+        if lane == 4u {
+            note_change(slot, near);
+        }
+    }
+}
 
 // The board's part of the rows in sight.
 struct Walls {
