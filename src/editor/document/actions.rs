@@ -196,7 +196,7 @@ impl Document {
                 saving.offer_changed_file(player);
             }
             Action::Identify => {
-                let subject = player.subject()?;
+                let subject = player.subject()?.start();
                 self.jobs.start(tasks::identify(
                     subject,
                     player.history.place().revision,
@@ -204,7 +204,7 @@ impl Document {
                 ))?;
             }
             Action::Census => {
-                let subject = player.subject()?;
+                let subject = player.subject()?.start();
                 self.jobs.start(tasks::take_census(subject, player.simulation.setup().main_memory_limit()))?;
             }
 

@@ -70,7 +70,7 @@ impl Observer {
         if !self.has_warned_of_size && !player.history.checkpoints().can_hold(player.simulation.engine()) {
             self.has_warned_of_size = true;
             let notice = "This board is too large for checkpoints: going back replays it from its start.";
-            player.events.push(Event::Notice(notice.into()));
+            player.notice(notice);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::editor::playback::run::Playback;
 use crate::editor::simulation::Simulation;
 use crate::editor::slice::SLICE;
 use crate::engine::{EngineError, check_generation};
-use crate::life::{About, Board, Pattern, Rect, Start};
+use crate::life::{About, Board, Pattern, Rect};
 
 /// Moves the engine through the history. The selection is here because undo brings it back.
 pub(super) struct Player {
@@ -87,8 +87,7 @@ impl Player {
 
     pub(super) fn unpin(&mut self) {
         self.simulation.unpin();
-        let notice = "The pinned engine could not restore the board, so the choice is automatic again.";
-        self.events.push(Event::Notice(notice.into()));
+        self.notice("The pinned engine could not restore the board, so the choice is automatic again.");
     }
 
     // Moving through time.
@@ -251,11 +250,11 @@ impl Player {
     }
 
     /// The selection, alone on the plane, or else the whole board.
-    pub(super) fn subject(&mut self) -> Result<Start, EngineError> {
+    pub(super) fn subject(&mut self) -> Result<Pattern, EngineError> {
         let mut subject = self.pattern_in(self.selection.area())?;
         if self.selection.area().is_some() {
             subject.rule = subject.rule.on(Board::default()).unwrap_or(subject.rule);
         }
-        Ok(subject.start())
+        Ok(subject)
     }
 }

@@ -17,7 +17,7 @@ use crate::editor::storage::autosave::{Autosave, BoardState, RecoveryState};
 use crate::editor::storage::recovery::Recovery;
 use crate::engine::{EngineError, format_bytes};
 use crate::formats::ScriptText;
-use crate::life::{About, Board, Pattern};
+use crate::life::{About, Pattern};
 
 pub(super) struct Saving {
     pub(super) autosave: Autosave,
@@ -82,13 +82,10 @@ impl Saving {
         folder: PathBuf,
         about: About,
     ) -> Result<(), ActionError> {
-        let mut pattern = Pattern { about, ..player.pattern_in(player.selection.area())? };
+        let mut pattern = Pattern { about, ..player.subject()? };
         if pattern.cells.is_empty() {
             player.notice("There are no live cells to save.");
             return Ok(());
-        }
-        if player.selection.area().is_some() {
-            pattern.rule = pattern.rule.on(Board::default()).unwrap_or(pattern.rule);
         }
         ScriptText::prepare_for_writing(&mut pattern, &player.history.description().origin);
         self.jobs.start(tasks::add_to_library(folder, pattern))
@@ -188,7 +185,7 @@ impl Saving {
         }
         if has_forgotten {
             let budget = format_bytes(player.history.budget());
-            player.events.push(Event::Notice(format!("The oldest history was forgotten, to stay within {budget}.")));
+            player.notice(format!("The oldest history was forgotten, to stay within {budget}."));
         }
         Ok(())
     }

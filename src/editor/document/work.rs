@@ -266,7 +266,7 @@ impl Document {
 
     fn finish_load(&mut self, was_first_load: bool) -> Result<(), EngineError> {
         if was_first_load && self.player.history.root_of(self.player.history.place().revision).earlier_start.is_some() {
-            self.player.events.push(Event::Notice("Undo leads to the pattern that this run started from.".into()));
+            self.player.notice("Undo leads to the pattern that this run started from.");
         }
         self.player.readings.forget_samples();
         self.observer.has_warned_of_size = false;
@@ -290,7 +290,7 @@ impl Document {
         self.waiting.retain(|action| matches!(action.kind(), Kind::Save | Kind::Text) && !was_load);
         match seek.break_off(&mut self.player.history) {
             Retreat::Stopped(reached) if was_cancelled => {
-                self.player.events.push(Event::Notice(format!("Stopped at generation {}.", reached.generation)));
+                self.player.notice(format!("Stopped at generation {}.", reached.generation));
             }
             Retreat::Stopped(_) => {}
             Retreat::Returned(selection) => {
