@@ -20,7 +20,7 @@ mod trace;
 mod units;
 
 pub use self::result::{Census, ObjectCount};
-use self::runner::{Runner, cost_of_a_cell};
+use self::runner::{FIRST_WATCH, Runner, cost_of_a_cell};
 use self::search::search;
 use self::tally::tally;
 use self::units::Units;
@@ -34,7 +34,7 @@ use crate::life::{Cells, Piece, Progress, Rect, Rule, Seed, Start, Transition};
 
 const MAX_POPULATION: u128 = 8_000_000;
 /// How long the cells are watched. The later spans are tried while something is left unexplained.
-const WATCHES: [u64; 3] = [32, 128, 1024];
+const WATCHES: [u64; 3] = [FIRST_WATCH, 128, 1024];
 /// The most cell-generations for a later span.
 const LONG_WATCH_EFFORT: u64 = 2_000_000;
 /// How far past a seam the far side is laid out, so that objects across it are whole.

@@ -184,6 +184,6 @@ mod tests {
             Advanced::new(&Start { rule: "B3/S23:T999,999".parse().unwrap(), ..start }, 1103, EngineKind::Auto, setup)
                 .unwrap();
         run.check_arrival().unwrap();
-        assert_eq!((run.engine.kind(), run.engine.summary().unwrap().population), (EngineKind::Gpu, 116));
+        assert_eq!((run.engine.kind(), run.engine.summary().unwrap().population), (EngineKind::Cpu, 116));
     }
 }

@@ -110,7 +110,7 @@ pub(super) struct SetupArgs {
     /// Part of the name of the GPU to use
     #[arg(long, value_name = "NAME")]
     pub(super) adapter: Option<String>,
-    /// Overrides the GPU kernel's shape, as in generations=8,strip=32,workgroup=64,unroll=2
+    /// Overrides the GPU kernel's shape, as in generations=8,strip=32, or the CPU's, as in vectors=avx2
     #[arg(long, value_name = "SHAPE")]
     pub(super) kernel: Option<KernelShape>,
     /// The most threads for work on the CPU [default: every core]

@@ -21,7 +21,7 @@ pub enum EngineKind {
     HashLife,
     /// The plain rule, cell by cell.
     Reference,
-    /// A byte a cell on the CPU's threads: for Larger than Life at any range, and for any rule with no GPU.
+    /// Tiles on the CPU's threads and vector units: best on chaos where there is no graphics card, and on small boards.
     Cpu,
 }
 
@@ -57,6 +57,15 @@ pub struct Summary {
     pub population: u128,
     /// `None` where nothing is alive.
     pub bounds: Option<Rect>,
+}
+
+/// How much of the board an engine has tiles for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Occupancy {
+    pub(super) cells: u64,
+    /// Those that the next pass will step.
+    pub(super) awake_cells: u64,
+    pub(super) bytes: u64,
 }
 
 /// What stepping has asked of a GPU. Each of these costs a fast card more than the work in it.

@@ -89,12 +89,23 @@ impl Counts {
 
     /// Counts cells that are in main memory, and mixes their colours if `rule` has many states.
     pub(crate) fn fill_from(&mut self, cells: &Cells, view: View, rule: &Rule) -> Result<(), EngineError> {
+        self.fill_with(view, |unit_shift| {
+            let colours = (rule.states() > 2).then(|| cells.colours(view, &rule.palette().colours));
+            (cells.counts(view, unit_shift), colours)
+        })
+    }
+
+    /// `blocks` is told the unit's shift, and gives each block's count, and its colour if the rule has many states.
+    pub(super) fn fill_with(
+        &mut self,
+        view: View,
+        blocks: impl FnOnce(u32) -> (Vec<u32>, Option<Vec<[u8; 4]>>),
+    ) -> Result<(), EngineError> {
         let size = self.prepare(view, (2 * view.scale).saturating_sub(31))?;
-        let counts = cells.counts(view, self.unit_shift);
+        let (counts, colours) = blocks(self.unit_shift);
         let mut encoder = self.gpu.encoder("counts");
         self.gpu.record_texture_upload(&mut encoder, &self.texture, size, bytemuck::cast_slice(&counts))?;
-        if rule.states() > 2 {
-            let colours = cells.colours(view, &rule.palette().colours);
+        if let Some(colours) = colours {
             let texture = self.prepare_colours()?.clone();
             self.gpu.record_texture_upload(&mut encoder, &texture, size, colours.as_flattened())?;
         }

@@ -1,9 +1,10 @@
-//! The user's overrides for the GPU engine's choices.
+//! The user's overrides for the choice of stepping kernels.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::device::Gpu;
+use super::vectors::Vectors;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Preset {
@@ -12,7 +13,7 @@ pub(super) enum Preset {
 }
 
 /// Overrides for the stepping kernel's shape, written as `preset=hardware,generations=8` or
-/// `strip=32,workgroup=64`. Whatever is left out is chosen for the adapter.
+/// `strip=32,workgroup=64`, or `vectors=avx2` for the CPU. Whatever is left out is chosen for the machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KernelShape {
     pub(super) preset: Option<Preset>,
@@ -20,6 +21,7 @@ pub struct KernelShape {
     pub(super) strip: Option<u32>,
     pub(super) workgroup: Option<u32>,
     pub(super) unroll: Option<u32>,
+    pub(super) vectors: Option<Vectors>,
 }
 
 impl KernelShape {
@@ -44,6 +46,13 @@ impl FromStr for KernelShape {
                 });
                 continue;
             }
+            if key.trim() == "vectors" {
+                let vectors: Vectors =
+                    value.trim().parse().map_err(|_| "vectors must be avx512, avx2, neon or plain")?;
+                let present = vectors.are_present().then_some(vectors);
+                shape.vectors = Some(present.ok_or_else(|| format!("this processor does not have {vectors}"))?);
+                continue;
+            }
             let value: u32 = value.trim().parse().unwrap_or(0);
             let power_within = |least, most| value.is_power_of_two() && (least..=most).contains(&value);
             let (field, is_valid, allowed) = match key.trim() {
@@ -51,7 +60,7 @@ impl FromStr for KernelShape {
                 "strip" => (&mut shape.strip, power_within(8, 128), "a power of two from 8 to 128"),
                 "workgroup" => (&mut shape.workgroup, power_within(8, 256), "a power of two from 8 to 256"),
                 "unroll" => (&mut shape.unroll, power_within(1, 4), "1, 2 or 4"),
-                _ => return Err(format!("`{key}` is not preset, generations, strip, workgroup or unroll")),
+                _ => return Err(format!("`{key}` is not preset, generations, strip, workgroup, unroll or vectors")),
             };
             *field = Some(is_valid.then_some(value).ok_or_else(|| format!("{key} must be {allowed}"))?);
         }
@@ -69,6 +78,7 @@ impl fmt::Display for KernelShape {
             ("unroll", self.unroll),
         ];
         let given = parts.iter().filter_map(|(key, value)| Some(format!("{key}={}", (*value)?)));
-        out.pad(&preset.into_iter().chain(given).collect::<Vec<_>>().join(","))
+        let vectors = self.vectors.map(|vectors| format!("vectors={vectors}"));
+        out.pad(&preset.into_iter().chain(given).chain(vectors).collect::<Vec<_>>().join(","))
     }
 }

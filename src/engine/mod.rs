@@ -1,6 +1,7 @@
 //! The engines that advance cells, behind one contract: [`Engine`].
 
 mod auto;
+mod bit_set;
 mod circuit;
 mod contract;
 mod counts;
@@ -17,6 +18,7 @@ mod reference;
 mod resources;
 mod setup;
 mod shader;
+mod vectors;
 
 pub use auto::AutoEngine;
 pub(crate) use auto::is_opening_a_gpu;

@@ -14,7 +14,7 @@ mod symmetry;
 
 pub use board::{Board, Topology};
 pub use cells::{Blend, Cells};
-pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tree, identity};
+pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tree, for_each_state, identity};
 pub use count::MAX_GENERATION;
 pub(crate) use count::parse_count;
 pub use geometry::{Orientation, Point, Rect, View};

@@ -67,7 +67,7 @@ impl Soup {
     }
 
     /// The cells, if they are all dead or all alive. Those take no time, however many they are.
-    pub(super) fn uniform_cells(&self) -> Option<Cells> {
+    pub(crate) fn uniform_cells(&self) -> Option<Cells> {
         match self.threshold() {
             0 => Some(Cells::default()),
             threshold if threshold >> Self::DENSITY_BITS != 0 => Some(Cells::filled(self.area)),
@@ -76,7 +76,7 @@ impl Soup {
     }
 
     /// The leaf that holds `part`, with nothing alive outside `part`.
-    pub(super) fn leaf(&self, part: Rect) -> Leaf {
+    pub(crate) fn leaf(&self, part: Rect) -> Leaf {
         let threshold = self.threshold();
         let key = self.key();
         let first_column = (part.left >> LEAF_LEVEL << 1) as u32;

@@ -42,14 +42,14 @@ fn a_ship_that_starts_on_the_gpu_gets_further_than_a_gpu_can() {
 #[test]
 fn chaos_that_starts_in_hashlife_moves_to_a_gpu_that_is_opened_meanwhile() {
     // Under this rule a soup boils and spreads for ever.
-    let start = start(soup(Rect::centred(256, 256), 0.5, 1), "B34/S34");
+    let start = start(soup(Rect::centred(256, 256), 0.2, 1), "B2/S");
     let mut engine = loaded(&with_preset(EngineSetup::default(), "hardware"), EngineKind::Auto, &start);
     assert_eq!(engine.kind(), EngineKind::HashLife);
-    while engine.kind() == EngineKind::HashLife {
-        assert!(engine.generation() < 1 << 16, "it never left HashLife");
-        engine.advance(32).unwrap();
+    while engine.kind() != EngineKind::Gpu {
+        assert!(engine.generation() < 1 << 16, "it never came to the GPU");
+        engine.advance_toward(1 << 20, Duration::from_millis(10)).unwrap();
     }
-    let mut oracle = loaded(&setup(), EngineKind::HashLife, &start);
+    let mut oracle = loaded(&setup(), EngineKind::Cpu, &start);
     oracle.advance(engine.generation()).unwrap();
     assert_same(engine.as_mut(), oracle.as_mut());
 }
@@ -59,7 +59,7 @@ fn an_open_card_takes_a_soup_at_once() {
     let start = start(soup(Rect::centred(1024, 1024), 0.5, 1), "B3/S23");
     assert_eq!(loaded(&with_preset(setup(), "hardware"), EngineKind::Auto, &start).kind(), EngineKind::Gpu);
     let unopened = with_preset(EngineSetup::default(), "hardware");
-    assert_eq!(loaded(&unopened, EngineKind::Auto, &start).kind(), EngineKind::HashLife);
+    assert_eq!(loaded(&unopened, EngineKind::Auto, &start).kind(), EngineKind::Cpu);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn edits_among_trials_agree_with_the_reference() {
     let mut engine = on_the_gpu(&with_preset(setup(), "hardware"), &start);
     let mut oracle = loaded(&setup(), EngineKind::Reference, &start);
     for turn in 1..=40 {
-        if engine.kind() == EngineKind::HashLife {
+        if engine.kind() != EngineKind::Gpu {
             engine.switch().unwrap();
         }
         for engine in [&mut engine as &mut dyn Engine, oracle.as_mut()] {
@@ -90,7 +90,18 @@ fn run_reports_the_gpu_only_where_it_stepped() {
     };
     assert!(gpu("-g 64").is_null());
     assert!(gpu("-g 0 --engine gpu").is_null());
-    assert!(gpu("-g 64 --rule B3/S23:T256,256")["dispatches"].as_u64().unwrap() > 0);
+    assert!(gpu("-g 64 --engine gpu")["dispatches"].as_u64().unwrap() > 0);
+}
+
+/// That backend does not exist on Linux, so looking for an adapter would leave a note.
+#[test]
+fn a_small_bounded_board_never_opens_the_gpu() {
+    let folder = tempfile::tempdir().unwrap();
+    for rule in ["B3/S23:T120,100", "345/2/4:K120*,100", "WireWorld:P120,100", "Bosco:T120,100"] {
+        let command = format!("run --soup 120x100 -g 300 --json --kernel preset=hardware --rule {rule}");
+        let output = lifescope(folder.path(), &command).env("WGPU_BACKEND", "dx12").output().unwrap();
+        assert_eq!((json(&output)["engine"].as_str(), &output.stderr[..]), (Some("cpu"), &b""[..]), "{rule}");
+    }
 }
 
 #[test]
@@ -115,9 +126,9 @@ fn a_change_of_family_moves_the_pattern_to_an_engine_that_runs_it() {
         ("LifeHistory", EngineKind::HashLife),
         ("R2,C5,S3-9,B4-7", EngineKind::Cpu),
         ("WireWorld", EngineKind::HashLife),
-        ("LifeSuper:K90*,70", EngineKind::Gpu),
+        ("LifeSuper:K90*,70", EngineKind::Cpu),
         ("R2,C0,S3-9,B4-7:T90,70", EngineKind::Cpu),
-        ("B3/S23:T90,70", EngineKind::Gpu),
+        ("B3/S23:T90,70", EngineKind::Cpu),
         ("B3/S23", EngineKind::HashLife),
     ] {
         engine.set_rule(&families::rule(text)).unwrap();

@@ -161,7 +161,7 @@ fn bench_checks_its_results_and_races_bgolly() {
     let rows = report["results"].as_array().unwrap();
     assert_eq!(
         rows.iter().map(|row| row["case"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["torus-1024", "methuselah", "methuselah", "methuselah"]
+        ["torus-1024", "methuselah", "methuselah", "methuselah", "methuselah"]
     );
     assert!(report["adapter"].is_string() && rows[0]["figure"].is_f64() && rows[1]["times_bgolly"].is_f64());
 }

@@ -7,7 +7,7 @@ use lifescope::engine::{EngineError, EngineKind, EngineSetup};
 use lifescope::life::{Blend, Cells, MAX_GENERATION, Point, Rect, Rule, Start};
 
 use crate::families::{Family, assert_engine_matches_reference, random_states, rule, rules};
-use crate::support::{BLOCK, assert_same, loaded, seed, shape};
+use crate::support::{BLOCK, GLIDER, assert_same, cpu_at_each_width, loaded, seed, shape, soup, start};
 
 fn check_on_boards(rules: Vec<Rule>, boards: &[&str]) {
     let mut engine = EngineSetup::default().engine(EngineKind::Cpu).unwrap();
@@ -29,6 +29,16 @@ fn assert_runs_as_the_reference(start: &Start, generations: u64) {
 #[test]
 fn larger_than_life_equals_the_reference_on_each_board() {
     check_on_boards(rules(Family::LargerThanLife), &["", "P131,70", "T131,70", "T128,256", "T1,33", "T21,1"]);
+}
+
+#[test]
+fn generations_and_history_equal_the_reference_at_each_width() {
+    let histories = rules(Family::Marked).into_iter().filter(|rule| rule.states() == 7);
+    for (number, rule) in (0..).zip(rules(Family::Generations).into_iter().chain(histories)) {
+        for mut engine in cpu_at_each_width() {
+            assert_engine_matches_reference(engine.as_mut(), &rule, 1000 * seed() + number);
+        }
+    }
 }
 
 #[test]
@@ -90,11 +100,17 @@ fn cells_evolve_up_to_the_edge_of_the_world_and_are_not_lost_beyond_it() {
 
 #[test]
 fn the_cells_depend_on_neither_the_threads_nor_the_budget() {
-    let start = Start::new(random_states(Rect::centred(700, 700), 2, seed()), &rule("Bosco"), 0);
+    check_threads_and_budget(&Start::new(random_states(Rect::centred(700, 700), 2, seed()), &rule("Bosco"), 0), 12);
+    for text in ["B3/S23", "345/2/4:T1500,1400"] {
+        check_threads_and_budget(&start(soup(Rect::centred(1500, 1400), 0.4, seed()), text), 43);
+    }
+}
+
+fn check_threads_and_budget(start: &Start, generations: u64) {
     let with_threads = |threads: usize| {
         let mut setup = EngineSetup::default();
         setup.threads = NonZeroUsize::new(threads);
-        loaded(&setup, EngineKind::Cpu, &start)
+        loaded(&setup, EngineKind::Cpu, start)
     };
     let mut alone = with_threads(1);
     let mut together = with_threads(5);
@@ -104,11 +120,46 @@ fn the_cells_depend_on_neither_the_threads_nor_the_budget() {
     assert_same(alone.as_mut(), together.as_mut());
     alone.edit(&edit, Blend::Xor).unwrap();
     together.edit(&edit, Blend::Xor).unwrap();
-    while alone.generation() < 12 {
-        alone.advance_toward(12, Duration::ZERO).unwrap();
+    while alone.generation() < generations {
+        alone.advance_toward(generations, Duration::ZERO).unwrap();
     }
-    together.advance(12).unwrap();
+    together.advance(generations).unwrap();
     assert_same(alone.as_mut(), together.as_mut());
+}
+
+#[test]
+fn a_soup_of_many_tiles_settles_as_it_does_in_hashlife() {
+    let start = start(soup(Rect::centred(900, 900), 0.4, seed()), "B3/S23");
+    let [mut engine, mut oracle] =
+        [EngineKind::Cpu, EngineKind::HashLife].map(|kind| loaded(&EngineSetup::default(), kind, &start));
+    for (generations, next_rule) in [(3000, "B3/S23"), (5, "B3/S23"), (800, "B36/S23"), (400, "B3/S23")] {
+        for engine in [&mut engine, &mut oracle] {
+            engine.advance(generations).unwrap();
+            engine.set_rule(&rule(next_rule)).unwrap();
+        }
+        assert_same(engine.as_mut(), oracle.as_mut());
+    }
+}
+
+#[test]
+fn a_ship_gives_back_the_tiles_behind_it_and_growth_stops_at_the_limit() {
+    let mut setup = EngineSetup::default();
+    setup.memory_limit = Some(64 << 10);
+    let mut engine = loaded(&setup, EngineKind::Cpu, &start(shape(GLIDER, 0, 0), "B3/S23"));
+    engine.advance(100_000).unwrap();
+    assert_eq!(engine.cells(Rect::WORLD).unwrap(), shape(GLIDER, 25_000, 25_000));
+    let mut engine = loaded(&setup, EngineKind::Cpu, &start(shape(BLOCK, -1, -1), "B12345678/S012345678"));
+    assert_eq!(engine.advance(1000), Err(EngineError::MemoryLimit(64 << 10)));
+    let side = 2 + 2 * engine.generation();
+    assert_eq!((side > 200, engine.cells(Rect::WORLD).unwrap()), (true, Cells::filled(Rect::centred(side, side))));
+}
+
+#[test]
+fn blinkers_on_a_torus_reach_any_generation() {
+    let blinker = shape("3o!", 58, -50);
+    let mut engine = loaded(&EngineSetup::default(), EngineKind::Cpu, &start(blinker.clone(), "B3/S23:T123,100"));
+    engine.advance(MAX_GENERATION - 2).unwrap();
+    assert_eq!(engine.cells(Rect::WORLD).unwrap(), blinker);
 }
 
 #[test]

@@ -10,21 +10,28 @@ use proptest::sample::select;
 use crate::random::{FAMILIES, Move, any_board, any_rule, every_board, moves, rule};
 use crate::support::*;
 
-const FAST: [EngineKind; 3] = [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Auto];
+const FAST: [EngineKind; 4] = [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu, EngineKind::Auto];
 
-/// Plays the moves on `engine` and on the reference, calling `between` after each.
-fn play<E: Engine>(engine: &mut E, rule: &str, moves: &[Move], mut between: impl FnMut(&mut E)) {
+/// Empties `engine`, and returns the reference engine in the same state.
+fn begin(engine: &mut dyn Engine, rule: &str) -> Box<dyn Engine> {
     let start = start(Cells::default(), rule);
-    let mut oracle = loaded(&setup(), EngineKind::Reference, &start);
     engine.load(&start, &Progress::default()).unwrap();
+    loaded(&setup(), EngineKind::Reference, &start)
+}
+
+fn make_move(engine: &mut dyn Engine, step: Move) {
+    match step {
+        Move::Advance(generations) => engine.advance(generations).unwrap(),
+        Move::Edit(patch, blend) => engine.edit(&patch.cells(engine.rule().board().area()), blend).unwrap(),
+    }
+}
+
+/// Plays the moves on `engine` and on the reference.
+fn play(engine: &mut dyn Engine, rule: &str, moves: &[Move]) {
+    let mut oracle = begin(engine, rule);
     for &step in moves {
-        for engine in [&mut *engine as &mut dyn Engine, oracle.as_mut()] {
-            match step {
-                Move::Advance(generations) => engine.advance(generations).unwrap(),
-                Move::Edit(patch, blend) => engine.edit(&patch.cells(start.rule.board().area()), blend).unwrap(),
-            }
-        }
-        between(engine);
+        make_move(engine, step);
+        make_move(oracle.as_mut(), step);
         assert_same(engine, oracle.as_mut());
     }
 }
@@ -44,7 +51,20 @@ proptest! {
     ) {
         for (rule, boards, moves) in cases {
             for (board, moves) in boards.iter().zip(moves) {
-                play(&mut gpu_with(""), &format!("{rule}{board}"), &moves, |_| {});
+                play(&mut gpu_with(""), &format!("{rule}{board}"), &moves);
+            }
+        }
+    }
+
+    #[test]
+    fn each_width_of_the_cpu_equals_the_reference_in_each_family_on_each_board(
+        cases in FAMILIES.map(|family| (rule(family), every_board(), proptest::collection::vec(moves(25), 15))),
+    ) {
+        for mut engine in cpu_at_each_width() {
+            for (rule, boards, moves) in &cases {
+                for (board, moves) in boards.iter().zip(moves) {
+                    play(engine.as_mut(), &format!("{rule}{board}"), moves);
+                }
             }
         }
     }
@@ -53,6 +73,17 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(24))]
 
+    /// Whole passes let tiles sleep through the edits.
+    #[test]
+    fn the_cpu_equals_the_reference_over_long_runs_of_whole_passes(
+        rule in select(&["B3/S23", "B3/S2-i34q", "B0123478/S01234678", "B013/S0123", "LifeHistory", "23/3/3"][..]),
+        (board, moves) in (any_board(), moves(40)),
+    ) {
+        let in_passes = |step| if let Move::Advance(passes) = step { Move::Advance(8 * passes) } else { step };
+        let moves: Vec<Move> = moves.into_iter().map(in_passes).collect();
+        play(setup().engine(EngineKind::Cpu).unwrap().as_mut(), &format!("{rule}{board}"), &moves);
+    }
+
     #[test]
     fn the_gpu_equals_the_reference_in_any_kernel_shape(
         (rule, board, moves) in (any_rule(), any_board(), moves(25)),
@@ -60,7 +91,7 @@ proptest! {
         (strip, workgroup, unroll) in (select(&[8, 32, 64, 128][..]), select(&[8, 64, 256][..]), select(&[1, 2, 4][..])),
     ) {
         let mut engine = gpu_with(&format!("generations={generations},strip={strip},workgroup={workgroup},unroll={unroll}"));
-        play(&mut engine, &format!("{rule}{board}"), &moves, |_| {});
+        play(&mut engine, &format!("{rule}{board}"), &moves);
     }
 
     #[test]
@@ -69,7 +100,7 @@ proptest! {
         (generations, workgroup) in (1..=16u32, select(&[32, 64][..])),
     ) {
         let mut engine = gpu_with(&format!("preset=hardware,generations={generations},workgroup={workgroup}"));
-        play(&mut engine, &format!("{rule}{board}"), &moves, |_| {});
+        play(&mut engine, &format!("{rule}{board}"), &moves);
     }
 
     #[test]
@@ -78,17 +109,17 @@ proptest! {
         board in select(&["T256,256", "T512,256", "T0,256", "T256,0", "T25600,512"][..]),
         moves in moves(90),
     ) {
-        play(&mut gpu_with(""), &format!("{rule}:{board}"), &moves, |_| {});
+        play(&mut gpu_with(""), &format!("{rule}:{board}"), &moves);
     }
 
     #[test]
     fn the_gpu_equals_the_reference_over_long_runs_of_life(board in any_board(), moves in moves(400)) {
-        play(&mut gpu_with(""), &format!("B3/S23{board}"), &moves, |_| {});
+        play(&mut gpu_with(""), &format!("B3/S23{board}"), &moves);
     }
 
     #[test]
     fn hashlife_equals_the_reference(rule in any_rule(), moves in moves(30)) {
-        play(&mut HashLife::new(1 << 30, None), &rule, &moves, |_| {});
+        play(&mut HashLife::new(1 << 30, None), &rule, &moves);
     }
 
     #[test]
@@ -97,25 +128,32 @@ proptest! {
         moves in moves(70),
         mut coins in any::<u32>(),
     ) {
-        play(&mut AutoEngine::new(&setup()), rule, &moves, |engine| {
+        let mut engine = AutoEngine::new(&setup());
+        let mut oracle = begin(&mut engine, rule);
+        for step in moves {
+            make_move(&mut engine, step);
+            make_move(oracle.as_mut(), step);
             if coins % 3 != 0 {
                 let before = engine.kind();
                 engine.switch().unwrap();
                 assert_ne!(engine.kind(), before);
             }
             coins /= 3;
-        });
+            assert_same(&mut engine, oracle.as_mut());
+        }
     }
 
     #[test]
-    fn a_soup_is_the_same_on_the_gpu_and_in_main_memory(
+    fn a_soup_is_the_same_in_tiles_and_in_a_tree(
         (x, y, width, height) in (-300..300i64, -300..300i64, 1..400u64, 1..400u64),
         (density, seed, board) in (0.0..=1.0, any::<u64>(), any_board()),
     ) {
         let soup = Soup { area: Rect::at(Point::new(x, y), width, height), density, seed };
         let start = Start { seed: Seed::Soup(soup), ..start(Cells::default(), &format!("B3/S23{board}")) };
-        let cells = loaded(&setup(), EngineKind::Gpu, &start).cells(Rect::WORLD).unwrap();
-        prop_assert_eq!(cells, soup.cells().clipped(start.rule.board().area()));
+        for kind in [EngineKind::Gpu, EngineKind::Cpu] {
+            let cells = loaded(&setup(), kind, &start).cells(Rect::WORLD).unwrap();
+            prop_assert_eq!(cells, soup.cells().clipped(start.rule.board().area()));
+        }
     }
 }
 

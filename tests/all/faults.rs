@@ -56,9 +56,10 @@ fn with_no_adapter_only_pictures_and_the_gpu_engine_fail() {
     for arguments in ["adapters", "render glider -o a.png", "run glider -g 1 --engine gpu", "bench gun"] {
         assert_refused(&run(arguments), &["no graphics adapter", "install"]);
     }
+    let vast = run("run --soup 16384x16384 -g 0 --kernel preset=hardware");
+    assert!(vast.status.success() && String::from_utf8_lossy(&vast.stderr).contains("on the CPU"));
     for source in ["--soup 2100x2100", "--soup 50x50 --rule B3/S23:T50,50"] {
         let output = run(&format!("run {source} -g 8 --json"));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("on the CPU"));
         let on_gpu =
             json(&lifescope(folder.path(), &format!("run {source} -g 8 --json --engine gpu")).output().unwrap());
         assert_eq!(json(&output)["population"], on_gpu["population"]);

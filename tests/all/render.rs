@@ -6,7 +6,7 @@ use lifescope::render::{Camera, Film, Look, Picture, Theme, ViewMode};
 
 use crate::support::*;
 
-const ENGINES: [EngineKind; 2] = [EngineKind::Gpu, EngineKind::HashLife];
+const ENGINES: [EngineKind; 3] = [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu];
 
 fn shoot(kind: EngineKind, start: &Start, generation: u64, camera: &Camera, look: Look) -> Picture {
     let mut engine = loaded(&setup(), kind, start);
@@ -66,12 +66,28 @@ fn the_engines_draw_the_same_picture_at_every_scale() {
         start(soup(Rect::new(-700, -300, 500, 900), 0.1, 2).blend(&shape(GLIDER, 9000, -4000), Blend::Or), "B3/S23");
     for level in 0..12 {
         let camera = Camera::new([120, 90], Point::new(-37, 411), 0.9 / f64::from(1 << level));
-        let [on_gpu, in_hashlife] = ENGINES.map(|kind| shoot(kind, &start, 16, &camera, Look::default()));
+        let [on_gpu, in_hashlife, on_cpu] = ENGINES.map(|kind| shoot(kind, &start, 16, &camera, Look::default()));
         assert!(
             on_gpu == in_hashlife
+                && on_gpu == on_cpu
                 && brightness(on_gpu.pixel(60, 45).unwrap()).max(mean(&on_gpu, Rect::new(40, 25, 80, 65))) > 0.07,
             "at level {level}"
         );
+    }
+}
+
+#[test]
+fn the_tile_engines_mix_the_same_colours_from_afar() {
+    let start = start(soup(Rect::centred(700, 500), 0.3, 2), "345/2/4");
+    for level in [5, 7] {
+        let camera = Camera::new([40, 30], Point::default(), 0.9 / f64::from(1 << level));
+        let [on_gpu, on_cpu] =
+            [EngineKind::Gpu, EngineKind::Cpu].map(|it| shoot(it, &start, 9, &camera, Look::default()));
+        assert_ne!(on_cpu.pixel(20, 15), on_cpu.pixel(0, 0));
+        for n in 0..40 * 30 {
+            let [a, b] = [&on_gpu, &on_cpu].map(|it| it.pixel(n % 40, n / 40).unwrap());
+            assert!(a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 3), "{a:?} and {b:?} at level {level}");
+        }
     }
 }
 

@@ -53,6 +53,18 @@ pub fn loaded(setup: &EngineSetup, kind: EngineKind, start: &Start) -> Box<dyn E
     engine
 }
 
+/// A CPU engine for each set of vector instructions that this processor has.
+pub fn cpu_at_each_width() -> Vec<Box<dyn Engine>> {
+    let engine = |vectors: &str| {
+        let mut setup = EngineSetup::default();
+        setup.kernel = format!("vectors={vectors}").parse().ok()?;
+        setup.engine(EngineKind::Cpu).ok()
+    };
+    let engines: Vec<_> = ["avx512", "avx2", "neon", "plain"].into_iter().filter_map(engine).collect();
+    assert!(engines.len() > 1, "these tests need AVX2 or NEON");
+    engines
+}
+
 pub fn start(cells: Cells, rule: &str) -> Start {
     Start::new(cells, &rule.parse().unwrap(), 0)
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::output::{source_of, surplus};
-use super::runner::{Runner, cost_of_a_cell};
+use super::runner::{Runner, cost_of_a_cell, is_past_affording};
 use super::trace::{Limits, Recurrence, UnitSet};
 use super::units::{Units, label_at};
 use crate::analysis::cycle::Cycle;
@@ -38,6 +38,9 @@ pub(super) fn machines(
     limits: Limits,
     runner: &mut Runner<'_>,
 ) -> Result<Vec<Recurrence>, EngineError> {
+    if is_past_affording(suspects.iter().map(|&unit| units.cells_of(unit).len()).sum(), limits.work - runner.work) {
+        return Ok(Vec::new());
+    }
     let unexplained = units.together(suspects);
     let bounds = Rect::around(unexplained.iter().map(|cell| cell.point));
     let Some(area) = bounds.map(|bounds| bounds.grown(MARGIN)) else { return Ok(Vec::new()) };

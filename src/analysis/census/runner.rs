@@ -2,13 +2,21 @@
 
 use crate::analysis::allowance::Allowance;
 use crate::analysis::examiner::Examiner;
-use crate::analysis::separate::{Cell, Stepper, Watch, stepper_for};
+use crate::analysis::separate::{Cell, Stepper, VAST, Watch, stepper_for};
 use crate::engine::EngineError;
 use crate::life::{Board, Progress, Rule, Start};
 
 /// How many times as long a cell takes to watch as it does in Life.
 pub(super) fn cost_of_a_cell(rule: &Rule) -> u64 {
     (2 * u64::from(rule.range()) + 1).pow(2) / 9
+}
+
+/// How long all cells are watched at first.
+pub(super) const FIRST_WATCH: u64 = 32;
+
+/// Whether so many cells are a vast number, which this much work would not even take as far as the watch has.
+pub(super) fn is_past_affording(cells: usize, work: u64) -> bool {
+    cells >= VAST && work / (cells as u64) < FIRST_WATCH
 }
 
 pub(super) struct Runner<'a> {

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::output::{Output, source_of, surplus};
-use super::runner::Runner;
+use super::runner::{Runner, is_past_affording};
 use super::units::{Units, label_at};
 use crate::analysis::cycle::Cycle;
 use crate::analysis::separate::{Cell, Watch, shape_of};
@@ -84,9 +84,21 @@ pub(super) fn trace(
     limits: Limits,
     runner: &mut Runner<'_>,
 ) -> Result<Outcome, EngineError> {
+    let is_too_large = |set: &UnitSet, runner: &Runner<'_>| {
+        is_past_affording(
+            set.iter().map(|&unit| units.cells_of(unit).len()).sum(),
+            limits.work.saturating_sub(runner.work),
+        )
+    };
     let mut ground = Ground::default();
     loop {
+        if is_too_large(&seed, runner) {
+            return Ok(Outcome::NotYet);
+        }
         ground.cover(&units.together(&seed), units, runner.rule.range());
+        if is_too_large(&ground.neighbours, runner) {
+            return Ok(Outcome::NotYet);
+        }
         let neighbours_before = ground.neighbours.len();
         let mut run = Run::new(&seed, &ground.neighbours, units, flying, runner);
         let outcome = run.follow(&mut ground, limits, runner)?;

@@ -6,7 +6,7 @@ use super::conditions::Bench;
 use super::interactive;
 use super::row::Row;
 use super::subject::Subject;
-use crate::engine::EngineKind::{self, Auto, Gpu, HashLife};
+use crate::engine::EngineKind::{self, Auto, Cpu, Gpu, HashLife};
 
 pub(super) struct Case {
     pub(super) name: &'static str,
@@ -45,7 +45,7 @@ pub(super) struct Stepping {
     pub(super) golly_algorithm: &'static str,
 }
 
-const EVERY_ENGINE: &[EngineKind] = &[Gpu, HashLife, Auto];
+const EVERY_ENGINE: &[EngineKind] = &[Gpu, HashLife, Cpu, Auto];
 
 const fn step(
     (name, about): (&'static str, &'static str),
@@ -75,6 +75,7 @@ const fn plane(name: &'static str, side: u64) -> Case {
 pub(super) const CASES: &[Case] = &[
     step(("soup-1024", "a 1024² soup on the plane, 1,024 generations"), Subject::Soup(1024), [1024, 48_580], EVERY_ENGINE, "QuickLife"),
     step(("soup-4096", "a 4096² soup on the plane, 1,024 generations"), Subject::Soup(4096), [1024, 746_394], EVERY_ENGINE, "QuickLife"),
+    step(("hensel-soup", "a 4096² soup under B3/S2-i34q, 1,024 generations"), Subject::SoupUnder(4096, "B3/S2-i34q"), [1024, 350_602], &[Cpu, Auto], "QuickLife"),
     step(("star-wars", "a 1024² soup under Star Wars, 256 generations"), Subject::SoupUnder(1024, "345/2/4"), [256, 144_071], &[Auto], "Generations"),
     step(("bosco", "a 1024² soup under Bosco's rule, 256 generations"), Subject::SoupUnder(1024, "R5,C0,M1,S34..58,B34..45,NM"), [256, 39_667], &[Auto], "Larger than Life"),
     torus("torus-1024", 1 << 10),
@@ -88,12 +89,13 @@ pub(super) const CASES: &[Case] = &[
     plane("plane-65536", 1 << 16),
     Case { name: "hensel", about: "torus-4096 under B3/S2-i34q", work: Work::Dense(Dense { side: 1 << 12, rule: "B3/S2-i34q", is_torus: true }) },
     step(("settling", "a 1024² soup until it is ash, 32,768 generations"), Subject::Soup(1024), [32768, 36_559], EVERY_ENGINE, "QuickLife"),
-    step(("ash", "4096² of blocks and blinkers and one pentadecathlon, 7,680 generations"), Subject::Ash(4096), [7680, 917_516], &[Gpu], "QuickLife"),
+    step(("ash", "4096² of blocks and blinkers and one pentadecathlon, 7,680 generations"), Subject::Ash(4096), [7680, 917_516], &[Gpu, Cpu], "QuickLife"),
     step(("methuselah", "the acorn, 5,206 generations"), Subject::Library("acorn"), [5206, 633], EVERY_ENGINE, "QuickLife"),
     step(("gun", "Gosper's gun, 30,000 generations"), Subject::Library("gosper-glider-gun"), [30_000, 5036], EVERY_ENGINE, "HashLife"),
     step(("breeder", "Riley's breeder, 16,384 generations"), Subject::Library("rileys-breeder"), [16384, 113_152], EVERY_ENGINE, "HashLife"),
     step(("far-breeder", "Riley's breeder, 2^30 generations"), Subject::Library("rileys-breeder"), [1 << 30, 457_508_940_914_725], &[HashLife, Auto], "HashLife"),
     step(("far-soup", "a 1024² soup, 2^40 generations"), Subject::Soup(1024), [1 << 40, 36_559], &[HashLife, Auto], "HashLife"),
+    step(("streams", "two irregular streams of 2,048 gliders that pass each other, 2^16 generations"), Subject::Streams(2048), [1 << 16, 20_480], &[HashLife, Auto], "HashLife"),
     Case { name: "frames", about: "1280 x 800 frames while a 16384² soup runs flat out", work: Work::Own(interactive::frames) },
     Case { name: "history", about: "what checkpoints cost a 4096² soup to generation 5,000, and a step back", work: Work::Own(interactive::history) },
     Case { name: "census", about: "the census of a 2048² soup at generation 65,536", work: Work::Own(interactive::census) },

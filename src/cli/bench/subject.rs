@@ -10,6 +10,8 @@ pub(super) enum Subject {
     Soup(u64),
     SoupUnder(u64, &'static str),
     Ash(u64),
+    /// Two streams of so many gliders each.
+    Streams(i64),
     Library(&'static str),
 }
 
@@ -22,12 +24,24 @@ fn from_library(name: &str) -> Result<Start> {
     Ok(library::find(name).with_context(|| format!("the library has no {name}"))?.pattern.start())
 }
 
+/// Irregular streams that pass each other in lanes 40 cells apart, as the tape of a Demonoid does.
+fn opposing_streams(gliders: i64) -> Cells {
+    const SOUTH_EAST: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let glider = |n: i64, heading: i64| {
+        let scrambled = (4 * n + heading).wrapping_mul(0x2545_f491_4f6c_dd1d);
+        let along = 32 * n + ((scrambled ^ scrambled >> 29).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 60);
+        SOUTH_EAST.map(|(x, y)| Point::new(along + heading * (x + 20), along + heading * y))
+    };
+    (0..gliders).flat_map(|n| [glider(n, 1), glider(n, -1)]).flatten().collect()
+}
+
 impl Subject {
     pub(super) fn start(self) -> Result<Start> {
         match self {
             Self::Soup(side) => Ok(soup(side, &Rule::default())),
             Self::SoupUnder(side, rule) => Ok(soup(side, &rule.parse()?)),
             Self::Library(name) => from_library(name),
+            Self::Streams(gliders) => Ok(Start::new(opposing_streams(gliders), &Rule::default(), 0)),
             Self::Ash(side) => {
                 let object = |corner: Point| {
                     let is_block = (corner.x + corner.y) % 16 == 0;

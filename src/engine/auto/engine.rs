@@ -3,21 +3,23 @@
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
+use super::estimate::{Adapter, Effort, Machine, Place, TILES_FOR_A_GPU, Workload};
 use super::host::Host;
 use super::opener::Opener;
-use super::policy::{
-    Adapter, MIN_PATIENCE, Policy, Verdict, Workload, gpu_effort, has_long_range, looks_chaotic, suits_hashlife,
-};
+use super::policy::{MIN_PATIENCE, Policy, Verdict};
+use super::start::{looks_chaotic, places_for, should_open_for, suits_hashlife};
 use super::trial::Trial;
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under, snapshot};
 use crate::engine::counts::Counts;
-use crate::engine::cpu::CpuEngine;
+use crate::engine::device::may_have_gpu;
 use crate::engine::error::EngineError;
-use crate::engine::gpu::{GpuEngine, SLOT_BYTES, TILE_LEVEL};
+use crate::engine::gpu::{SLOT_BYTES, TILE_LEVEL};
+use crate::engine::helpers::Helpers;
+use crate::engine::kernel_shape::Preset;
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 
-/// The longest stretch between two reviews of HashLife, on trial or not.
+/// The longest stretch between two reviews.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(40);
 /// What a tile of chaos takes in main memory, with room for HashLife to work.
 const BYTES_PER_TILE_OF_CHAOS: u64 = 24 << 10;
@@ -25,16 +27,19 @@ const BYTES_PER_TILE_OF_CHAOS: u64 = 24 << 10;
 /// Picks the engine by itself, and keeps picking as the pattern's character changes.
 pub struct AutoEngine {
     setup: EngineSetup,
+    threads: usize,
+    /// What the GPU may prove to be, until it is opened.
+    hoped_for: Adapter,
     host: Host,
     policy: Policy,
-    /// Only while the GPU is the host, and has had no edit since the snapshot.
+    /// Only while a tile engine is the host, and has had no edit since the snapshot.
     trial: Option<Trial>,
     opener: Option<Opener>,
     /// That of the GPU's earlier turns since the load.
     traffic: GpuTraffic,
-    /// Whether the pattern looked like a soup when it came to the GPU.
+    /// Whether the pattern looked like a soup when it came to a tile engine.
     came_as_chaos: bool,
-    /// Set when the other engine has run out of memory, until the next load.
+    /// Set when another engine has run out of memory, until the next load.
     settled: bool,
     /// Whether the GPU has been found not to run the present rule.
     is_refused_by_gpu: bool,
@@ -43,8 +48,11 @@ pub struct AutoEngine {
 impl AutoEngine {
     /// An empty engine. The GPU is opened only when a pattern calls for it.
     pub fn new(setup: &EngineSetup) -> Self {
+        let may_be_card = setup.kernel.preset.map_or_else(may_have_gpu, |preset| preset == Preset::Hardware);
         Self {
             setup: setup.clone(),
+            threads: Helpers::new(setup.threads).threads(),
+            hoped_for: if may_be_card { Adapter::Card } else { Adapter::Software },
             host: Host::empty_hashlife(setup),
             policy: Policy::default(),
             trial: None,
@@ -58,14 +66,20 @@ impl AutoEngine {
 
     /// Moves the pattern onto the GPU, or off it, now. After a failure it is where it was.
     pub fn switch(&mut self) -> Result<(), EngineError> {
+        self.move_to(match self.host {
+            Host::HashLife { .. } | Host::Cpu(_) => Place::Gpu,
+            Host::Gpu(_) if suits_hashlife(self.rule()) => Place::HashLife,
+            Host::Gpu(_) => Place::Cpu,
+        })
+    }
+
+    /// After a failure the pattern is where it was.
+    fn move_to(&mut self, place: Place) -> Result<(), EngineError> {
         self.cancel_trial();
+        let workload = self.workload(self.generation());
         let start = snapshot(self)?;
-        match self.host {
-            Host::HashLife { .. } | Host::Cpu(_) => self.load_on_gpu(&start, &Progress::default())?,
-            Host::Gpu(_) if has_long_range(&start.rule) => self.load_on_cpu(&start, &Progress::default())?,
-            Host::Gpu(_) => self.load_in_hashlife(&start, &Progress::default())?,
-        }
-        self.policy.restart_measuring();
+        self.load_at(place, &start, &Progress::default())?;
+        self.policy.note_move(workload, place);
         Ok(())
     }
 
@@ -80,155 +94,118 @@ impl AutoEngine {
         self.host = host;
     }
 
-    fn load_in_hashlife(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        let limit = self.setup.main_memory_limit();
-        if self.host.hashlife_limit() == Some(limit) {
-            return self.host.engine_mut().load(start, progress);
-        }
-        let mut host = Host::empty_hashlife(&self.setup);
-        host.engine_mut().load(start, progress)?;
-        self.replace_host(host);
-        Ok(())
-    }
-
-    fn load_on_gpu(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
+    fn load_at(&mut self, place: Place, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         // Starting the driver takes memory too, so it is not started only to refuse.
-        if let (Seed::Soup(soup), Some(limit)) = (&start.seed, self.setup.memory_limit)
-            && start.rule.board().is_unbounded()
-            && soup.count_squares(TILE_LEVEL) > u128::from(limit / SLOT_BYTES)
+        if let (Place::Gpu, Seed::Soup(soup)) = (place, &start.seed)
+            && let Some(limit) = self.setup.memory_limit
+            && soup.within(start.rule.board().area()).map_or(0, |soup| soup.count_squares(TILE_LEVEL))
+                > u128::from(limit / SLOT_BYTES)
         {
             return Err(EngineError::MemoryLimit(limit));
         }
-        if let Host::Gpu(engine) = &mut self.host {
-            engine.load(start, progress)?;
+        if self.host.place() == place && !self.host.has_less_than(self.setup.main_memory_limit()) {
+            self.host.engine_mut().load(start, progress)?;
         } else {
-            let mut engine = Box::new(GpuEngine::new(&self.setup)?);
-            engine.load(start, progress)?;
-            self.replace_host(Host::Gpu(engine));
+            let mut host = Host::empty(place, &self.setup)?;
+            host.engine_mut().load(start, progress)?;
+            self.replace_host(host);
         }
-        self.came_as_chaos = looks_chaotic(start);
+        self.came_as_chaos = place != Place::HashLife && looks_chaotic(start);
         Ok(())
     }
 
-    fn load_on_cpu(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        if let Host::Cpu(engine) = &mut self.host {
-            return engine.load(start, progress);
-        }
-        let mut engine = Box::new(CpuEngine::new(&self.setup));
-        engine.load(start, progress)?;
-        self.replace_host(Host::Cpu(engine));
-        Ok(())
-    }
-
-    fn load_in_main_memory(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
-        if suits_hashlife(&start.rule) {
-            self.load_in_hashlife(start, progress)
-        } else {
-            self.load_on_cpu(start, progress)
-        }
-    }
-
+    /// If no engine takes the pattern, the error is the first lack of memory.
     fn load_where_best(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         // Starting the driver takes memory too.
-        if self.setup.memory_limit.is_none() && self.adapter().should_open_for(start) {
+        if self.setup.memory_limit.is_none() && should_open_for(start, self.machine()) {
             drop(self.setup.gpu());
         }
-        if !self.adapter().is_better_for(start) {
-            return self.load_in_main_memory(start, progress);
-        }
-        match self.load_on_gpu(start, progress) {
-            Err(EngineError::NoAdapter(_) | EngineError::Unsupported(_)) => {
-                self.is_refused_by_gpu = true;
-                self.load_in_main_memory(start, progress)
+        let mut first_error = None;
+        for place in places_for(start, self.machine()) {
+            match self.load_at(place, start, progress) {
+                Err(EngineError::NoAdapter(_) | EngineError::Unsupported(_)) if place == Place::Gpu => {
+                    self.is_refused_by_gpu = true;
+                }
+                Err(error) if error.is_lack_of_memory() => first_error = first_error.or(Some(error)),
+                outcome => return outcome,
             }
-            // A bounded board of any other rule takes less on the GPU than anywhere else.
-            Err(error) if error.is_lack_of_memory() && (suits_hashlife(&start.rule) || has_long_range(&start.rule)) => {
-                self.load_in_main_memory(start, progress)
-                    .map_err(|second| if second.is_lack_of_memory() { error } else { second })
-            }
-            outcome => outcome,
         }
+        Err(first_error.unwrap_or(EngineError::OutOfMemory))
     }
 
-    fn adapter(&self) -> Adapter {
-        match self.setup.opened_gpu() {
+    fn machine(&self) -> Machine {
+        let adapter = match self.setup.opened_gpu() {
             _ if self.is_refused_by_gpu => Adapter::Missing,
-            None => Adapter::Unopened,
+            // There is nothing to decide until the driver has started.
+            None if self.opener.is_some() => Adapter::Missing,
+            None => self.hoped_for,
             Some(Ok(gpu)) if gpu.check().is_err() => Adapter::Missing,
             Some(Ok(gpu)) if self.setup.kernel.is_software_on(gpu) => Adapter::Software,
             Some(Ok(_)) => Adapter::Card,
             Some(Err(_)) => Adapter::Missing,
-        }
+        };
+        Machine { adapter, is_open: self.setup.opened_gpu().is_some(), threads: self.threads }
     }
 
     /// Counting HashLife's tiles takes time, so they are left out.
     fn workload(&self, target: u64) -> Workload {
-        let tiles = match &self.host {
-            Host::HashLife { .. } => 0,
-            Host::Gpu(engine) => engine.live_tile_count() as u64,
-            Host::Cpu(engine) => engine.occupied_area() >> (2 * TILE_LEVEL),
-        };
-        let generations_left = target - self.generation();
-        Workload { adapter: self.adapter(), tiles, generations_left, effort: gpu_effort(self.rule()) }
-    }
-
-    /// Where the GPU does not take the pattern, it stays where it is.
-    fn move_to_gpu(&mut self) -> Result<(), EngineError> {
-        match self.switch() {
-            Err(error) if error.is_lack_of_memory() => self.settled = true,
-            Err(EngineError::Unsupported(_)) => self.is_refused_by_gpu = true,
-            outcome => outcome?,
-        }
-        Ok(())
-    }
-
-    /// Moves the pattern from the CPU engine to a card if it deserves one, or has the GPU opened to find out.
-    fn review_cpu(&mut self, target: u64) -> Result<(), EngineError> {
-        let workload = self.workload(target);
-        if !matches!(self.host, Host::Cpu(_)) || !self.policy.should_leave_cpu(workload) {
-            Ok(())
-        } else if workload.adapter == Adapter::Unopened {
-            self.opener.get_or_insert_with(|| Opener::begin(&self.setup));
-            Ok(())
-        } else {
-            log::debug!("leaving the CPU engine for {workload:?}");
-            self.move_to_gpu()
+        Workload {
+            machine: self.machine(),
+            place: self.host.place(),
+            tiles: self.host.occupancy().cells >> (2 * TILE_LEVEL),
+            generations_left: target - self.generation(),
+            unfinished_generations: self.unfinished_generations(),
+            effort: Effort::of(self.rule()),
         }
     }
 
-    /// Moves the pattern to the GPU if that deserves it, or has the GPU opened to find out.
-    fn review_hashlife(&mut self, target: u64) -> Result<(), EngineError> {
+    /// Moves the pattern to a tile engine that deserves it, or has the GPU opened to find out.
+    fn review(&mut self, target: u64) -> Result<(), EngineError> {
         let mut workload = self.workload(target);
-        let Host::HashLife { engine, .. } = &mut self.host else { return Ok(()) };
-        let speed = engine.generations_per_second();
-        let is_opening = workload.adapter == Adapter::Unopened && self.opener.is_some();
-        if is_opening || !self.policy.should_leave_hashlife(workload, speed) {
+        if self.trial.is_some() || self.policy.until_review(workload) > 0.0 {
             return Ok(());
         }
         let began = Instant::now();
-        workload.tiles = engine.count_squares(TILE_LEVEL);
-        if !self.policy.should_leave_hashlife(workload, speed) {
-            self.policy.note_review(began.elapsed().as_secs_f64());
-        } else if workload.adapter == Adapter::Unopened {
-            self.opener = Some(Opener::begin(&self.setup));
-        } else {
-            log::debug!("leaving HashLife, at {speed:.0} generations per second, for {workload:?}");
-            self.policy.note_leaving_hashlife();
-            self.move_to_gpu()?;
+        let mut speed = self.policy.speed();
+        if let Host::HashLife { engine, .. } = &self.host {
+            speed = engine.generations_per_second();
+            // The tiles are counted only if even a few would be better off elsewhere.
+            if [1, TILES_FOR_A_GPU]
+                .iter()
+                .all(|&tiles| self.policy.better_place(Workload { tiles, ..workload }, speed).is_none())
+            {
+                return Ok(());
+            }
+            workload.tiles = engine.count_squares(TILE_LEVEL);
+        }
+        match self.policy.better_place(workload, speed) {
+            None => self.policy.note_review(began.elapsed().as_secs_f64()),
+            Some(Place::Gpu) if !workload.machine.is_open => self.opener = Some(Opener::begin(&self.setup)),
+            Some(place) => {
+                log::debug!("moving to {place:?}, from {speed:.0} generations per second on {workload:?}");
+                match self.move_to(place) {
+                    // Where the other engine does not take the pattern, it stays where it is.
+                    Err(error) if error.is_lack_of_memory() => self.settled = true,
+                    Err(EngineError::Unsupported(_)) if place == Place::Gpu => self.is_refused_by_gpu = true,
+                    outcome => outcome?,
+                }
+            }
         }
         Ok(())
     }
 
     /// The seconds of work before the next trial, and the memory for it. `None` if there can be none.
     fn next_trial(&self, target: u64) -> Option<(f64, u64)> {
-        let Host::Gpu(engine) = &self.host else { return None };
         let workload = self.workload(target);
-        let is_boiling = self.came_as_chaos && 10 * engine.awake_tile_count() as u64 > 9 * workload.tiles;
-        let free = self.setup.main_memory_limit().saturating_sub(engine.bytes() + engine.copy_bytes());
-        // The rest is for the GPU to grow in.
+        let occupancy = self.host.occupancy();
+        // The CPU's tiles are smaller, so some of them sleep long before a soup has settled.
+        let percent_awake = if workload.place == Place::Cpu { 10 } else { 90 };
+        let is_boiling = self.came_as_chaos && 100 * occupancy.awake_cells > percent_awake * occupancy.cells;
+        let free = self.setup.main_memory_limit().saturating_sub(occupancy.bytes + self.copy_bytes());
+        // The rest is for the tiles to grow in.
         let room = free - free / 4;
-        let needed = if is_boiling { workload.tiles * BYTES_PER_TILE_OF_CHAOS } else { 2 * engine.copy_bytes() };
-        let is_possible = suits_hashlife(engine.rule()) && needed < room;
+        let needed = if is_boiling { workload.tiles * BYTES_PER_TILE_OF_CHAOS } else { 2 * self.copy_bytes() };
+        let is_possible = workload.place != Place::HashLife && suits_hashlife(self.rule()) && needed < room;
         is_possible.then(|| (self.policy.until_trial(workload, is_boiling), room))
     }
 
@@ -248,15 +225,15 @@ impl AutoEngine {
 
     /// Begins a trial if one is due, and ends one that has won or lost.
     fn review_trial(&mut self, target: u64) -> Result<Verdict, EngineError> {
-        let (Some(trial), Host::Gpu(gpu)) = (&self.trial, &self.host) else {
+        let Some(trial) = &self.trial else {
             if let Some((..=0.0, room)) = self.next_trial(target) {
                 self.begin_trial(target, room)?;
             }
             return Ok(Verdict::GoOn);
         };
-        let verdict = match gpu.bytes() > self.setup.main_memory_limit() - trial.memory_limit {
+        let verdict = match self.host.occupancy().bytes > self.setup.main_memory_limit() - trial.memory_limit {
             true => Verdict::GiveUp,
-            false => self.policy.judge(trial.standing(), trial.length, gpu.generation(), target),
+            false => self.policy.judge(trial.standing(), trial.length, self.generation(), target),
         };
         match verdict {
             Verdict::TakeOver => self.take_over(target)?,
@@ -277,7 +254,7 @@ impl AutoEngine {
             return Ok(());
         };
         log::debug!("HashLife takes over at generation {}", engine.generation());
-        self.policy.note_takeover(self.workload(target).tiles);
+        self.policy.note_move(self.workload(target), Place::HashLife);
         self.replace_host(Host::HashLife { engine: Box::new(engine), memory_limit: trial.memory_limit });
         Ok(())
     }
@@ -300,35 +277,36 @@ impl AutoEngine {
     fn longest_stretch(&self, target: u64) -> Duration {
         let at_least =
             |least: f64, seconds: f64| Duration::try_from_secs_f64(seconds.max(least)).unwrap_or(Duration::MAX);
-        if self.trial.is_some() {
-            return REVIEW_INTERVAL;
+        if let Some(trial) = &self.trial {
+            return at_least(MIN_PATIENCE, trial.length / 2.0).min(REVIEW_INTERVAL);
         }
-        match self.host {
-            Host::HashLife { .. } => match self.policy.until_review(self.workload(target)) {
-                ..=0.0 => REVIEW_INTERVAL,
-                seconds => at_least(MIN_PATIENCE, seconds).min(REVIEW_INTERVAL),
-            },
-            Host::Cpu(_) => REVIEW_INTERVAL,
-            _ if self.settled => Duration::MAX,
-            _ => self
-                .next_trial(target)
-                .map_or(Duration::MAX, |(seconds, _)| at_least(REVIEW_INTERVAL.as_secs_f64(), seconds)),
+        if self.settled {
+            return Duration::MAX;
+        }
+        let until_review = self.policy.until_review(self.workload(target));
+        let until_trial = self.next_trial(target).map_or(f64::INFINITY, |(seconds, _)| seconds);
+        match until_review.min(until_trial) {
+            ..=0.0 => REVIEW_INTERVAL,
+            // A card does best when it is left alone.
+            seconds if self.host.place() == Place::Gpu => at_least(REVIEW_INTERVAL.as_secs_f64(), seconds),
+            seconds => at_least(MIN_PATIENCE, seconds).min(REVIEW_INTERVAL),
         }
     }
 
     fn step(&mut self, target: u64, budget: Duration) -> Result<(), EngineError> {
-        let before = self.generation();
+        let (before, unfinished_before) = (self.generation(), self.unfinished_generations());
         let began = Instant::now();
         self.with_room(|auto| match &auto.trial {
             Some(trial) => trial.run_beside(target, || auto.host.engine_mut().advance_toward(target, budget)),
             None => auto.host.engine_mut().advance_toward(target, budget),
         })?;
         let warm_up = if let Host::Gpu(engine) = &mut self.host { engine.take_warm_up() } else { Duration::ZERO };
-        self.policy.note_work(began.elapsed().saturating_sub(warm_up).as_secs_f64(), self.generation() - before);
+        let generations = (self.generation() - before) as f64 + self.unfinished_generations() - unfinished_before;
+        self.policy.note_work(began.elapsed().saturating_sub(warm_up).as_secs_f64(), generations.max(0.0));
         Ok(())
     }
 
-    /// Runs `work`. If the engine lacks the memory for it and the other does not, it goes on there.
+    /// Runs `work`. If the engine lacks the memory for it and another does not, it goes on there.
     fn with_room(&mut self, work: impl Fn(&mut Self) -> Result<(), EngineError>) -> Result<(), EngineError> {
         let limit = self.setup.main_memory_limit();
         let error = match work(self) {
@@ -336,23 +314,25 @@ impl AutoEngine {
             outcome => return outcome,
         };
         self.cancel_trial();
-        if self.host.hashlife_limit().is_some_and(|given| given < limit) {
+        if self.host.has_less_than(limit) {
             self.give_hashlife_all_memory()?;
             return self.with_room(work);
         }
-        let has_another_engine = match has_long_range(self.rule()) {
-            true => self.adapter() == Adapter::Card,
-            false => suits_hashlife(self.rule()),
+        let machine = self.machine();
+        let has_card = machine.adapter == Adapter::Card && machine.is_open;
+        let other = match self.host.place() {
+            Place::HashLife | Place::Cpu if has_card => Some(Place::Gpu),
+            Place::Cpu | Place::Gpu if suits_hashlife(self.rule()) => Some(Place::HashLife),
+            Place::HashLife | Place::Gpu => Some(Place::Cpu),
+            Place::Cpu => None,
         };
-        if self.settled || !has_another_engine {
-            return Err(error);
-        }
+        let Some(other) = other.filter(|_| !self.settled) else { return Err(error) };
         self.settled = true;
         let is_too_large_to_move = self.copy_bytes() > limit / 4;
         if is_too_large_to_move {
             return Err(error);
         }
-        match self.switch() {
+        match self.move_to(other) {
             Ok(()) => work(self),
             Err(lost @ EngineError::DeviceLost(_)) if matches!(self.host, Host::Gpu(_)) => Err(lost),
             Err(_) => Err(error),
@@ -393,8 +373,7 @@ impl Engine for AutoEngine {
         }
         let mut verdict = Verdict::GoOn;
         if !self.settled {
-            self.review_hashlife(target)?;
-            self.review_cpu(target)?;
+            self.review(target)?;
             verdict = self.review_trial(target)?;
         }
         let budget = budget.min(self.longest_stretch(target));

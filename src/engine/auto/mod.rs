@@ -1,14 +1,16 @@
-//! Moves a pattern between the GPU and the engines in main memory, to wherever it runs faster.
+//! Moves a pattern between HashLife, the CPU engine and the GPU, to wherever it runs faster.
 //!
-//! `policy` decides, from plain figures. `engine` carries that out, with `trial` and `opener` for
-//! the work on other threads.
+//! `start` picks the first engine and `policy` the later ones, from plain figures. `engine` carries that out, with
+//! `trial` and `opener` for the work on other threads.
 
 mod engine;
+mod estimate;
 mod host;
 mod opener;
 mod policy;
 #[cfg(test)]
 mod policy_tests;
+mod start;
 mod trial;
 
 pub use engine::AutoEngine;

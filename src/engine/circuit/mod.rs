@@ -2,6 +2,7 @@
 
 mod annealing;
 mod counting;
+mod family;
 mod five_inputs;
 mod formula;
 mod mapping;
@@ -15,6 +16,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(super) use family::{Family, planes_for};
 use recent::Recent;
 pub(super) use ternary::TernaryCircuit;
 pub(super) use two_input::{Circuit, Inputs, Op};

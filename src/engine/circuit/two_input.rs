@@ -3,7 +3,7 @@
 use crate::life::Table;
 
 /// A two-input gate. Each gives 0 for two zeros, so empty space stays empty with no inverters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::engine) enum Op {
     And,
     Or,

@@ -1,20 +1,12 @@
-//! A byte a cell in sparse tiles, stepped on the CPU's threads: for Larger than Life at any range, and for
-//! bounded boards where there is no GPU.
+//! Sparse tiles in main memory, stepped on the CPU's threads.
 //!
-//! A generation is planned as `block`s of tiles. Each block's surroundings are copied into a `window`, so
-//! that the `stepper` needs to know nothing of tiles or of the board's edges.
+//! Two-state rules, Generations and History are `bits`, which a compiled `kernel` steps. All other rules are `bytes`.
 
-mod block;
+mod bits;
+mod bytes;
 mod edges;
 mod engine;
-mod generation;
-mod lane;
-mod near;
-mod range;
-mod stepper;
-mod sums;
-mod tiles;
-mod window;
+mod kernel;
 mod workers;
 
 pub(super) use engine::CpuEngine;

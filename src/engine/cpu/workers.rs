@@ -2,17 +2,16 @@
 
 use std::num::NonZeroUsize;
 
-use super::stepper::Scratch;
 use crate::engine::helpers::Helpers;
 
-pub(super) struct Workers {
+pub(super) struct Workers<Scratch> {
     helpers: Helpers,
     /// The caller's included.
     threads: usize,
     scratch: Vec<Scratch>,
 }
 
-impl Workers {
+impl<Scratch: Default + Send> Workers<Scratch> {
     /// `None` is every core.
     pub(super) fn new(threads: Option<NonZeroUsize>) -> Self {
         let mut helpers = Helpers::new(threads);
@@ -21,6 +20,10 @@ impl Workers {
 
     pub(super) fn threads(&self) -> usize {
         self.threads
+    }
+
+    pub(super) fn scratch(&mut self) -> impl Iterator<Item = &mut Scratch> {
+        self.scratch.iter_mut()
     }
 
     pub(super) fn free_scratch(&mut self) {

@@ -46,7 +46,7 @@ fn capable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
 }
 
 /// Whether a driver could find a real GPU. Without one, OpenGL has nothing better to offer, and warns that it has not.
-fn may_have_gpu() -> bool {
+pub(in crate::engine) fn may_have_gpu() -> bool {
     !cfg!(target_os = "linux") || GPU_DEVICE_FILES.iter().any(|file| Path::new(file).exists())
 }
 

@@ -11,6 +11,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+pub(super) use adapters::may_have_gpu;
 use adapters::open_best;
 pub(crate) use adapters::{describe_adapter, list_adapters};
 pub(crate) use panics::{catch_quietly, silence_caught_panics};

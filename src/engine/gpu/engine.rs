@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use super::bits::{BitProgram, Shape};
 use super::bytes::ByteProgram;
 use super::host::{self, Passes, Program, Room, Scheduler, Tiles, Tuning, unless_lack_of_memory};
-use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, live_state, reload_under};
+use crate::engine::contract::{
+    Engine, EngineKind, GpuTraffic, Occupancy, Summary, check_generation, live_state, reload_under,
+};
 use crate::engine::counts::Counts;
 use crate::engine::device::Gpu;
 use crate::engine::error::EngineError;
@@ -89,14 +91,11 @@ impl GpuEngine {
         self.scheduler.awake() as usize
     }
 
-    /// The tiles that had live cells at the last survey.
-    pub(in crate::engine) fn live_tile_count(&self) -> usize {
-        self.tiles.live_count()
-    }
-
-    /// The memory that the tiles take.
-    pub(in crate::engine) fn bytes(&self) -> u64 {
-        self.tiles.bytes()
+    /// Its cells are those of the tiles that had live ones at the last survey.
+    pub(in crate::engine) fn occupancy(&self) -> Occupancy {
+        let cells = |tiles: usize| (tiles as u64) << (2 * self.tiles.program.packing().grid.level);
+        let awake_cells = cells(self.awake_tile_count());
+        Occupancy { cells: cells(self.tiles.live_count()), awake_cells, bytes: self.tiles.bytes() }
     }
 
     /// The time that has gone on compiling and checking kernels since the last call. It says nothing of their speed.
@@ -232,7 +231,7 @@ impl Engine for GpuEngine {
 
     fn copy_bytes(&self) -> u64 {
         let awake = if self.tiles.is_live_count_stale() { self.awake_tile_count() } else { 0 };
-        let leaves = self.live_tile_count().max(awake) << (2 * (self.tiles.program.packing().grid.level - LEAF_LEVEL));
+        let leaves = self.tiles.live_count().max(awake) << (2 * (self.tiles.program.packing().grid.level - LEAF_LEVEL));
         // A leaf has a plane of its non-zero cells and one for each binary digit of the state, and a share of the nodes above it.
         let planes = 1 + u64::from((self.rule().states() - 1).next_power_of_two().ilog2());
         leaves as u64 * (Node::BYTES * 4 / 3 + planes * Node::ROWS_BYTES)

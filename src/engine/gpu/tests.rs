@@ -248,14 +248,18 @@ fn tiles_move_into_four_textures_when_one_would_be_too_large() {
         let mut oracle = loaded(HashLife::new(1 << 30, None), &small_soup());
         engine.advance(32).unwrap();
         assert_exact(&mut engine, &mut oracle);
-        let before = engine.bytes();
+        let before = engine.occupancy().bytes;
         let line = Cells::filled(Rect::centred(if preset == PRESETS[0] { 9000 } else { 60_000 }, 1));
         engine.edit(&line, Blend::Xor).unwrap();
         oracle.edit(&line, Blend::Xor).unwrap();
         engine.advance(16).unwrap();
         assert_exact(&mut engine, &mut oracle);
         let largest = gpu.limits().max_buffer_size;
-        assert!(before < 2 * largest && engine.bytes() > 2 * largest * 9 / 8, "{before}, then {}", engine.bytes());
+        assert!(
+            before < 2 * largest && engine.occupancy().bytes > 2 * largest * 9 / 8,
+            "{before}, then {}",
+            engine.occupancy().bytes
+        );
     }
 }
 
@@ -274,13 +278,17 @@ fn every_state_moves_into_four_textures() {
         let mut oracle = loaded(ReferenceEngine::default(), &start);
         engine.advance(8).unwrap();
         assert_exact(&mut engine, &mut oracle);
-        let before = engine.bytes();
+        let before = engine.occupancy().bytes;
         let dots = Cells::from_states((0..dots).map(|n| (Point::new(n % 50 * 128 + 70, n / 50 * 128 + 70), 2)));
         engine.edit(&dots, Blend::Or).unwrap();
         oracle.edit(&dots, Blend::Or).unwrap();
         engine.advance(1).unwrap();
         assert_exact(&mut engine, &mut oracle);
-        assert!(before < 2 * largest && engine.bytes() > 2 * largest * 9 / 8, "{before}, then {}", engine.bytes());
+        assert!(
+            before < 2 * largest && engine.occupancy().bytes > 2 * largest * 9 / 8,
+            "{before}, then {}",
+            engine.occupancy().bytes
+        );
     }
 }
 

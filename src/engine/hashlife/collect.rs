@@ -25,7 +25,9 @@ impl Numbers {
 pub(super) fn collect<L: Leaf>(store: &mut Store<L>, root: &mut NodeId, unfinished: &mut [NodeId], keep_results: bool) {
     let mut numbers = Numbers([vec![0; store.branches.len()], vec![0; store.leaves.len()]]);
     let mut pending = vec![*root];
-    pending.extend(unfinished.iter().flat_map(|&node| [node, store.branches.get(node).memo().result]));
+    pending.extend(&*unfinished);
+    let branches = unfinished.iter().filter(|&node| node & LEAF == 0);
+    pending.extend(branches.map(|&branch| store.branches.get(branch).memo().result));
     while let Some(node) = pending.pop() {
         if node != EMPTY && std::mem::replace(numbers.entry(node), 1) == 0 && node & LEAF == 0 {
             let branch = store.branches.get(node);

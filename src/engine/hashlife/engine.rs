@@ -20,6 +20,8 @@ pub struct HashLife {
     generation: u64,
     /// `None` until there have been cells.
     universe: Option<Box<dyn Universe>>,
+    /// That of the present cells, once it is known.
+    summary: Option<Summary>,
     plan: Plan,
     memory_limit: u64,
     helpers: Helpers,
@@ -34,6 +36,7 @@ impl HashLife {
             simplest_rule: Rule::default(),
             generation: 0,
             universe: None,
+            summary: None,
             plan: Plan::new(0),
             memory_limit,
             helpers: Helpers::new(threads),
@@ -70,12 +73,14 @@ impl HashLife {
         if simplest_rule == self.simplest_rule
             && let Some(universe) = &mut self.universe
         {
-            return universe.set_cells(cells, progress);
+            universe.set_cells(cells, progress)?;
+        } else {
+            let mut universe = family::empty_universe(&simplest_rule, self.memory_limit)?;
+            universe.set_cells(cells, progress)?;
+            self.universe = Some(universe);
+            self.simplest_rule = simplest_rule;
         }
-        let mut universe = family::empty_universe(&simplest_rule, self.memory_limit)?;
-        universe.set_cells(cells, progress)?;
-        self.universe = Some(universe);
-        self.simplest_rule = simplest_rule;
+        self.summary = Some(Summary { population: cells.population(), bounds: cells.bounds() });
         Ok(())
     }
 
@@ -101,6 +106,7 @@ impl HashLife {
                     self.bytes()
                 );
                 self.generation += 1 << exponent;
+                self.summary = None;
                 self.plan.note_finished(exponent, began.elapsed());
             }
             Ok(Outcome::Unfinished(share)) => self.plan.note_unfinished(exponent, began.elapsed(), share),
@@ -172,6 +178,7 @@ impl Engine for HashLife {
     }
 
     fn summary(&mut self) -> Result<Summary, EngineError> {
-        Ok(self.universe.as_mut().map(|universe| universe.summary()).unwrap_or_default())
+        let measure = || self.universe.as_mut().map(|universe| universe.summary()).unwrap_or_default();
+        Ok(*self.summary.get_or_insert_with(measure))
     }
 }

@@ -5,6 +5,7 @@ use super::leaf::Stepper;
 use super::plane_steppers::{GenerationsStepper, HistoryStepper};
 use super::sparse::SparseStepper;
 use super::square::BitStepper;
+use super::streams::Streams;
 use super::universe::{Quadtree, Universe};
 use crate::engine::error::EngineError;
 use crate::life::{Marks, RangeRule, Rule, Table, Transition};
@@ -63,6 +64,10 @@ pub(super) fn empty_universe(rule: &Rule, memory_limit: u64) -> Result<Box<dyn U
         Ok(Box::new(Quadtree::new(stepper, memory_limit)?))
     }
     match *rule.transition() {
+        Transition::Binary(_) if !rule.strobes() => {
+            let stepper = BitStepper::new(rule);
+            Ok(Box::new(Quadtree::new(stepper.clone(), memory_limit)?.with_shortcut(Streams::new(stepper))))
+        }
         Transition::Binary(_) => boxed(BitStepper::new(rule), memory_limit),
         Transition::Generations { states: ..=4, .. } => boxed(GenerationsStepper::<2>::new(rule), memory_limit),
         Transition::Generations { states: ..=8, .. } => boxed(GenerationsStepper::<3>::new(rule), memory_limit),

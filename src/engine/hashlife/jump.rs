@@ -22,9 +22,10 @@ use std::time::Instant;
 
 use bytemuck::Zeroable;
 
-use super::leaf::Stepper;
+use super::leaf::{Leaf, Stepper};
 use super::pool::Full;
 use super::store::{EMPTY, Memo, NodeId, Reserves, Store};
+use crate::engine::bit_set::set_bits;
 
 /// Nodes finished between two looks at the clock and at the other threads.
 const NODES_PER_LOOK: u32 = 32;
@@ -51,7 +52,8 @@ pub(super) struct Jump<'a, L> {
 #[derive(Clone)]
 #[repr(align(128))]
 pub(super) struct Worker<S> {
-    stepper: S,
+    pub(super) stepper: S,
+    pub(super) is_helper: bool,
     pub(super) reserves: Reserves,
     /// The nodes that a stopped jump was working on, for the collector to keep with their results.
     pub(super) unfinished: Vec<NodeId>,
@@ -69,6 +71,7 @@ impl<S: Stepper> Worker<S> {
         let goes_backwards = number % 2 == 1;
         Self {
             stepper,
+            is_helper: number > 0,
             reserves: Reserves::default(),
             unfinished: Vec::new(),
             fraction: 0.0,
@@ -79,17 +82,45 @@ impl<S: Stepper> Worker<S> {
 
     /// The middle half of `node` after the jump. It stops the other threads when it ends.
     pub(super) fn run(&mut self, jump: &Jump<'_, S::Leaf>, node: NodeId, level: u32) -> Result<NodeId, Stopped> {
-        self.unfinished.clear();
-        self.fraction = 0.0;
-        self.finished = 0;
+        self.begin();
         let outcome = self.results(jump, [node], level);
         jump.must_stop.store(true, Relaxed);
         outcome.map(|[result]| result)
     }
 
+    pub(super) fn begin(&mut self) {
+        self.unfinished.clear();
+        self.fraction = 0.0;
+        self.finished = 0;
+    }
+
+    /// Which of the `unknown` parts of a node to take next. Those that were `put_off` come last.
+    #[inline(always)]
+    pub(super) fn choose(&self, unknown: u32, put_off: u32) -> usize {
+        let choices = if unknown == put_off { unknown } else { unknown ^ put_off };
+        (if self.goes_backwards { choices.ilog2() } else { choices.trailing_zeros() }) as usize
+    }
+
+    /// Notes a finished node, and now and then looks whether to stop.
+    #[inline(always)]
+    pub(super) fn count_finished(&mut self, jump: &Jump<'_, S::Leaf>) -> Result<(), Stopped> {
+        self.finished += 1;
+        if self.finished.is_multiple_of(NODES_PER_LOOK) && jump.is_over() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Turns the share that is done of a node's nine squares into that of the node.
+    pub(super) fn stop_before_halfway(&mut self, is_full_speed: bool) {
+        self.fraction *= if is_full_speed { 0.6 } else { 1.0 };
+    }
+
+    /// The same for its four squares.
+    pub(super) fn stop_after_halfway(&mut self, is_full_speed: bool) {
+        self.fraction = if is_full_speed { 0.6 + 0.4 * self.fraction } else { 1.0 };
+    }
+
     /// The middle halves of `nodes` after the jump, or after as much of it as their size decides.
     #[inline(always)]
-    fn results<const N: usize>(
+    pub(super) fn results<const N: usize>(
         &mut self,
         jump: &Jump<'_, S::Leaf>,
         nodes: [NodeId; N],
@@ -174,11 +205,10 @@ impl<S: Stepper> Worker<S> {
         for n in set_bits(unknown) {
             store.quadrants(nodes[n]).into_iter().for_each(|quadrant| store.branches.prefetch(quadrant));
         }
-        let marks = jump.has_company && level > Self::SQUARE_LEVEL + UNMARKED_LEVELS;
+        let marks = jump.is_worth_a_mark(level);
         let mut put_off = 0;
         while unknown != 0 {
-            let choices = if unknown == put_off { unknown } else { unknown ^ put_off };
-            let n = if self.goes_backwards { choices.ilog2() } else { choices.trailing_zeros() } as usize;
+            let n = self.choose(unknown, put_off);
             let branch = store.branches.get(nodes[n]);
             let mut memo = branch.memo();
             if memo == Memo::BUSY && put_off >> n & 1 == 0 {
@@ -189,13 +219,10 @@ impl<S: Stepper> Worker<S> {
                 if marks && memo != Memo::BUSY {
                     branch.set_memo(Memo::BUSY);
                 }
-                let result = self.work_out(jump, branch.quadrants, level).inspect_err(|_| branch.give_up())?;
+                let result = self.work_out(jump, nodes[n], level).inspect_err(|_| branch.give_up())?;
                 memo = Memo { result, tag };
                 branch.set_memo(memo);
-                self.finished += 1;
-                if self.finished.is_multiple_of(NODES_PER_LOOK) && jump.is_over() {
-                    return Err(Stopped);
-                }
+                self.count_finished(jump)?;
             }
             results[n] = memo.result;
             unknown &= !(1 << n);
@@ -205,31 +232,13 @@ impl<S: Stepper> Worker<S> {
     }
 
     #[inline(never)]
-    fn work_out(&mut self, jump: &Jump<'_, S::Leaf>, quadrants: [NodeId; 4], level: u32) -> Result<NodeId, Stopped> {
-        let store = jump.store;
-        // Nine overlapping squares of half the side, whose results tile the middle three quarters.
-        let [nw, ne, sw, se] = quadrants.map(|quadrant| store.quadrants(quadrant));
-        let between = [
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
-        ];
-        let [north, west, centre, east, south] =
-            store.branches(&between, &mut self.reserves).map_err(|Full| jump.stop_full())?;
-        let nine = [quadrants[0], north, quadrants[1], west, centre, east, quadrants[2], south, quadrants[3]];
+    fn work_out(&mut self, jump: &Jump<'_, S::Leaf>, node: NodeId, level: u32) -> Result<NodeId, Stopped> {
+        let nine = jump.store.nine_squares(node, &mut self.reserves).map_err(|Full| jump.stop_full())?;
         let is_full_speed = jump.exponent >= level - 2;
-        let halfway = match self.results(jump, nine, level - 1) {
-            Ok(halfway) => halfway,
-            Err(stopped) => {
-                self.fraction *= if is_full_speed { 0.6 } else { 1.0 };
-                return Err(stopped);
-            }
-        };
+        let halfway = self.results(jump, nine, level - 1).inspect_err(|_| self.stop_before_halfway(is_full_speed))?;
         self.finish(jump, halfway, level).inspect_err(|_| {
             self.unfinished.extend(nine);
-            self.fraction = if is_full_speed { 0.6 + 0.4 * self.fraction } else { 1.0 };
+            self.stop_after_halfway(is_full_speed);
         })
     }
 
@@ -237,7 +246,7 @@ impl<S: Stepper> Worker<S> {
     #[inline(always)]
     fn finish(&mut self, jump: &Jump<'_, S::Leaf>, halfway: [NodeId; 9], level: u32) -> Result<NodeId, Stopped> {
         let store = jump.store;
-        let four = [0, 1, 3, 4].map(|n| [halfway[n], halfway[n + 1], halfway[n + 3], halfway[n + 4]]);
+        let four = blocks_of_four(halfway);
         let quadrants = if jump.exponent >= level - 2 {
             let four = store.branches(&four, &mut self.reserves).map_err(|Full| jump.stop_full())?;
             self.results(jump, four, level - 1)?
@@ -248,18 +257,23 @@ impl<S: Stepper> Worker<S> {
     }
 }
 
-impl<L> Jump<'_, L> {
+impl<L: Leaf> Jump<'_, L> {
+    #[inline(always)]
+    pub(super) fn is_worth_a_mark(&self, level: u32) -> bool {
+        self.has_company && level > Store::<L>::SQUARE_LEVEL + UNMARKED_LEVELS
+    }
+
     /// Says what a result at this level is good for. A node has room for one result, and that is used only while its
     /// tag is the jump's. The tag holds the exponent of the generations that the node advances, and below that
     /// the parity that a strobing rule starts with; 1 is added, since 0 means no result. A node that is too small for
     /// the whole jump advances as far as it can, so its result serves every longer jump too.
     #[inline(always)]
-    fn tag(&self, level: u32) -> u32 {
+    pub(super) fn tag(&self, level: u32) -> u32 {
         1 + (self.exponent.min(level - 2) << 1 | u32::from(self.is_odd))
     }
 
     #[cold]
-    fn stop_full(&self) -> Stopped {
+    pub(super) fn stop_full(&self) -> Stopped {
         self.is_full.store(true, Relaxed);
         Stopped
     }
@@ -270,11 +284,8 @@ impl<L> Jump<'_, L> {
     }
 }
 
+/// The four overlapping blocks of 2 x 2 among nine squares.
 #[inline(always)]
-fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+pub(super) fn blocks_of_four(nine: [NodeId; 9]) -> [[NodeId; 4]; 4] {
+    [0, 1, 3, 4].map(|n| [nine[n], nine[n + 1], nine[n + 3], nine[n + 4]])
 }

@@ -20,11 +20,12 @@ mod planes;
 mod pool;
 mod quiet;
 mod root;
+mod shortcut;
 mod sparse;
 mod square;
 mod store;
+mod streams;
 mod team;
 mod universe;
-mod vectors;
 
 pub use engine::HashLife;

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::leaf::Stepper;
 use super::planes::Planes;
 use super::square::{BitStepper, ROWS, Square, deal, middle_of, near};
-use super::vectors::with_widest_vectors;
+use crate::engine::vectors::Vectors;
 use crate::life::Rule;
 
 /// For 3 to `2^N` states.
@@ -57,7 +57,7 @@ impl<const N: usize> Stepper for GenerationsStepper<N> {
     type Leaf = Planes<N>;
 
     fn middle_after(&mut self, quadrants: [&Planes<N>; 4], generations: u32, _: bool) -> Planes<N> {
-        with_widest_vectors(
+        Vectors::widest().run(
             #[inline(always)]
             move || {
                 let mut planes = dealt(quadrants);
@@ -111,7 +111,7 @@ impl Stepper for HistoryStepper {
     type Leaf = Planes<3>;
 
     fn middle_after(&mut self, quadrants: [&Planes<3>; 4], generations: u32, _: bool) -> Planes<3> {
-        with_widest_vectors(
+        Vectors::widest().run(
             #[inline(always)]
             move || {
                 let mut planes = dealt(quadrants);

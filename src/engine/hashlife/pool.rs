@@ -16,6 +16,8 @@ const BATCH: u32 = 64;
 const MAX_ITEMS: usize = (1 << 31) - 1;
 /// The items' arena grows by this factor. Room that is not used yet costs nothing.
 const GROWTH: usize = 16;
+/// A sample is taken from this much of the index.
+const SAMPLED_ENTRIES: usize = 1 << 15;
 
 pub(super) trait Item: Zeroable + Send + Sync {
     /// What tells it from others.
@@ -62,6 +64,17 @@ impl<T: Item> Pool<T> {
 
     pub(super) fn len(&self) -> usize {
         self.taken.0.load(Ordering::Relaxed) as usize
+    }
+
+    /// No item gets a number this high before the pool is next given room.
+    pub(super) fn capacity(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Some of the numbers from `first` on, at random since they are in the order of their hashes.
+    pub(super) fn sample(&self, first: usize) -> impl Iterator<Item = u32> {
+        let entries = (0..self.index.len().min(SAMPLED_ENTRIES)).map(|at| self.index.get(at).0.load(Ordering::Acquire));
+        entries.map(|entry| entry as u32).filter(move |&number| number as usize >= first.max(1))
     }
 
     pub(super) fn bytes(&self) -> u64 {

@@ -5,7 +5,7 @@ use super::bytes::{Bytes, SIDE};
 use super::cell_rule::next_state;
 use super::leaf::Stepper;
 use super::quiet::QuietStates;
-use super::vectors::with_widest_vectors;
+use crate::engine::vectors::Vectors;
 use crate::life::Transition;
 
 /// That of a square of four leaves.
@@ -134,7 +134,7 @@ impl Stepper for SparseStepper {
     type Leaf = Bytes;
 
     fn middle_after(&mut self, quadrants: [&Bytes; 4], generations: u32, _: bool) -> Bytes {
-        with_widest_vectors(
+        Vectors::widest().run(
             #[inline(always)]
             move || {
                 let mut square = [0; 2 * CELLS];

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use super::bits::{Bits, SIDE};
 use super::leaf::Stepper;
-use super::vectors::with_widest_vectors;
 use crate::engine::circuit::{Circuit, Inputs, Op};
+use crate::engine::vectors::Vectors;
 use crate::life::{Rule, Table};
 
 const GROUP: usize = 8;
@@ -18,6 +18,8 @@ const GROUP: usize = 8;
 pub(super) const ROWS: usize = 2 * SIDE;
 const GROUPS: usize = ROWS / GROUP;
 pub(super) type Square = [u64; ROWS];
+/// A square with its rows in order.
+pub(super) type Rows = [u64; ROWS];
 
 #[derive(Clone)]
 pub(super) struct BitStepper {
@@ -56,7 +58,7 @@ impl Stepper for BitStepper {
 
     #[inline(always)]
     fn middle_after(&mut self, quadrants: [&Bits; 4], generations: u32, is_odd: bool) -> Bits {
-        with_widest_vectors(
+        Vectors::widest().run(
             #[inline(always)]
             move || {
                 let mut square = [0; ROWS];
@@ -79,6 +81,15 @@ pub(super) fn deal(quadrants: [&Bits; 4], square: &mut Square) {
         square[place(y)] = u64::from(quadrants[0].0[y]) | u64::from(quadrants[1].0[y]) << SIDE;
         square[place(y + SIDE)] = u64::from(quadrants[2].0[y]) | u64::from(quadrants[3].0[y]) << SIDE;
     }
+}
+
+#[inline(always)]
+pub(super) fn rows_of(square: &Square) -> Rows {
+    let mut rows = [0; ROWS];
+    for (y, row) in rows.iter_mut().enumerate() {
+        *row = square[place(y)];
+    }
+    rows
 }
 
 #[inline(always)]

@@ -157,6 +157,22 @@ impl<L: Leaf> Store<L> {
         Ok(found)
     }
 
+    /// The overlapping squares of half a branch's side, in reading order. Its quadrants must be branches too.
+    #[inline(always)]
+    pub(super) fn nine_squares(&self, branch: NodeId, reserves: &mut Reserves) -> Result<[NodeId; 9], Full> {
+        let quadrants = self.quadrants(branch);
+        let [nw, ne, sw, se] = quadrants.map(|quadrant| self.quadrants(quadrant));
+        let between = [
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ];
+        let [north, west, centre, east, south] = self.branches(&between, reserves)?;
+        Ok([quadrants[0], north, quadrants[1], west, centre, east, quadrants[2], south, quadrants[3]])
+    }
+
     #[inline(always)]
     pub(super) fn leaf(&self, cells: &L, reserves: &mut Reserves) -> Result<NodeId, Full> {
         self.hashed_leaf(cells, StoredLeaf::hash(cells), reserves)

@@ -1,7 +1,7 @@
 //! A pattern in a store, with the threads that advance it.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::collect::collect;
 use super::convert::Converter;
@@ -10,6 +10,7 @@ use super::leaf::Stepper;
 use super::measure;
 use super::pool::Full;
 use super::root::Root;
+use super::shortcut::Shortcut;
 use super::store::{NodeId, Store};
 use crate::engine::contract::Summary;
 use crate::engine::error::EngineError;
@@ -54,6 +55,7 @@ pub(super) struct Quadtree<S: Stepper> {
     /// The first is that of the caller's thread.
     workers: Vec<Worker<S>>,
     stepper: S,
+    shortcut: Option<Box<dyn Shortcut<S>>>,
     memory_limit: u64,
     collections: u64,
 }
@@ -66,34 +68,68 @@ impl<S: Stepper> Quadtree<S> {
             root: Root::EMPTY,
             workers: vec![Worker::new(stepper.clone(), 0)],
             stepper,
+            shortcut: None,
             memory_limit,
             collections: 0,
         })
     }
 
-    /// An eighth of the memory is left to the converter.
-    fn node_limit(&self) -> u64 {
-        self.memory_limit - self.memory_limit / 8
+    pub(super) fn with_shortcut(self, shortcut: impl Shortcut<S> + 'static) -> Self {
+        Self { shortcut: Some(Box::new(shortcut)), ..self }
     }
 
-    fn collect(&mut self, unfinished: &mut [NodeId], keep_results: bool) {
+    fn shortcut_bytes(&self) -> u64 {
+        self.shortcut.as_ref().map_or(0, |shortcut| shortcut.bytes())
+    }
+
+    /// A shortcut that remembers anything has a quarter of the memory.
+    fn shortcut_limit(&self) -> u64 {
+        if self.shortcut_bytes() == 0 { 0 } else { self.memory_limit / 4 }
+    }
+
+    /// An eighth of the memory is left to the converter.
+    fn node_limit(&self) -> u64 {
+        self.memory_limit - self.memory_limit / 8 - self.shortcut_limit()
+    }
+
+    /// Keeps the nodes of a stopped jump, and renumbers those in `unfinished`.
+    fn collect(&mut self, unfinished: &mut Vec<NodeId>, keep_results: bool) {
         self.converter = Converter::default();
         self.workers.iter_mut().for_each(|worker| worker.reserves = Default::default());
         let before = self.store.bytes();
+        let own = unfinished.len();
+        unfinished.extend(self.shortcut.as_mut().map(|shortcut| shortcut.nodes_to_keep()).unwrap_or_default());
         collect(&mut self.store, &mut self.root.node, unfinished, keep_results);
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.note_collection(&self.store, &unfinished.split_off(own));
+        }
         self.collections += 1;
         log::debug!("HashLife collected its nodes from {before} bytes to {}", self.store.bytes());
+    }
+
+    /// Keeps only the pattern.
+    fn collect_all(&mut self) {
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.give_up(&self.store);
+        }
+        self.collect(&mut Vec::new(), false);
+    }
+
+    /// Tells whether there is room for more, in the store and in the shortcut.
+    fn grow(&mut self) -> Result<bool, EngineError> {
+        let limit = self.shortcut_limit();
+        let has_room = self.shortcut.as_mut().map_or(Ok(true), |shortcut| shortcut.make_room(limit))?;
+        Ok(self.store.make_room(self.node_limit())? && has_room)
     }
 
     /// Grows the store, or frees what it can: garbage, then remembered results, then the unfinished
     /// jump. Tells whether that jump can go on.
     fn make_room(&mut self) -> Result<bool, EngineError> {
-        let limit = self.node_limit();
-        match self.store.make_room(limit) {
+        match self.grow() {
             Ok(true) => return Ok(true),
             Ok(false) => {}
             // The system has less than the limit allows, so that is the limit from now on.
-            Err(_) if self.store.bytes() < limit / 2 => self.memory_limit = self.store.bytes(),
+            Err(_) if self.store.bytes() < self.node_limit() / 2 => self.memory_limit = self.store.bytes(),
             Err(error) => return Err(error),
         }
         let limit = self.node_limit();
@@ -103,15 +139,17 @@ impl<S: Stepper> Quadtree<S> {
         if self.store.bytes() > limit / 2 {
             self.collect(&mut unfinished, false);
         }
-        let can_go_on = self.store.bytes() <= limit / 8 * 7;
-        if !can_go_on {
-            self.collect(&mut [], false);
+        if self.store.bytes() <= limit / 8 * 7 && self.grow()? {
+            return Ok(true);
         }
-        Ok(self.store.make_room(limit)? && can_go_on)
+        self.collect_all();
+        self.grow().map(|_| false)
     }
 
     /// The root after the jump, or `None` if time is up first.
     fn try_jump(&mut self, stretch: &Stretch<'_>) -> Result<Option<Root>, Full> {
+        let longest = self.shortcut.as_mut().map_or(Duration::MAX, |it| it.prepare(&self.store, stretch.exponent));
+        let deadline = [stretch.deadline, Instant::now().checked_add(longest)].into_iter().flatten().min();
         let threads = 1 + stretch.helpers.map_or(0, |(_, count)| count);
         while self.workers.len() < threads {
             self.workers.push(Worker::new(self.stepper.clone(), self.workers.len()));
@@ -125,19 +163,25 @@ impl<S: Stepper> Quadtree<S> {
             store: &self.store,
             exponent: stretch.exponent,
             is_odd: stretch.is_odd,
-            deadline: stretch.deadline,
+            deadline,
             has_company: threads > 1,
             must_stop: AtomicBool::new(false),
             is_full: AtomicBool::new(false),
         };
+        let shortcut = self.shortcut.as_deref();
+        let run = move |worker: &mut Worker<S>| {
+            shortcut
+                .and_then(|it| it.run(worker, jump, padded, level))
+                .unwrap_or_else(|| worker.run(jump, padded, level))
+        };
         let outcome = match stretch.helpers {
-            None => own.run(jump, padded, level),
+            None => run(own),
             Some((pool, _)) => pool.in_place_scope(|scope| {
                 for worker in others {
                     // What a helper finds is in the nodes.
-                    scope.spawn(move |_| drop(worker.run(jump, padded, level)));
+                    scope.spawn(move |_| drop(run(worker)));
                 }
-                own.run(jump, padded, level)
+                run(own)
             }),
         };
         match outcome {
@@ -162,7 +206,7 @@ impl<S: Stepper> Universe for Quadtree<S> {
                 self.root = root;
                 return Ok(());
             }
-            self.collect(&mut [], false);
+            self.collect_all();
         }
         Err(EngineError::MemoryLimit(self.memory_limit))
     }
@@ -184,7 +228,12 @@ impl<S: Stepper> Universe for Quadtree<S> {
     }
 
     fn work(&mut self, stretch: &Stretch<'_>) -> Result<Outcome, EngineError> {
-        match self.try_jump(stretch) {
+        let began = Instant::now();
+        let outcome = self.try_jump(stretch);
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.note_work(&self.store, began.elapsed(), matches!(outcome, Ok(Some(_))));
+        }
+        match outcome {
             Ok(Some(root)) if root.level > Cells::MAX_LEVEL => Err(EngineError::PAST_THE_WORLD),
             Ok(Some(root)) => {
                 self.root = root;
@@ -196,7 +245,7 @@ impl<S: Stepper> Universe for Quadtree<S> {
     }
 
     fn bytes(&self) -> u64 {
-        self.store.bytes()
+        self.store.bytes() + self.shortcut_bytes()
     }
 
     fn collections(&self) -> u64 {

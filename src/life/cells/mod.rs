@@ -15,7 +15,7 @@ use std::fmt;
 pub use algebra::Blend;
 pub(crate) use builder::CellsBuilder;
 pub(crate) use node::{Body, LEAF_LEVEL, Node, Tree, identity};
-pub(crate) use planes::{Leaf, StateLeaf};
+pub(crate) use planes::{Leaf, StateLeaf, for_each_state};
 
 use super::{Point, Rect};
 

@@ -120,7 +120,7 @@ impl Node {
     }
 
     /// A leaf with as many planes as the most of `sources`, each of which `plane` makes.
-    pub(super) fn combined(sources: &[&Tree], plane: impl Fn(usize) -> Leaf) -> Tree {
+    pub(crate) fn combined(sources: &[&Tree], plane: impl Fn(usize) -> Leaf) -> Tree {
         match sources.iter().map(|tree| Self::planes(tree).len()).max()? {
             0 | 1 => Self::leaf(Box::new(plane(0))),
             count => Self::from_planes((0..count).map(plane).collect()),

@@ -66,7 +66,7 @@ pub(super) fn from_states(states: &StateLeaf) -> Vec<Leaf> {
 }
 
 /// Visits each state that occurs, in rising order, with its cells.
-pub(super) fn for_each_state(planes: &[Leaf], visit: &mut impl FnMut(u8, &Leaf)) {
+pub(crate) fn for_each_state(planes: &[Leaf], visit: &mut impl FnMut(u8, &Leaf)) {
     fn split(cells: &Leaf, bits: &[Leaf], less_one: u8, visit: &mut impl FnMut(u8, &Leaf)) {
         if *cells == [0; 64] {
             return;

@@ -93,18 +93,26 @@ impl Cells {
 
     /// How many [`Self::squares`] there are, without visiting each.
     pub(crate) fn count_squares(&self, level: u32) -> u128 {
-        fn count(tree: &Tree, depth: u32, known: &mut FxHashMap<usize, u128>) -> u128 {
+        self.count_squares_up_to(level, u128::MAX)
+    }
+
+    /// The same, but it may stop at any number from `enough` on.
+    pub(crate) fn count_squares_up_to(&self, level: u32, enough: u128) -> u128 {
+        fn count(tree: &Tree, depth: u32, enough: u128, known: &mut FxHashMap<usize, u128>) -> u128 {
             if tree.is_none() || depth == 0 {
                 return tree.is_some().into();
             }
             if let Some(&total) = known.get(&identity(tree)) {
                 return total;
             }
-            let total = Node::children(tree).iter().map(|child| count(child, depth - 1, known)).sum();
+            let mut total = 0;
+            for child in Node::children(tree) {
+                total += if total < enough { count(child, depth - 1, enough, known) } else { 0 };
+            }
             known.insert(identity(tree), total);
             total
         }
-        count(&self.root, self.level - level, &mut FxHashMap::default())
+        count(&self.root, self.level - level, enough, &mut FxHashMap::default())
     }
 
     /// The memory that the tree takes, counting a shared node once.

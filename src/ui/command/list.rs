@@ -82,7 +82,7 @@ commands! {
             EngineKind::Auto => named("Automatic").tip("Whichever is faster just now"),
             EngineKind::Gpu => named("GPU").tip("Best on chaos, and for bounded boards"),
             EngineKind::HashLife => named("HashLife").tip("Best on regular patterns and long jumps"),
-            EngineKind::Cpu => named("CPU").tip("For Larger than Life, and any rule with no GPU"),
+            EngineKind::Cpu => named("CPU").tip("For chaos where there is no graphics card, and for small boards"),
             EngineKind::Reference => named("Reference"),
         }
         .words("algorithm pin").menu(Menu::Engine, 0).on(Radio("Engine"), move |now| now.status.pinned == kind),

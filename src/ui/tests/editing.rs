@@ -77,7 +77,7 @@ fn the_rule_box_checks_as_it_is_typed_and_keys_are_only_text_there() {
     let status = &user.tab().status;
     assert_eq!(
         (status.rule.to_string().as_str(), status.generation, status.engine),
-        ("B36/S23:K256*,256", 0, EngineKind::Gpu)
+        ("B36/S23:K256*,256", 0, EngineKind::Cpu)
     );
 }
 

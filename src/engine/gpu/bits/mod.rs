@@ -2,7 +2,6 @@
 //!
 //! A pass steps a tile of 128 x 128 cells up to 16 generations at once.
 
-mod family;
 mod plane_shader;
 mod program;
 mod shape;

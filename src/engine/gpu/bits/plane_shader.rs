@@ -2,7 +2,7 @@
 //!
 //! What it does to each plane is written out, since llvmpipe takes a second to unroll a loop in every stage.
 
-use super::family::{Family, planes_for};
+use crate::engine::circuit::{Family, planes_for};
 use crate::engine::shader::Shader;
 use crate::life::Table;
 

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::family::Family;
 use super::shape::{HALO, LANES_PER_TILE, Shape};
 use super::step_shader::step_kernel;
-use crate::engine::circuit::Circuit;
+use crate::engine::circuit::{Circuit, Family};
 use crate::engine::error::EngineError;
 use crate::engine::gpu::host::{Edges, Grid, Packing, Passes, Program, Strips, Trial, Tuning, slot_bytes};
-use crate::life::{Board, Cells, CellsBuilder, LEAF_LEVEL, Node, Orientation, Point, Rect, Rule, Topology};
+use crate::life::{Board, Cells, CellsBuilder, LEAF_LEVEL, Node, Point, Rect, Rule, Topology};
 
 /// A tile is `2^TILE_LEVEL` cells wide, so that a row is one texel.
 pub(in crate::engine) const TILE_LEVEL: u32 = 7;
@@ -48,16 +47,7 @@ impl BitProgram {
     /// The generations in the next pass, with so many `left` to go.
     fn pass_length(&self, left: u64) -> u32 {
         let Self { rule, family, shape, .. } = self;
-        // Border cells stand in for the far side only while they evolve as it does.
-        let border_evolves_truly = match rule.board().topology() {
-            Topology::Walled | Topology::Torus { .. } => true,
-            Topology::Klein { mirrors_x, .. } => {
-                let mirror = if mirrors_x { Orientation::FLIP_X } else { Orientation::FLIP_Y };
-                rule.table().is_unchanged_by(mirror) && family.is_unchanged_by(mirror)
-            }
-            Topology::CrossSurface | Topology::Sphere => false,
-        };
-        let longest = if border_evolves_truly { shape.generations } else { 1 };
+        let longest = if family.has_true_borders(rule) { shape.generations } else { 1 };
         if shape.strips.is_none() {
             return left.min(longest.into()) as u32;
         }

@@ -90,6 +90,7 @@ impl KernelShape {
             strip: strips.map(|strips| strips.rows),
             workgroup: Some(shape.workgroup),
             unroll: strips.map(|strips| strips.unroll),
+            ..self
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The one place where a rule becomes a shader.
 
-use super::family::Family;
 use super::plane_shader::with_planes;
 use super::shape::{HALO, Shape};
+use crate::engine::circuit::Family;
 use crate::engine::circuit::{Circuit, Inputs, Op, TernaryCircuit};
 use crate::engine::gpu::host::{Edges, Kernel};
 use crate::engine::shader::Shader;

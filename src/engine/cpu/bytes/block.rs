@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::edges::parts;
 use super::tiles::{Tiles, area_at};
+use crate::engine::cpu::edges::parts;
 use crate::life::{LEAF_LEVEL, Point, Rect, Rule};
 
 /// An area, in the map and then in the list.

@@ -1,9 +1,9 @@
 //! The families of rules that run as bit planes.
 
-use crate::life::{Marks, Orientation, Rule, Table, Transition};
+use crate::life::{Marks, Orientation, Rule, Table, Topology, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Family {
+pub(in crate::engine) enum Family {
     TwoStates,
     /// With three states or more.
     Generations {
@@ -17,7 +17,7 @@ pub(super) enum Family {
 
 impl Family {
     /// `None` for a rule that is more than one circuit over its live cells.
-    pub(super) fn of(rule: &Rule) -> Option<Self> {
+    pub(in crate::engine) fn of(rule: &Rule) -> Option<Self> {
         match *rule.transition() {
             Transition::Binary(_) | Transition::Generations { states: 2, .. } => Some(Self::TwoStates),
             Transition::Generations { states, .. } => Some(Self::Generations { states }),
@@ -26,16 +26,22 @@ impl Family {
         }
     }
 
-    /// Whether what it adds to the rule's table has this symmetry.
-    pub(super) fn is_unchanged_by(self, orientation: Orientation) -> bool {
-        match self {
-            Self::TwoStates | Self::Generations { .. } => true,
-            Self::History { neighbours } => Table::orient(neighbours, orientation) == neighbours,
-        }
+    /// Whether copies of the cells across the board's seams evolve as those cells do. Only then can a border of
+    /// copies serve for several generations.
+    pub(in crate::engine) fn has_true_borders(self, rule: &Rule) -> bool {
+        let mirror = match rule.board().topology() {
+            Topology::Walled | Topology::Torus { .. } => return true,
+            Topology::Klein { mirrors_x: true, .. } => Orientation::FLIP_X,
+            Topology::Klein { mirrors_x: false, .. } => Orientation::FLIP_Y,
+            Topology::CrossSurface | Topology::Sphere => return false,
+        };
+        let is_lopsided =
+            matches!(self, Self::History { neighbours } if Table::orient(neighbours, mirror) != neighbours);
+        rule.table().is_unchanged_by(mirror) && !is_lopsided
     }
 
     /// The bits that a cell takes.
-    pub(super) fn planes(self) -> u32 {
+    pub(in crate::engine) fn planes(self) -> u32 {
         match self {
             Self::TwoStates => 1,
             Self::Generations { states } => planes_for(states),
@@ -45,6 +51,6 @@ impl Family {
 }
 
 /// One for being non-zero, and the binary digits of state - 1.
-pub(super) fn planes_for(states: u16) -> u32 {
+pub(in crate::engine) fn planes_for(states: u16) -> u32 {
     1 + (states - 1).next_power_of_two().ilog2()
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::edges::{Part, parts};
 use super::tiles::{SIDE, Tile, Tiles, area_at, corner_of};
+use crate::engine::cpu::edges::{Part, parts};
 use crate::life::{LEAF_LEVEL, Point, Rect, Rule, StateLeaf};
 
 /// Empty rows above the cells, for running sums to start in.

@@ -4,28 +4,11 @@ use std::array::from_fn;
 
 use super::tiles::{SIDE, Tile};
 use super::window::Window;
-use crate::life::{Rect, Table, Transition};
+use crate::life::{Rect, Transition};
 
 /// The three rows that the row of a tile at `index` sees, each with a cell more at either end.
 fn rows_round(window: &Window, index: usize) -> [&[u8]; 3] {
     [index - window.stride, index, index + window.stride].map(|start| &window.states[start - 1..][..SIDE + 2])
-}
-
-/// For two states and for Generations. `table` is for stored cells.
-pub(super) fn step_by_table(window: &Window, area: Rect, table: &Table, last_state: u8) -> Option<Tile> {
-    const LEFT_COLUMN: usize = Table::bit(-1, -1) | Table::bit(-1, 0) | Table::bit(-1, 1);
-    window.next_tile(area, |index, _| {
-        let [above, level, below] = rows_round(window, index);
-        let columns: [u8; SIDE + 2] =
-            from_fn(|x| u8::from(above[x] == 1) << 6 | u8::from(level[x] == 1) << 3 | u8::from(below[x] == 1));
-        let mut cells = usize::from(columns[0]) << 1 | usize::from(columns[1]);
-        from_fn(|x| {
-            cells = (cells & !LEFT_COLUMN) << 1 | usize::from(columns[x + 2]);
-            let state = level[x + 1];
-            let older = if state == 0 || state == last_state { 0 } else { state + 1 };
-            if (state <= 1) & table.get(cells) { 1 } else { older }
-        })
-    })
 }
 
 pub(super) fn step_by_cell(window: &Window, area: Rect, transition: &Transition) -> Option<Tile> {
