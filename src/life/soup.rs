@@ -76,16 +76,31 @@ impl Soup {
     }
 
     /// The leaf that holds `part`, with nothing alive outside `part`.
+    ///
+    /// Each binary digit of the density halves the odds of 32 cells at once, or halves their complement. The rows are
+    /// the inner loop, so that it runs on vectors.
+    #[inline(always)]
     pub(crate) fn leaf(&self, part: Rect) -> Leaf {
         let threshold = self.threshold();
         let key = self.key();
-        let first_column = (part.left >> LEAF_LEVEL << 1) as u32;
+        let mut row_keys = [0; 64];
+        let row_keys = &mut row_keys[..part.height() as usize];
+        (0..).zip(&mut *row_keys).for_each(|(y, row_key)| *row_key = mix(key ^ mix((part.top as u32).wrapping_add(y))));
         let inside = u64::MAX >> (64 - part.width()) << (part.left & 63);
         let mut rows = [0; 64];
-        for y in part.top..=part.bottom {
-            let row_key = mix(key ^ mix(y as u32));
-            let word = |column| u64::from(random_word(row_key, column, threshold));
-            rows[(y & 63) as usize] = (word(first_column) | word(first_column + 1) << 32) & inside;
+        for half in (0..2).filter(|half| (inside >> (32 * half)) as u32 != 0) {
+            let column = (part.left >> LEAF_LEVEL << 1) as u32 + half;
+            let mut words = [0; 64];
+            for digit in threshold.trailing_zeros()..Self::DENSITY_BITS {
+                let salt = mix(column.wrapping_mul(Self::DENSITY_BITS).wrapping_add(digit) ^ 0x5bd1_e995);
+                for (word, row_key) in words.iter_mut().zip(&*row_keys) {
+                    let coins = mix(row_key ^ salt);
+                    *word = if threshold >> digit & 1 != 0 { *word | coins } else { *word & coins };
+                }
+            }
+            for (row, word) in rows[(part.top & 63) as usize..].iter_mut().zip(words) {
+                *row |= u64::from(word) << (32 * half) & inside;
+            }
         }
         rows
     }
@@ -110,18 +125,11 @@ impl Soup {
 }
 
 /// MurmurHash3's finaliser.
+#[inline(always)]
 fn mix(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x85eb_ca6b);
     value = (value ^ value >> 13).wrapping_mul(0xc2b2_ae35);
     value ^ value >> 16
-}
-
-/// 32 cells at once: each binary digit of the density halves the odds or halves their complement.
-fn random_word(row_key: u32, column: u32, threshold: u32) -> u32 {
-    (threshold.trailing_zeros()..Soup::DENSITY_BITS).fold(0, |word, digit| {
-        let coins = mix(row_key ^ mix(column.wrapping_mul(Soup::DENSITY_BITS).wrapping_add(digit) ^ 0x5bd1_e995));
-        if threshold >> digit & 1 != 0 { word | coins } else { word & coins }
-    })
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
-use super::estimate::{Adapter, Effort, Machine, Place, TILES_FOR_A_GPU, Workload};
+use super::estimate::{Adapter, Effort, Machine, Place, Workload};
 use super::host::Host;
 use super::opener::Opener;
 use super::policy::{MIN_PATIENCE, Policy, Verdict};
@@ -170,7 +170,7 @@ impl AutoEngine {
         if let Host::HashLife { engine, .. } = &self.host {
             speed = engine.generations_per_second();
             // The tiles are counted only if even a few would be better off elsewhere.
-            if [1, TILES_FOR_A_GPU]
+            if [1, workload.effort.tiles_for_a_gpu]
                 .iter()
                 .all(|&tiles| self.policy.better_place(Workload { tiles, ..workload }, speed).is_none())
             {
@@ -199,7 +199,7 @@ impl AutoEngine {
         let workload = self.workload(target);
         let occupancy = self.host.occupancy();
         // The CPU's tiles are smaller, so some of them sleep long before a soup has settled.
-        let percent_awake = if workload.place == Place::Cpu { 10 } else { 90 };
+        let percent_awake = if workload.place == Place::Cpu { 60 } else { 90 };
         let is_boiling = self.came_as_chaos && 100 * occupancy.awake_cells > percent_awake * occupancy.cells;
         let free = self.setup.main_memory_limit().saturating_sub(occupancy.bytes + self.copy_bytes());
         // The rest is for the tiles to grow in.

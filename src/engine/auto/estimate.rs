@@ -5,8 +5,10 @@ use crate::life::{Rule, Transition};
 
 /// To move one tile from any engine to another.
 const SECONDS_TO_MOVE_A_TILE: f64 = 8e-6;
-/// On fewer tiles than this the GPU is never the faster, so it is not opened.
+/// On fewer tiles than this the GPU is hardly the faster, so it is not opened.
 pub(super) const TILES_FOR_A_GPU: u64 = 32;
+/// The same for the rules that the CPU engine steps a cell at a time.
+const SLOW_TILES_FOR_A_GPU: u64 = 16;
 
 /// The engines that can hold the pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,15 +73,18 @@ impl Terms {
 pub(super) struct Effort {
     cpu: f64,
     gpu: f64,
+    /// The fewest tiles that may go to the GPU.
+    pub(super) tiles_for_a_gpu: u64,
 }
 
 impl Effort {
     pub(super) fn of(rule: &Rule) -> Self {
-        match (Family::of(rule), rule.transition()) {
-            (Some(family), _) => Self { cpu: family.planes().into(), gpu: family.planes().into() },
-            (None, Transition::Range(_)) => Self { cpu: 80.0, gpu: 64.0 },
-            (None, _) => Self { cpu: 1000.0, gpu: 64.0 },
-        }
+        let (cpu, gpu, tiles_for_a_gpu) = match (Family::of(rule), rule.transition()) {
+            (Some(family), _) => (family.planes().into(), family.planes().into(), TILES_FOR_A_GPU),
+            (None, Transition::Range(_)) => (80.0, 64.0, TILES_FOR_A_GPU),
+            (None, _) => (1000.0, 64.0, SLOW_TILES_FOR_A_GPU),
+        };
+        Self { cpu, gpu, tiles_for_a_gpu }
     }
 }
 

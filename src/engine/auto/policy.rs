@@ -5,7 +5,7 @@
 //! a tile engine it gets a trial now and then. Each failed trial and each return doubles the waits, so their number
 //! grows only with the logarithm of the time.
 
-use super::estimate::{Adapter, Place, TILES_FOR_A_GPU, Workload};
+use super::estimate::{Adapter, Place, Workload};
 
 /// What is finished sooner never starts a driver.
 const PATIENCE_FOR_A_DRIVER: f64 = 0.22;
@@ -151,7 +151,7 @@ impl Policy {
             saved > 0.0 && repays_the_move && self.measured_seconds >= self.patience(place, workload)
         };
         let sooner = |a: &Place, b: &Place| self.seconds_at(*a, workload).total_cmp(&self.seconds_at(*b, workload));
-        let is_large = |&place: &Place| place != Place::Gpu || workload.tiles >= TILES_FOR_A_GPU;
+        let is_large = |&place: &Place| place != Place::Gpu || workload.tiles >= workload.effort.tiles_for_a_gpu;
         rivals(workload).filter(is_large).filter(deserves).min_by(sooner)
     }
 

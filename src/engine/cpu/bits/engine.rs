@@ -119,7 +119,10 @@ impl Engine for BitEngine {
             self.universe.check_room(count)?;
             for (done, place) in (0..).zip(places_over(soup.area)) {
                 progress.report(done, count as u64)?;
-                planes[0] = transfer::cut_soup(&soup, place);
+                planes[0] = self.stepper.vectors.run(
+                    #[inline(always)]
+                    || transfer::cut_soup(&soup, place),
+                );
                 self.universe.set_tile(surface, place, &planes)?;
             }
             return Ok(());

@@ -10,6 +10,7 @@ fn leaf_area(corner: Point) -> Rect {
     Rect::at(corner, 1 << LEAF_LEVEL, 1 << LEAF_LEVEL)
 }
 
+#[inline(always)]
 fn add_moved(plane: &mut Leaf, rows: &Leaf, cells: i64, columns: u64) {
     plane.iter_mut().zip(rows).for_each(|(row, &other)| *row |= moved_right(other, cells) & columns);
 }
@@ -35,10 +36,12 @@ pub(super) fn cut(cells: &Cells, place: Point, planes: &mut [Leaf]) {
 }
 
 /// The part of a soup that lies on a tile, with no need for all its cells.
+#[inline(always)]
 pub(super) fn cut_soup(soup: &Soup, place: Point) -> Leaf {
     let mut plane = [0; 64];
-    for corner in area_at(place).squares(LEAF_LEVEL) {
-        if let Some(part) = leaf_area(corner).intersection(soup.area) {
+    let Some(area) = area_at(place).intersection(soup.area) else { return plane };
+    for corner in area.squares(LEAF_LEVEL) {
+        if let Some(part) = leaf_area(corner).intersection(area) {
             add_moved(&mut plane, &soup.leaf(part), corner.x - window_at(place).left, OWN_COLUMNS);
         }
     }
