@@ -13,6 +13,7 @@ mod frame;
 mod gpu;
 mod hashlife;
 mod helpers;
+mod kernel;
 mod kernel_shape;
 mod reference;
 mod resources;

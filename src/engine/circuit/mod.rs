@@ -29,6 +29,12 @@ impl Circuit {
         static RECENT: Recent<Circuit> = Recent::new();
         RECENT.get_or_make(step, synthesis::smallest)
     }
+
+    /// The same with a few more gates, in a tenth of the time.
+    pub(super) fn quickly_of(step: Table) -> Arc<Self> {
+        static RECENT: Recent<Circuit> = Recent::new();
+        RECENT.get_or_make(step, synthesis::first)
+    }
 }
 
 impl TernaryCircuit {

@@ -6,10 +6,12 @@
 //! It runs several times with jittered scores, always from the same seed, and keeps the smallest.
 
 use std::ops::Not;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::two_input::{Circuit, Gate, Inputs, Op};
+use crate::engine::vectors::Vectors;
 use crate::life::Table;
 
 /// The search stops once its attempts have built this many gates in all.
@@ -18,6 +20,14 @@ const EFFORT: usize = 1500;
 const PAIRED_SIGNALS: usize = 44;
 
 pub(super) fn smallest(step: Table) -> Circuit {
+    search(step, EFFORT)
+}
+
+pub(super) fn first(step: Table) -> Circuit {
+    search(step, 0)
+}
+
+fn search(step: Table, most_effort: usize) -> Circuit {
     let seeded = Pool::seeded(if step.is_totalistic() { Inputs::Sums } else { Inputs::Cells });
     let attempt = |seed: u32| {
         let mut pool = Pool { jitter: seed, ..seeded.clone() };
@@ -26,7 +36,7 @@ pub(super) fn smallest(step: Table) -> Circuit {
         (pool.circuit_of(output.signal), pool.tables.len())
     };
     let (mut best, mut effort) = attempt(0);
-    while effort < EFFORT && step != Table::life() {
+    while effort < most_effort && step != Table::life() {
         let (circuit, built) = attempt(effort as u32);
         effort += built;
         if circuit.gates.len() < best.gates.len() {
@@ -153,10 +163,14 @@ impl Pool {
     fn solve(&mut self, on: Table, off: Table) -> Literal {
         let literals: Vec<(Literal, Table)> =
             (0..self.tables.len()).map(Literal::of).flat_map(|l| [l, !l]).map(|l| (l, self.table(l))).collect();
-        if let Some(&(found, _)) = literals.iter().find(|&&(_, table)| table & (on | off) == on) {
+        if let Some(&(found, _)) = literals.iter().find(|&&(_, table)| (table & (on | off) ^ on).is_empty()) {
             return found;
         }
-        match self.best_move(&literals, on, off) {
+        let best_move = Vectors::widest().run(
+            #[inline(always)]
+            || self.best_move(&literals, on, off),
+        );
+        match best_move {
             Move::Settle { when: [a, b], value } => {
                 let when = self.and(a, b);
                 let open = !self.table(when);
@@ -180,14 +194,16 @@ impl Pool {
         }
     }
 
+    #[inline(always)]
     fn best_move(&mut self, literals: &[(Literal, Table)], on: Table, off: Table) -> Move {
         let care = on | off;
         let ons = on.count();
         let offs = off.count();
         let mut best = (f32::MIN, Move::Split(literals[0].0));
+        let at_first = uncertainty(ons, offs);
         let mut consider = |candidate: Move, uncertainty_left: f32, gates: f32| {
             self.jitter = self.jitter.wrapping_mul(0x2c92_77b5);
-            let score = (uncertainty(ons, offs) - uncertainty_left) / gates * (1.0 + (self.jitter >> 8) as f32 / 4e7);
+            let score = (at_first - uncertainty_left) / gates * (1.0 + (self.jitter >> 8) as f32 / 4e7);
             if score > best.0 {
                 best = (score, candidate);
             }
@@ -250,7 +266,10 @@ impl Pool {
 }
 
 /// The bits needed to say which of so many neighbourhoods are the ones that give 1.
+#[inline(always)]
 fn uncertainty(ons: u32, offs: u32) -> f32 {
-    let weigh = |count: u32| count as f32 * (count.max(1) as f32).log2();
+    static WEIGHTS: LazyLock<[f32; 513]> =
+        LazyLock::new(|| std::array::from_fn(|n| n as f32 * (n.max(1) as f32).log2()));
+    let weigh = |count: u32| WEIGHTS[count as usize];
     weigh(ons + offs) - weigh(ons) - weigh(offs)
 }

@@ -9,8 +9,8 @@ use crate::life::Table;
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) struct TernaryGate {
     /// Bit `n` is the result where operand `k` is bit `k` of `n`.
-    pub(in crate::engine) function: u8,
-    pub(in crate::engine) operands: [usize; 3],
+    pub(super) function: u8,
+    pub(super) operands: [usize; 3],
 }
 
 impl TernaryGate {

@@ -1,6 +1,6 @@
 //! Circuits of two-input gates.
 
-use crate::life::Table;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// A two-input gate. Each gives 0 for two zeros, so empty space stays empty with no inverters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +13,10 @@ pub(in crate::engine) enum Op {
 }
 
 impl Op {
-    pub(super) fn apply(self, left: Table, right: Table) -> Table {
+    pub(in crate::engine) fn apply<T>(self, left: T, right: T) -> T
+    where
+        T: BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
+    {
         match self {
             Self::And => left & right,
             Self::Or => left | right,

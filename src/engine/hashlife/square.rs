@@ -4,12 +4,17 @@
 //! of eight words, so that the rows above one group are the words of the group before it, and whole
 //! vectors serve as neighbours. What wraps round at the square's edges is wrong, but moves inwards
 //! no faster than the part that the square decides.
+//!
+//! That is for Life. Any other rule has more gates than moves of data, and is stepped by its kernel.
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
+
 use super::bits::{Bits, SIDE};
 use super::leaf::Stepper;
-use crate::engine::circuit::{Circuit, Inputs, Op};
+use crate::engine::circuit::{Circuit, Family};
+use crate::engine::kernel::{Kernel, Plane};
 use crate::engine::vectors::Vectors;
 use crate::life::{Rule, Table};
 
@@ -21,35 +26,54 @@ pub(super) type Square = [u64; ROWS];
 /// A square with its rows in order.
 pub(super) type Rows = [u64; ROWS];
 
+/// Where a square begins in a kernel's plane, which leaves room for empty rows above it.
+const TOP: usize = 8;
+
 #[derive(Clone)]
 pub(super) struct BitStepper {
-    /// For even and odd generations; `None` for Life, which has its circuit written out.
-    circuits: Option<[Arc<Circuit>; 2]>,
-    signals: Vec<Square>,
+    /// `None` for Life.
+    kernels: Option<Arc<[Kernel]>>,
+    planes: Vec<Plane>,
+    scratch: Vec<u64>,
 }
 
 impl BitStepper {
     pub(super) fn new(rule: &Rule) -> Self {
-        let circuits =
-            (rule.table() != Table::life()).then(|| [0, 1].map(|generation| Circuit::of(rule.step_from(generation))));
-        let signals = circuits.iter().flatten().map(|circuit| circuit.inputs.count() + circuit.gates.len()).max();
-        Self { circuits, signals: vec![[0; ROWS]; signals.unwrap_or(0)] }
+        // Many runs of HashLife are over before a smaller circuit would be found.
+        let compile =
+            || Kernel::for_each_parity(rule, Family::TwoStates, Vectors::widest(), Circuit::quickly_of).into();
+        let kernels = (rule.table() != Table::life()).then(compile);
+        Self { planes: vec![Plane::zeroed(); 2 * usize::from(kernels.is_some())], kernels, scratch: Vec::new() }
     }
 
+    /// The cells that are nearer to an edge than the number of generations come out wrong.
     #[inline(always)]
     pub(super) fn advance(&mut self, square: &mut Square, generations: u32, is_odd: bool) {
-        match &self.circuits {
-            None => {
-                for _ in 0..generations {
-                    life(square);
-                }
+        let (Some(kernels), [from, to]) = (&self.kernels, &mut self.planes[..]) else {
+            for _ in 0..generations {
+                life(square);
             }
-            Some(circuits) => {
-                for generation in 0..generations as usize {
-                    evaluate(&circuits[(generation + usize::from(is_odd)) % 2], square, &mut self.signals);
-                }
+            return;
+        };
+        let (mut from, mut to) = (std::slice::from_mut(from), std::slice::from_mut(to));
+        from[0].rows[TOP..][..ROWS].copy_from_slice(&rows_of(square));
+        // Only the rows that are still decided, and next to a live one, are stepped.
+        let mut rows = TOP..TOP + ROWS;
+        for age in 1..=generations as usize {
+            let cells = &from[0].rows;
+            let top = rows.clone().find(|&y| cells[y] != 0).unwrap_or(rows.end);
+            let bottom = (top..rows.end).rfind(|&y| cells[y] != 0).unwrap_or(0);
+            rows = (top - 1).max(TOP + age)..(bottom + 2).min(TOP + ROWS - age);
+            if rows.is_empty() {
+                break;
             }
+            kernels[(age - 1 + usize::from(is_odd)) % kernels.len()].step(from, to, rows.clone(), &mut self.scratch);
+            to[0].rows[rows.start - 2..rows.start].fill(0);
+            to[0].rows[rows.end..rows.end + 2].fill(0);
+            std::mem::swap(&mut from, &mut to);
         }
+        *square = [0; ROWS];
+        rows.for_each(|y| square[place(y - TOP)] = from[0].rows[y]);
     }
 }
 
@@ -154,50 +178,4 @@ fn life(square: &mut Square) {
             (twos[n] ^ twos[below] ^ side_twos ^ carry) & !(twos[n] & twos[below] | side_twos & carry);
         *row = (outer ^ side_ones | *row) & exactly_one_two;
     }
-}
-
-#[inline(always)]
-fn evaluate(circuit: &Circuit, square: &mut Square, signals: &mut [Square]) {
-    #[inline(always)]
-    fn fill(signal: &mut Square, a: &[u64], b: &[u64], word: impl Fn(u64, u64) -> u64) {
-        for ((out, &a), &b) in signal.iter_mut().zip(&a[..ROWS]).zip(&b[..ROWS]) {
-            *out = word(a, b);
-        }
-    }
-    const BELOW: usize = 2 * GROUP;
-    match circuit.inputs {
-        Inputs::Sums => {
-            let ones = bordered(square, ones);
-            let twos = bordered(square, twos);
-            for (input, words) in
-                [(0, &ones[..]), (1, &twos[..]), (4, &ones[BELOW..]), (5, &twos[BELOW..]), (6, &square[..])]
-            {
-                signals[input].copy_from_slice(&words[..ROWS]);
-            }
-            fill(&mut signals[2], square, square, |row, _| row << 1 ^ row >> 1);
-            fill(&mut signals[3], square, square, |row, _| row << 1 & row >> 1);
-        }
-        Inputs::Cells => {
-            let rows = bordered(square, |row| row);
-            for (input, first) in [(0, 0), (3, GROUP), (6, BELOW)] {
-                let rows = &rows[first..];
-                fill(&mut signals[input], rows, rows, |row, _| row << 1);
-                fill(&mut signals[input + 1], rows, rows, |row, _| row);
-                fill(&mut signals[input + 2], rows, rows, |row, _| row >> 1);
-            }
-        }
-    }
-    for (signal, gate) in (circuit.inputs.count()..).zip(&circuit.gates) {
-        let (known, unknown) = signals.split_at_mut(signal);
-        let out = &mut unknown[0];
-        let a = &known[gate.a];
-        let b = &known[gate.b];
-        match gate.op {
-            Op::And => fill(out, a, b, |a, b| a & b),
-            Op::Or => fill(out, a, b, |a, b| a | b),
-            Op::Xor => fill(out, a, b, |a, b| a ^ b),
-            Op::AndNot => fill(out, a, b, |a, b| a & !b),
-        }
-    }
-    *square = signals[circuit.output];
 }

@@ -34,10 +34,12 @@ impl Table {
         self.0[cells / 64] >> (cells % 64) & 1 != 0
     }
 
+    #[inline(always)]
     pub(crate) fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
@@ -62,13 +64,17 @@ impl Table {
         })
     }
 
+    #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+        let mut words = self.0;
+        words.iter_mut().zip(other.0).for_each(|(own, other)| *own = combine(*own, other));
+        Self(words)
     }
 }
 
 impl BitAnd for Table {
     type Output = Self;
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         self.zip(other, u64::bitand)
     }
@@ -90,6 +96,7 @@ impl BitXor for Table {
 
 impl Not for Table {
     type Output = Self;
+    #[inline(always)]
     fn not(self) -> Self {
         Self(self.0.map(u64::not))
     }

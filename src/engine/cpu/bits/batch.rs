@@ -9,7 +9,7 @@ use super::surface::{area_at, columns_of, moved_right, places_over, window_at};
 use super::tiles::{GROUP, MISSING, Number, Tile, Tiles};
 use crate::engine::bit_set::set_bits;
 use crate::engine::cpu::edges::{Part, parts};
-use crate::engine::cpu::kernel::{Kernel, MAX_ROWS, Plane};
+use crate::engine::kernel::{Kernel, MAX_ROWS, Plane};
 use crate::life::{Leaf, Point, Rect};
 
 const WINDOW_ROWS: usize = HEIGHT + 2 * HALO;
@@ -60,7 +60,7 @@ impl Batch {
                 return self.findings.stepped.push((group, [changed, empty]));
             }
             for kernel in pass.kernels {
-                kernel.step(&self.planes, &mut self.next_planes, self.rows, &mut self.scratch);
+                kernel.step(&self.planes, &mut self.next_planes, 0..self.rows, &mut self.scratch);
                 std::mem::swap(&mut self.planes, &mut self.next_planes);
                 for index in 0..self.walled.len() {
                     self.clear_outside(pass.surface, self.walled[index]);

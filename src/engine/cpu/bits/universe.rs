@@ -7,10 +7,10 @@ use super::findings::{Changes, Findings};
 use super::shares::Shares;
 use super::surface::{HALO, Surface};
 use super::tiles::{MISSING, Number, Tiles};
-use crate::engine::circuit::Family;
-use crate::engine::cpu::kernel::Kernel;
+use crate::engine::circuit::{Circuit, Family};
 use crate::engine::cpu::workers::Workers;
 use crate::engine::error::EngineError;
+use crate::engine::kernel::Kernel;
 use crate::engine::vectors::Vectors;
 use crate::life::{Leaf, Point, Rule};
 
@@ -29,8 +29,8 @@ pub(super) struct Stepper {
 
 impl Stepper {
     pub(super) fn new(rule: &Rule, family: Family, vectors: Vectors) -> Self {
-        let kernels = (0..=rule.strobes().into()).map(|parity| Kernel::new(family, rule.step_from(parity), vectors));
-        Self { rule: rule.clone(), family, surface: Surface::new(rule, family), vectors, kernels: kernels.collect() }
+        let kernels = Kernel::for_each_parity(rule, family, vectors, Circuit::of);
+        Self { rule: rule.clone(), family, surface: Surface::new(rule, family), vectors, kernels }
     }
 }
 

@@ -14,14 +14,17 @@ mod registers;
 mod tests;
 mod x86;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
 
 use self::machine_code::MachineCode;
 pub(super) use self::plane::{MAX_ROWS, Plane};
 use self::program::Program;
-use crate::engine::circuit::Family;
+use crate::engine::circuit::{Circuit, Family};
 use crate::engine::vectors::Vectors;
-use crate::life::Table;
+use crate::life::{Rule, Table};
 
 /// One step of a rule.
 pub(super) struct Kernel {
@@ -30,17 +33,28 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    /// `step` must leave empty space empty.
-    pub(super) fn new(family: Family, step: Table, vectors: Vectors) -> Self {
-        let program = Program::new(family, step, vectors == Vectors::Avx512);
+    fn new(family: Family, circuit: &Circuit, vectors: Vectors) -> Self {
+        let program = Program::new(family, circuit, vectors == Vectors::Avx512);
         let code = MachineCode::compile(&program, vectors).filter(|code| agree(code, &program));
         log::debug!("the CPU's kernel has {} steps, and is compiled: {}", program.steps.len(), code.is_some());
         Self { program, code }
     }
 
-    /// Steps at least the first `rows` rows. The first and last of them, and each row's outer cells, come out wrong.
+    /// The steps of a two-state rule that strobes, for even and odd generations, or else its only one.
+    pub(super) fn for_each_parity(
+        rule: &Rule,
+        family: Family,
+        vectors: Vectors,
+        circuit_of: fn(Table) -> Arc<Circuit>,
+    ) -> Vec<Self> {
+        (0..=rule.strobes().into())
+            .map(|parity| Self::new(family, &circuit_of(rule.step_from(parity)), vectors))
+            .collect()
+    }
+
+    /// Steps `rows`, and up to 31 more after them. Each row's outer cells come out wrong.
     #[inline(always)]
-    pub(super) fn step(&self, from: &[Plane], to: &mut [Plane], rows: usize, scratch: &mut Vec<u64>) {
+    pub(super) fn step(&self, from: &[Plane], to: &mut [Plane], rows: Range<usize>, scratch: &mut Vec<u64>) {
         match &self.code {
             Some(code) => code.run(from, to, rows, scratch),
             None => interpreter::run(&self.program, from, to, rows, scratch),
@@ -58,7 +72,7 @@ fn agree(code: &MachineCode, program: &Program) -> bool {
         random = (random ^ random >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9).wrapping_add(1);
         *row = random;
     }
-    code.run(&from, &mut compiled, ROWS, &mut Vec::new());
-    interpreter::run(program, &from, &mut interpreted, ROWS, &mut Vec::new());
+    code.run(&from, &mut compiled, 0..ROWS, &mut Vec::new());
+    interpreter::run(program, &from, &mut interpreted, 0..ROWS, &mut Vec::new());
     compiled.iter().zip(&interpreted).all(|(a, b)| a.rows[..ROWS] == b.rows[..ROWS])
 }

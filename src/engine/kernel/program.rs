@@ -2,9 +2,11 @@
 //!
 //! The planes are those of `Cells`: the non-zero cells, and then the bits of state - 1, lowest first.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
-use crate::engine::circuit::{Circuit, Family, Inputs, Op, TernaryCircuit};
+use crate::engine::circuit::{Circuit, Family, Inputs, Op};
 use crate::life::Table;
 
 /// The result of the step at this place in the list.
@@ -40,14 +42,20 @@ impl Step {
     }
 }
 
+/// What a [`Step::Ternary`] makes of three words.
+pub(super) fn ternary(function: u8, words: [u64; 3]) -> u64 {
+    let case = |n: usize| (0..3).fold(u64::MAX, |all, k| all & if n >> k & 1 != 0 { words[k] } else { !words[k] });
+    (0..8).filter(|n| function >> n & 1 != 0).fold(0, |any, n| any | case(n))
+}
+
 pub(super) struct Program {
     pub(super) planes: usize,
     pub(super) steps: Vec<Step>,
 }
 
 impl Program {
-    pub(super) fn new(family: Family, step: Table, has_ternary_gates: bool) -> Self {
-        let mut builder = Builder { step, has_ternary_gates, steps: Vec::new(), known: FxHashMap::default() };
+    pub(super) fn new(family: Family, circuit: &Circuit, has_ternary_gates: bool) -> Self {
+        let mut builder = Builder { circuit, has_ternary_gates, steps: Vec::new(), known: FxHashMap::default() };
         let planes = family.planes() as usize;
         let outputs = match family {
             Family::TwoStates => {
@@ -88,14 +96,14 @@ impl Program {
 const ROWS: [isize; 3] = [-1, 0, 1];
 
 /// Makes each distinct step once.
-struct Builder {
-    step: Table,
+struct Builder<'a> {
+    circuit: &'a Circuit,
     has_ternary_gates: bool,
     steps: Vec<Step>,
     known: FxHashMap<Step, Signal>,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn add(&mut self, step: Step) -> Signal {
         *self.known.entry(step).or_insert_with(|| {
             self.steps.push(step);
@@ -107,8 +115,32 @@ impl Builder {
         self.add(Step::Load { plane, dy })
     }
 
+    /// With three-input gates, it takes in the gates that make its operands, as far as three signals allow.
     fn gate(&mut self, op: Op, a: Signal, b: Signal) -> Signal {
-        self.add(Step::Gate(op, [a, b]))
+        if !self.has_ternary_gates {
+            return self.add(Step::Gate(op, [a, b]));
+        }
+        let opened = |signal: Signal| match self.steps[signal] {
+            Step::Ternary(_, operands) => operands,
+            _ => [signal; 3],
+        };
+        // The later operand is the less likely to be needed elsewhere.
+        let (early, late) = (a.min(b), a.max(b));
+        let choices = [[opened(early), opened(late)], [[early; 3], opened(late)], [opened(early), [late; 3]]];
+        let distinct = choices.map(|signals| Vec::from_iter(BTreeSet::from_iter(signals.concat())));
+        let signals = distinct.into_iter().find(|signals| signals.len() <= 3).unwrap_or(vec![a, b]);
+        let operands = std::array::from_fn(|k| signals[k % signals.len()]);
+        let [left, right] = [a, b].map(|signal| self.table_of(signal, operands));
+        self.add(Step::Ternary(op.apply(left, right) as u8, operands))
+    }
+
+    /// The truth table of a signal that is one of `operands`, or a gate on them.
+    fn table_of(&self, signal: Signal, operands: [Signal; 3]) -> u64 {
+        match (operands.iter().position(|&operand| operand == signal), self.steps[signal]) {
+            (Some(k), _) => [0xaa, 0xcc, 0xf0][k],
+            (None, Step::Ternary(function, own)) => ternary(function, own.map(|own| self.table_of(own, operands))),
+            (None, _) => 0,
+        }
     }
 
     /// Joins any number of signals with one kind of gate. None at all give 0.
@@ -123,31 +155,19 @@ impl Builder {
     /// The two-state rule, on three rows of live cells. A circuit that takes the sums of rows only counts, so it is
     /// given those of columns, which need fewer shifts.
     fn rule(&mut self, rows @ [above, cell, below]: [Signal; 3]) -> Signal {
-        let cells = rows.map(|row| self.across(row)).concat();
-        if self.has_ternary_gates {
-            let circuit = TernaryCircuit::of(self.step);
-            let [ones, twos] = [0x96, 0xe8].map(|function| self.add(Step::Ternary(function, rows)));
-            let mut signals = if circuit.takes_sums { self.sums([ones, twos], [ones, twos], cell) } else { cells };
-            for gate in &circuit.gates {
-                signals.push(self.add(Step::Ternary(gate.function, gate.operands.map(|operand| signals[operand]))));
-            }
-            return signals[signals.len() - 1];
-        }
-        let circuit = Circuit::of(self.step);
-        let outer @ [outer_ones, outer_twos] = [Op::Xor, Op::And].map(|op| self.gate(op, above, below));
+        let circuit = self.circuit;
+        let [outer_ones, outer_twos] = [Op::Xor, Op::And].map(|op| self.gate(op, above, below));
         let [ones, carry] = [Op::Xor, Op::And].map(|op| self.gate(op, outer_ones, cell));
         let twos = self.gate(Op::Or, outer_twos, carry);
-        let mut signals = if circuit.inputs == Inputs::Sums { self.sums([ones, twos], outer, cell) } else { cells };
+        let [ones, twos] = [ones, twos].map(|digit| self.across(digit));
+        let mut signals = match circuit.inputs {
+            Inputs::Sums => vec![ones[0], twos[0], outer_ones, outer_twos, ones[2], twos[2], cell],
+            Inputs::Cells => rows.map(|row| self.across(row)).concat(),
+        };
         for gate in &circuit.gates {
             signals.push(self.gate(gate.op, signals[gate.a], signals[gate.b]));
         }
         signals[circuit.output]
-    }
-
-    /// A counting circuit's inputs, from the ones and twos of each whole column and of the cell's own.
-    fn sums(&mut self, column: [Signal; 2], own: [Signal; 2], cell: Signal) -> Vec<Signal> {
-        let [ones, twos] = column.map(|digit| self.across(digit));
-        vec![ones[0], twos[0], own[0], own[1], ones[2], twos[2], cell]
     }
 
     fn generations(&mut self, states: u16, planes: usize) -> Vec<Signal> {

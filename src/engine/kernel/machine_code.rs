@@ -1,5 +1,7 @@
 //! A compiled program in executable memory.
 
+use std::ops::Range;
+
 use memmap2::{Mmap, MmapMut};
 
 use super::plane::{MAX_ROWS, Plane};
@@ -51,8 +53,10 @@ impl MachineCode {
     }
 
     #[inline(always)]
-    pub(super) fn run(&self, from: &[Plane], to: &mut [Plane], rows: usize, scratch: &mut Vec<u64>) {
-        assert!(from.len() == self.planes && to.len() == self.planes && (1..=MAX_ROWS).contains(&rows));
+    pub(super) fn run(&self, from: &[Plane], to: &mut [Plane], rows: Range<usize>, scratch: &mut Vec<u64>) {
+        let vectors = rows.len().div_ceil(1 << self.vector_level);
+        assert!(from.len() == self.planes && to.len() == self.planes && vectors > 0);
+        assert!(rows.start + (vectors << self.vector_level) <= MAX_ROWS);
         scratch.resize(self.scratch_words + ALIGNMENT, 0);
         let misalignment = scratch.as_ptr().addr() / 8 % ALIGNMENT;
         let aligned = scratch[ALIGNMENT - misalignment..].as_mut_ptr();
@@ -60,7 +64,12 @@ impl MachineCode {
         // of `from`, which is their margin, and writes only to the rows of `to` and to its share of `scratch`.
         unsafe {
             let function = std::mem::transmute::<*const u8, Function>(self.memory.as_ptr());
-            function(from.as_ptr(), to.as_mut_ptr(), aligned, rows.div_ceil(1 << self.vector_level));
+            function(
+                from.as_ptr().byte_add(8 * rows.start),
+                to.as_mut_ptr().byte_add(8 * rows.start),
+                aligned,
+                vectors,
+            );
         }
     }
 }

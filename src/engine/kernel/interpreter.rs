@@ -1,16 +1,18 @@
 //! Runs a program with no machine code, a block of rows at a time.
 
+use std::ops::Range;
+
 use super::plane::{MARGIN, Plane};
-use super::program::{Program, Step};
+use super::program::{Program, Step, ternary};
 use crate::engine::circuit::Op;
 
 /// It divides the most rows that a plane has.
 const BLOCK: usize = 32;
 
-pub(super) fn run(program: &Program, from: &[Plane], to: &mut [Plane], rows: usize, scratch: &mut Vec<u64>) {
+pub(super) fn run(program: &Program, from: &[Plane], to: &mut [Plane], rows: Range<usize>, scratch: &mut Vec<u64>) {
     scratch.resize(program.steps.len() * BLOCK, 0);
     let (signals, _) = scratch.as_chunks_mut::<BLOCK>();
-    for first in (0..rows).step_by(BLOCK) {
+    for first in rows.step_by(BLOCK) {
         for (place, &step) in program.steps.iter().enumerate() {
             let (known, [result, ..]) = signals.split_at_mut(place) else { return };
             match step {
@@ -36,9 +38,4 @@ fn fill(result: &mut [u64; BLOCK], word: impl Fn(usize) -> u64) {
     for (n, out) in result.iter_mut().enumerate() {
         *out = word(n);
     }
-}
-
-fn ternary(function: u8, words: [u64; 3]) -> u64 {
-    let case = |n: usize| (0..3).fold(u64::MAX, |all, k| all & if n >> k & 1 != 0 { words[k] } else { !words[k] });
-    (0..8).filter(|n| function >> n & 1 != 0).fold(0, |any, n| any | case(n))
 }

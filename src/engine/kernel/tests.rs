@@ -39,7 +39,7 @@ fn check(kernel: &Kernel, rule: &Rule) {
     for (plane, rows) in from.iter_mut().zip(Node::planes(&Node::from_states(&states))) {
         plane.rows[..64].copy_from_slice(rows);
     }
-    kernel.step(&from, &mut to, 64, &mut Vec::new());
+    kernel.step(&from, &mut to, 0..64, &mut Vec::new());
     let after = Node::states(&Node::from_planes(to.iter().map(|it| it.rows[..64].try_into().unwrap()).collect()));
     for Point { x, y } in Rect::new(1, 1, 62, 62).squares(0) {
         let cells: [u8; 9] = std::array::from_fn(|n| states[y as usize + n / 3 - 1][x as usize + n % 3 - 1]);
@@ -56,7 +56,7 @@ fn check(kernel: &Kernel, rule: &Rule) {
 fn each_width_follows_the_rule_and_is_compiled_where_it_can_run() {
     for rule in RULES.map(|text| text.parse::<Rule>().unwrap()) {
         for &vectors in Vectors::VARIANTS {
-            let kernel = Kernel::new(Family::of(&rule).unwrap(), rule.step_from(0), vectors);
+            let kernel = Kernel::new(Family::of(&rule).unwrap(), &Circuit::of(rule.step_from(0)), vectors);
             assert_eq!(kernel.code.is_some(), vectors.are_present() && vectors != Vectors::Plain, "{rule} {vectors}");
             check(&kernel, &rule);
         }
@@ -65,8 +65,8 @@ fn each_width_follows_the_rule_and_is_compiled_where_it_can_run() {
 
 #[test]
 fn code_that_does_something_else_is_not_used() {
-    let [life, other] =
-        ["B3/S23", "B36/S23"].map(|text| Program::new(Family::TwoStates, text.parse::<Rule>().unwrap().table(), false));
+    let [life, other] = ["B3/S23", "B36/S23"]
+        .map(|text| Program::new(Family::TwoStates, &Circuit::of(text.parse::<Rule>().unwrap().table()), false));
     let code = MachineCode::compile(&life, Vectors::widest()).expect("this test needs AVX2 or NEON");
     assert!(agree(&code, &life) && !agree(&code, &other));
 }
