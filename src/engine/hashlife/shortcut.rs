@@ -21,7 +21,7 @@ pub(super) trait Shortcut<S: Stepper>: Send + Sync {
         level: u32,
     ) -> Option<Result<NodeId, Stopped>>;
 
-    fn note_work(&mut self, store: &Store<S::Leaf>, took: Duration, has_ended_a_jump: bool);
+    fn note_work(&mut self, took: Duration, has_ended_a_jump: bool);
 
     /// What it has remembered takes this much memory, beside the store's.
     fn bytes(&self) -> u64;

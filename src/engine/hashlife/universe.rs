@@ -231,7 +231,7 @@ impl<S: Stepper> Universe for Quadtree<S> {
         let began = Instant::now();
         let outcome = self.try_jump(stretch);
         if let Some(shortcut) = &mut self.shortcut {
-            shortcut.note_work(&self.store, began.elapsed(), matches!(outcome, Ok(Some(_))));
+            shortcut.note_work(began.elapsed(), matches!(outcome, Ok(Some(_))));
         }
         match outcome {
             Ok(Some(root)) if root.level > Cells::MAX_LEVEL => Err(EngineError::PAST_THE_WORLD),

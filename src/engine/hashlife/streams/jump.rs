@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::heading::PERIOD;
 use super::lanes::{Band, Lanes, add_square};
-use super::layers::{Answer, Layers, Pair};
+use super::layers::{Account, Answer, Layers, Pair};
 use crate::engine::bit_set::set_bits;
 use crate::engine::hashlife::bits::{Bits, SIDE};
 use crate::engine::hashlife::jump::{Jump, Stopped, Worker, blocks_of_four};
@@ -32,10 +32,21 @@ pub(super) fn run(
     level: u32,
 ) -> Result<NodeId, Stopped> {
     worker.begin();
-    let mut runner =
-        Runner { layers, worker, jump, answers: Reserve::default(), lanes: Reserve::default(), bands: Vec::new() };
+    let mut runner = Runner {
+        layers,
+        worker,
+        jump,
+        answers: Reserve::default(),
+        lanes: Reserve::default(),
+        bands: Vec::new(),
+        account: Account::default(),
+    };
     let outcome = runner.results([[node, EMPTY]], level);
     jump.must_stop.store(true, Relaxed);
+    let mut account = layers.account();
+    account.worked_out += runner.account.worked_out;
+    account.saved += runner.account.saved;
+    drop(account);
     let [result] = outcome?;
     if runner.worker.is_helper {
         return Err(Stopped);
@@ -54,6 +65,7 @@ struct Runner<'a> {
     answers: Reserve,
     lanes: Reserve,
     bands: Vec<Band>,
+    account: Account,
 }
 
 impl Runner<'_> {
@@ -129,11 +141,18 @@ impl Runner<'_> {
     fn work_out(&mut self, pair: Pair, level: u32) -> Result<Pair, Stopped> {
         let (jump, store) = (self.jump, self.jump.store);
         let full = |Full| jump.stop_full();
+        self.account.worked_out += 1.0;
         if level == SQUARE_LEVEL {
             return self.step_square(pair).map_err(full);
         }
         if self.are_apart(pair, level).map_err(full)? {
-            return self.worker.results(jump, pair, level);
+            let results = self.worker.results(jump, pair, level)?;
+            if !pair.contains(&EMPTY) {
+                // As one layer, each square along the streams would be new at each of its steps.
+                let doublings = level - SQUARE_LEVEL + jump.exponent.min(level - 2) - (SQUARE_LEVEL - 2);
+                self.account.saved += (1u64 << doublings) as f64;
+            }
+            return Ok(results);
         }
         let nine = self.in_each_layer(|layer, reserves| store.nine_squares(pair[layer], reserves)).map_err(full)?;
         let is_full_speed = jump.exponent >= level - 2;

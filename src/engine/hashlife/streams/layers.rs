@@ -76,6 +76,13 @@ pub(super) struct Motion(pub(super) [AtomicU32; 2]);
 // SAFETY: it holds only integers.
 unsafe impl Zeroable for Motion {}
 
+/// The pairs that have been worked out, and about how many nodes one layer would have needed for those that were apart.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Account {
+    pub(super) worked_out: f64,
+    pub(super) saved: f64,
+}
+
 pub(super) struct Layers {
     /// That of the first layer's ships.
     pub(super) heading: Heading,
@@ -84,6 +91,7 @@ pub(super) struct Layers {
     /// By the branch's number.
     pub(super) motions: Arena<Motion>,
     branches: usize,
+    account: Mutex<Account>,
     /// The questions that a stopped jump has answered on its way to where it was.
     unfinished: Mutex<Vec<(Question, Pair)>>,
 }
@@ -91,7 +99,15 @@ pub(super) struct Layers {
 impl Layers {
     pub(super) fn new(heading: Heading) -> Result<Self, EngineError> {
         let (answers, lanes, motions) = (Pool::new()?, Pool::new()?, Arena::new(1)?);
-        Ok(Self { heading, answers, lanes, motions, branches: 0, unfinished: Mutex::default() })
+        Ok(Self {
+            heading,
+            answers,
+            lanes,
+            motions,
+            branches: 0,
+            account: Mutex::default(),
+            unfinished: Mutex::default(),
+        })
     }
 
     /// Gets ready for a stretch of work, in which the store does not grow.
@@ -106,6 +122,10 @@ impl Layers {
 
     pub(super) fn unfinished(&self) -> MutexGuard<'_, Vec<(Question, Pair)>> {
         self.unfinished.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn account(&self) -> MutexGuard<'_, Account> {
+        self.account.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -126,6 +146,7 @@ impl Layers {
     /// Layers that know only the unfinished answers, whose nodes now have these numbers.
     pub(super) fn renumbered(self, nodes: &[NodeId]) -> Result<Self, EngineError> {
         let mut layers = Self::new(self.heading)?;
+        *layers.account() = *self.account();
         let mut reserve = Reserve::default();
         for (&((_, tag), _), &[a, b, result_a, result_b]) in self.unfinished().iter().zip(nodes.as_chunks().0) {
             let question = ([a, b], tag);

@@ -5,7 +5,8 @@
 //! else. Where each layer merely moves along, and their `lanes` are apart, each takes the plain recursion alone.
 //!
 //! The pattern is always the union of the layers, however its cells are sorted, so sorting affects only the speed.
-//! A jump begins and ends with one layer. Elsewhere this is about twice as slow, so a `survey` decides on it.
+//! A jump begins and ends with one layer. Elsewhere this is about twice as slow, so a `survey` decides when to
+//! try it, and an account of the nodes that it saves decides whether to go on.
 
 mod heading;
 mod jump;
@@ -17,6 +18,7 @@ mod tests;
 
 use std::time::Duration;
 
+use self::heading::Heading;
 use self::layers::Layers;
 use super::bits::Bits;
 use super::jump::{Jump, Stopped, Worker};
@@ -27,25 +29,28 @@ use crate::engine::error::EngineError;
 
 /// In a shorter jump, sorting and merging the layers takes longer than they save.
 const MIN_EXPONENT: u32 = 7;
-/// The plain recursion is surveyed after this much work, and then each time that has grown by half.
+/// The plain recursion is surveyed after this much work. Reviews then come each time that the work has grown by half.
 const FIRST_SURVEY: Duration = Duration::from_millis(4);
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// After this much work in layers, the next jump begins without them, to see whether they still pay.
-const TIME_IN_LAYERS: Duration = Duration::from_secs(1);
+/// Layers have at least this long to pay, since they begin by sorting the ships.
+const SHORTEST_TRIAL: Duration = Duration::from_millis(20);
+/// After layers have failed to pay, the next survey waits for so many times their trial.
+const WAIT_IN_TRIALS: u32 = 40;
 /// A collection forgets all lanes, so a jump that needs more collections than this may be getting nowhere.
 const MAX_COLLECTIONS: u32 = 16;
 
 pub(super) struct Streams {
     stepper: BitStepper,
-    /// They are kept during a survey, since it mostly finds the same heading again.
     layers: Option<Layers>,
-    is_in_use: bool,
+    /// Whether the jump in hand is long enough for layers. Shorter ones count for nothing here.
+    is_long_jump: bool,
     /// The work since the layers were last taken up or put down.
     worked: Duration,
-    next_survey: Duration,
+    next_review: Duration,
+    trial: Duration,
     /// The first branch that no survey has looked at.
     first_new: usize,
-    /// Those of the jump in hand, while the layers were in use.
+    /// Those of the jump in hand, while it had layers.
     collections: u32,
 }
 
@@ -54,48 +59,51 @@ impl Streams {
         Self {
             stepper,
             layers: None,
-            is_in_use: false,
+            is_long_jump: false,
             worked: Duration::ZERO,
-            next_survey: FIRST_SURVEY,
+            next_review: FIRST_SURVEY,
+            trial: SHORTEST_TRIAL,
             first_new: 0,
             collections: 0,
         }
     }
 
-    fn put_down(&mut self, store: &Store<Bits>) {
-        self.is_in_use = false;
+    fn take_up(&mut self, heading: Heading) {
+        log::debug!("HashLife steps the streams along {heading:?} apart, after {:?}", self.worked);
+        self.layers = Layers::new(heading).ok();
+        self.trial = SHORTEST_TRIAL.max(self.worked / 8);
         self.worked = Duration::ZERO;
-        self.next_survey = FIRST_SURVEY;
-        self.first_new = store.branches.len();
+        self.next_review = self.trial;
     }
 
-    fn survey(&mut self, store: &Store<Bits>) {
-        if let Some(heading) = survey::opposing_traffic(store, self.first_new, &mut self.stepper) {
-            log::debug!("HashLife steps the streams along {heading:?} apart, after {:?}", self.worked);
-            self.layers = self.layers.take().filter(|it| it.heading == heading).or_else(|| Layers::new(heading).ok());
-            self.is_in_use = self.layers.is_some();
-            self.worked = Duration::ZERO;
-            return;
+    fn review(&mut self, store: &Store<Bits>) {
+        self.next_review = self.worked + (self.worked / 2).min(LONGEST_WAIT);
+        match self.layers.as_ref().map(|layers| *layers.account()) {
+            Some(account) if account.saved < account.worked_out => {
+                log::debug!("HashLife goes back to one layer, after {:?} with {account:?}", self.worked);
+                self.give_up(store);
+            }
+            Some(_) => {}
+            None => {
+                let first_new = std::mem::replace(&mut self.first_new, store.branches.len());
+                if let Some(heading) = survey::opposing_traffic(store, first_new, &mut self.stepper) {
+                    self.take_up(heading);
+                }
+            }
         }
-        self.layers.take_if(|_| self.worked > TIME_IN_LAYERS);
-        self.next_survey = self.worked + (self.worked / 2).min(LONGEST_WAIT);
-        self.first_new = store.branches.len();
     }
 }
 
 impl Shortcut<BitStepper> for Streams {
     fn prepare(&mut self, store: &Store<Bits>, exponent: u32) -> Duration {
-        if exponent < MIN_EXPONENT {
-            self.put_down(store);
-            return Duration::MAX;
+        self.is_long_jump = exponent >= MIN_EXPONENT;
+        if self.is_long_jump && self.worked >= self.next_review {
+            self.review(store);
         }
-        if !self.is_in_use && self.worked >= self.next_survey {
-            self.survey(store);
-        }
-        if self.is_in_use && self.layers.as_mut().is_none_or(|layers| layers.prepare(store).is_err()) {
+        if self.layers.as_mut().is_some_and(|layers| layers.prepare(store).is_err()) {
             self.give_up(store);
         }
-        if self.is_in_use { Duration::MAX } else { self.next_survey.saturating_sub(self.worked) }
+        if self.is_long_jump { self.next_review.saturating_sub(self.worked) } else { Duration::MAX }
     }
 
     fn run(
@@ -105,14 +113,21 @@ impl Shortcut<BitStepper> for Streams {
         node: NodeId,
         level: u32,
     ) -> Option<Result<NodeId, Stopped>> {
-        Some(jump::run(self.layers.as_ref().filter(|_| self.is_in_use)?, worker, jump, node, level))
+        Some(jump::run(self.layers.as_ref().filter(|_| self.is_long_jump)?, worker, jump, node, level))
     }
 
-    fn note_work(&mut self, store: &Store<Bits>, took: Duration, has_ended_a_jump: bool) {
-        self.worked += took;
-        self.collections *= u32::from(!has_ended_a_jump);
-        if self.is_in_use && has_ended_a_jump && self.worked > TIME_IN_LAYERS {
-            self.put_down(store);
+    fn note_work(&mut self, took: Duration, has_ended_a_jump: bool) {
+        if self.is_long_jump {
+            self.worked += took;
+        }
+        if has_ended_a_jump {
+            self.collections = 0;
+        }
+        // The pattern may have changed, so each jump's account counts half as much as the next one's.
+        if let Some(layers) = self.layers.as_ref().filter(|_| self.is_long_jump && has_ended_a_jump) {
+            let mut account = layers.account();
+            account.worked_out /= 2.0;
+            account.saved /= 2.0;
         }
     }
 
@@ -131,13 +146,16 @@ impl Shortcut<BitStepper> for Streams {
 
     fn note_collection(&mut self, store: &Store<Bits>, kept: &[NodeId]) {
         self.layers = self.layers.take().and_then(|layers| layers.renumbered(kept).ok());
-        self.collections += u32::from(self.is_in_use);
+        self.collections += u32::from(self.layers.is_some());
         self.first_new = store.branches.len();
     }
 
     fn give_up(&mut self, store: &Store<Bits>) {
-        self.put_down(store);
-        self.layers = None;
+        if self.layers.take().is_some() {
+            self.worked = Duration::ZERO;
+            self.next_review = self.trial * WAIT_IN_TRIALS;
+        }
+        self.first_new = store.branches.len();
         self.collections = 0;
     }
 }

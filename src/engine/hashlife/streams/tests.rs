@@ -1,27 +1,42 @@
-//! Jumps in layers against the reference engine, with the choice taken out of the clock's hands.
+//! Jumps in layers against the reference engine, and the choice of layers with no real clock.
 
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use super::heading::Heading;
 use super::*;
 use crate::engine::hashlife::universe::{Outcome, Quadtree, Stretch, Universe};
 use crate::engine::{Engine, ReferenceEngine};
 use crate::life::{Blend, Cells, Orientation, Point, Progress, Rect, Rule, Soup, Start};
 
-/// Always uses layers along `heading`, or never. It surveys all branches after each stretch.
+#[derive(Clone, Copy)]
+enum Choice {
+    Always(Heading),
+    Never,
+    /// By its own reviews, after beginning with these layers.
+    Free(Option<Heading>),
+}
+
+/// What a stretch counts as under a free choice. One that stops at once does about so much work.
+const STRETCH: Duration = Duration::from_micros(20);
+
 struct Forced {
     streams: Streams,
-    heading: Option<Heading>,
-    surveyed: Arc<Mutex<Option<Heading>>>,
+    choice: Choice,
+    heading_in_use: Arc<Mutex<Option<Heading>>>,
 }
 
 impl Shortcut<BitStepper> for Forced {
     fn prepare(&mut self, store: &Store<Bits>, exponent: u32) -> Duration {
-        self.streams.worked = Duration::ZERO;
-        self.streams.is_in_use = self.heading.is_some();
-        self.streams.layers = self.streams.layers.take().or_else(|| Layers::new(self.heading?).ok());
+        let wanted = match &mut self.choice {
+            Choice::Always(heading) => Some(*heading),
+            Choice::Never => None,
+            Choice::Free(first) => first.take(),
+        };
+        if let Some(heading) = wanted.filter(|_| self.streams.layers.is_none()) {
+            self.streams.take_up(heading);
+        }
         self.streams.prepare(store, exponent);
+        *self.heading_in_use.lock().unwrap() = self.streams.layers.as_ref().map(|layers| layers.heading);
         Duration::MAX
     }
 
@@ -35,11 +50,9 @@ impl Shortcut<BitStepper> for Forced {
         self.streams.run(worker, jump, node, level)
     }
 
-    fn note_work(&mut self, store: &Store<Bits>, _: Duration, has_ended_a_jump: bool) {
-        self.streams.note_work(store, Duration::ZERO, has_ended_a_jump);
-        if has_ended_a_jump {
-            *self.surveyed.lock().unwrap() = survey::opposing_traffic(store, 0, &mut self.streams.stepper);
-        }
+    fn note_work(&mut self, _: Duration, has_ended_a_jump: bool) {
+        let took = if matches!(self.choice, Choice::Free(_)) { STRETCH } else { Duration::ZERO };
+        self.streams.note_work(took, has_ended_a_jump);
     }
 
     fn bytes(&self) -> u64 {
@@ -65,16 +78,17 @@ impl Shortcut<BitStepper> for Forced {
 
 struct Run {
     tree: Quadtree<BitStepper>,
-    surveyed: Arc<Mutex<Option<Heading>>>,
+    heading_in_use: Arc<Mutex<Option<Heading>>>,
 }
 
 impl Run {
-    fn new(rule: &Rule, heading: Option<Heading>, memory_limit: u64, cells: &Cells) -> Self {
-        let surveyed = Arc::<Mutex<_>>::default();
-        let forced = Forced { streams: Streams::new(BitStepper::new(rule)), heading, surveyed: surveyed.clone() };
+    fn new(rule: &Rule, choice: Choice, memory_limit: u64, cells: &Cells) -> Self {
+        let heading_in_use = Arc::<Mutex<_>>::default();
+        let forced =
+            Forced { streams: Streams::new(BitStepper::new(rule)), choice, heading_in_use: heading_in_use.clone() };
         let mut tree = Quadtree::new(BitStepper::new(rule), memory_limit).unwrap().with_shortcut(forced);
         tree.set_cells(cells, &Progress::default()).unwrap();
-        Self { tree, surveyed }
+        Self { tree, heading_in_use }
     }
 
     fn jump(&mut self, stretch: &Stretch<'_>) -> Cells {
@@ -134,7 +148,7 @@ fn streams_that_collide_graze_or_pass_equal_the_reference() {
         for aside in (-16..=16).chain([-40, 70]) {
             let seed = aside as u64 % 97;
             let cells = opposing(axis, 4, aside, seed).moved(random(seed, -1, 64), random(seed, -2, 64)).unwrap();
-            let jumped = Run::new(&life, Some(axis), 1 << 30, &cells).jump(&whole(8));
+            let jumped = Run::new(&life, Choice::Always(axis), 1 << 30, &cells).jump(&whole(8));
             assert_eq!(jumped, after(&cells, &life, 256), "{axis:?}, {aside} aside");
         }
     }
@@ -147,7 +161,7 @@ fn crossed_and_edited_streams_equal_the_reference_when_stopped_and_on_threads() 
         let rule: Rule = rule.parse().unwrap();
         let [axis, other] = [seed, seed + 1 + seed / 4].map(|n| Heading::AXES[n as usize % 4]);
         let mut cells = opposing(axis, 16, 20 + random(seed, 0, 40), seed);
-        let mut run = Run::new(&rule, Some(axis), 1 << 30, &cells);
+        let mut run = Run::new(&rule, Choice::Always(axis), 1 << 30, &cells);
         let corner = Point::new(random(seed, 1, 60) - 30, random(seed, 2, 60) - 30);
         let edits = [
             stream(other, 4, seed + 1).moved(random(seed, 3, 30), 0).unwrap(),
@@ -167,20 +181,25 @@ fn crossed_and_edited_streams_equal_the_reference_when_stopped_and_on_threads() 
 }
 
 #[test]
-fn the_survey_finds_passing_streams_and_layers_then_need_far_fewer_nodes() {
+fn passing_streams_are_found_and_then_need_far_fewer_nodes() {
     let life = Rule::default();
     for axis in Heading::AXES {
         let cells = opposing(axis, 400, 30, 1);
-        let [mut plain, mut layered] = [None, Some(axis)].map(|heading| Run::new(&life, heading, 1 << 30, &cells));
-        assert_eq!(layered.jump(&whole(13)), plain.jump(&whole(13)));
-        assert_eq!(*plain.surveyed.lock().unwrap(), Some(axis));
-        assert!(3 * layered.tree.bytes() < plain.tree.bytes(), "{} {}", layered.tree.bytes(), plain.tree.bytes());
+        let [mut plain, mut free] = [Choice::Never, Choice::Free(None)].map(|it| Run::new(&life, it, 1 << 30, &cells));
+        assert_eq!(free.jump(&Stretch { deadline: Some(Instant::now()), ..whole(13) }), plain.jump(&whole(13)));
+        assert_eq!(*free.heading_in_use.lock().unwrap(), Some(axis));
+        assert!(2 * free.tree.bytes() < plain.tree.bytes(), "{} {}", free.tree.bytes(), plain.tree.bytes());
     }
-    let soup = Soup { area: Rect::centred(200, 200), density: 0.5, seed: 1 }.cells();
-    for cells in [soup, stream(Heading::AXES[0], 400, 1)] {
-        let mut plain = Run::new(&life, None, 1 << 30, &cells);
-        plain.jump(&whole(11));
-        assert_eq!(*plain.surveyed.lock().unwrap(), None);
+}
+
+#[test]
+fn layers_are_not_taken_up_for_a_soup_or_one_stream_and_are_put_down() {
+    let soup = Soup { area: Rect::centred(600, 600), density: 0.5, seed: 1 }.cells();
+    let single = stream(Heading::AXES[0], 1000, 1);
+    for (cells, first) in [(&soup, None), (&single, None), (&soup, Some(Heading::AXES[0]))] {
+        let mut run = Run::new(&Rule::default(), Choice::Free(first), 1 << 30, cells);
+        run.jump(&Stretch { deadline: Some(Instant::now()), ..whole(12) });
+        assert_eq!(*run.heading_in_use.lock().unwrap(), None);
     }
 }
 
@@ -189,10 +208,10 @@ fn a_jump_in_layers_outlives_collections() {
     let (life, axis) = (Rule::default(), Heading::AXES[1]);
     let debris = Soup { area: Rect::at(Point::new(300, 300), 100, 100), density: 0.4, seed: 1 }.cells();
     let cells = opposing(axis, 100, 30, 1).blend(&debris, Blend::Or);
-    let mut roomy = Run::new(&life, Some(axis), 1 << 30, &cells);
+    let mut roomy = Run::new(&life, Choice::Always(axis), 1 << 30, &cells);
     let expected = roomy.jump(&whole(11));
-    let mut cramped = Run::new(&life, Some(axis), roomy.tree.bytes() * 3 / 4, &cells);
+    let mut cramped = Run::new(&life, Choice::Always(axis), roomy.tree.bytes() * 3 / 4, &cells);
     assert_eq!(cramped.jump(&whole(11)), expected);
     assert!(cramped.tree.collections() > 0);
-    assert_eq!(expected, Run::new(&life, None, 1 << 30, &cells).jump(&whole(11)));
+    assert_eq!(expected, Run::new(&life, Choice::Never, 1 << 30, &cells).jump(&whole(11)));
 }
