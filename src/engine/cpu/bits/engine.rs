@@ -190,7 +190,7 @@ impl Engine for BitEngine {
         }
         counts.fill_with(view, |unit_shift| {
             let (blocks, colours) = measure::blocks(&self.universe.tiles, view, self.rule());
-            (blocks.iter().map(|&cells| u128::from(cells).div_ceil(1 << unit_shift) as u32).collect(), colours)
+            (blocks.iter().map(|&cells| cells.div_ceil(1 << unit_shift.min(63)) as u32).collect(), colours)
         })
     }
 }
