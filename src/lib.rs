@@ -38,6 +38,7 @@ pub mod render;
 mod build_checks;
 mod cli;
 mod editor;
+mod search;
 mod signals;
 mod ui;
 mod window;

@@ -19,18 +19,20 @@ mod tally;
 mod trace;
 mod units;
 
+pub(crate) use self::csv::{as_text, write_csv};
 pub use self::result::{Census, ObjectCount};
-use self::runner::{FIRST_WATCH, Runner, cost_of_a_cell};
+pub(crate) use self::runner::cost_of_a_cell;
+use self::runner::{FIRST_WATCH, Runner};
 use self::search::search;
 use self::tally::tally;
 use self::units::Units;
 use super::allowance::{Allowance, cells_bytes};
 use super::examiner::small_engine;
-use super::separate::pieces;
+use super::separate::{parts_after, pieces};
 use super::shape::Shape;
 use crate::engine::{EngineError, advance_to, cells_within};
 use crate::library::{self, Claim, Entry};
-use crate::life::{Cells, Piece, Progress, Rect, Rule, Seed, Start, Transition};
+use crate::life::{Cells, Piece, Point, Progress, Rect, Rule, Seed, Start, Transition};
 
 const MAX_POPULATION: u128 = 8_000_000;
 /// How long the cells are watched. The later spans are tried while something is left unexplained.
@@ -163,6 +165,20 @@ pub(super) fn count(cells: &Cells, start: &Start, room: Allowance, progress: &Pr
     let Some((units, _)) = best else { return Ok(Census::default()) };
     let verdict = search(&units, &mut runner)?;
     Ok(tally(&units, &verdict, start))
+}
+
+/// The parts that a census would take some two-state cells apart into, if they are back after its first watch.
+pub(crate) fn parts_that_repeat(
+    cells: &[Point],
+    rule: &Rule,
+    progress: &Progress,
+) -> Result<Option<Vec<Vec<Point>>>, EngineError> {
+    let pieces = pieces(&cells.iter().map(|&cell| (cell, 1)).collect());
+    let parts = parts_after(&pieces, rule, 0..FIRST_WATCH, u64::MAX, Allowance::whole(u64::MAX), progress)?;
+    let parts: Vec<Vec<Point>> = parts.iter().flatten().map(|part| part.points().to_vec()).collect();
+    let mut later = parts.concat();
+    later.sort_unstable();
+    Ok(later.into_iter().eq(pieces.iter().map(|cell| cell.point)).then_some(parts))
 }
 
 /// Fails if a census of so many cells is sure to be refused, before anyone fetches them.

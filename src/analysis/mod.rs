@@ -22,10 +22,11 @@ mod species;
 
 pub(crate) use apgcode_check::apgcode_note;
 pub use behaviour::Behaviour;
-pub(crate) use census::check_census_size;
 pub use census::{Census, CensusError, ObjectCount, census};
+pub(crate) use census::{as_text, check_census_size, cost_of_a_cell, parts_that_repeat, write_csv};
 pub(crate) use figures::{Figures, PeriodMap};
 pub(crate) use growth::{Growth, Output};
 pub use identify::identify;
 pub(crate) use identify::{engine_for, identify_on};
 pub use identity::Identity;
+pub(crate) use numbers::greatest_common_divisor;

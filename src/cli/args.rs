@@ -8,7 +8,7 @@ use clap::{ArgAction, Args, Parser, Subcommand, ValueHint};
 
 use super::terminal::{note, printable};
 use crate::engine::{EngineKind, EngineSetup, KernelShape};
-use crate::life::{Point, Rect, Symmetry, parse_count};
+use crate::life::{Point, Rect, SoupSymmetry, Symmetry, parse_count};
 use crate::render::{FRAME_RATES, MAX_FRAMES, Theme, ViewMode};
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,8 @@ Examples:
   lifescope run in.rle -g 2^40 --output out.mc  jump far, and save the result
   lifescope render pulsar --output pulsar.gif --loop
   lifescope identify xq4_153
-  lifescope census r-pentomino --generations 1103";
+  lifescope census r-pentomino --generations 1103
+  lifescope search --rule B36/S23 --soups 1e5";
 
 /// A fast, exact viewer for Conway's Game of Life
 #[derive(Parser)]
@@ -51,6 +52,11 @@ pub(super) enum Command {
     /// Count the objects that a pattern has settled into
     #[command(after_help = "Example:\n  lifescope census acorn --generations 5206")]
     Census(CensusArgs),
+    /// Search random soups for objects, as Catagolue names them
+    #[command(
+        after_help = "Examples:\n  lifescope search --rule b3s23 --symmetry D8_1 --seed k_abc --soups 1e6 --output haul.json\n  lifescope search --merge a.json b.json --output all.json\n  lifescope hashsoup/D8_1/k_abc1234/b3s23"
+    )]
+    Search(SearchArgs),
     /// Measure this machine, against Golly's bgolly where that is installed
     #[command(after_help = "Examples:\n  lifescope bench soup-4096 torus\n  lifescope bench --sweep")]
     Bench(BenchArgs),
@@ -75,7 +81,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct SourceArgs {
-    /// A file, - for standard input, a library name such as acorn, or an apgcode
+    /// A file, - for standard input, a library name such as acorn, an apgcode, or hashsoup/SYMMETRY/SOUP/RULE
     #[arg(value_hint = ValueHint::FilePath, conflicts_with = "soup")]
     pub(super) source: Option<PathBuf>,
     /// Start from random cells in a rectangle of this size
@@ -243,6 +249,42 @@ pub(super) struct CensusArgs {
     pub(super) generations: u64,
     #[command(flatten)]
     pub(super) common: Common,
+    /// Print the rows as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub(super) csv: bool,
+}
+
+#[derive(Args)]
+pub(super) struct SearchArgs {
+    /// The rule [default: B3/S23]
+    #[arg(long)]
+    pub(super) rule: Option<String>,
+    /// Where else to look for .rule files; may be repeated
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub(super) rules: Vec<PathBuf>,
+    /// One of Catagolue's, such as C2_4, D2_+1, D8_1 or 8x32
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    pub(super) symmetry: SoupSymmetry,
+    /// A soup's name is this and its number [default: that of --output, or else a random one]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(super) seed: Option<String>,
+    /// The number of the first soup
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, default_value = "0")]
+    pub(super) first: u64,
+    /// How many to search: 1000, 1e6 or 2^30 [default: until Ctrl+C]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
+    pub(super) soups: Option<u64>,
+    /// Keep the results in this JSON file, and go on from those that it has
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// Search nothing, but add up the results in these files
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["rule", "symmetry", "seed", "first", "soups"])]
+    pub(super) merge: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long)]
+    pub(super) json: bool,
     /// Print the rows as CSV
     #[arg(long, conflicts_with = "json")]
     pub(super) csv: bool,

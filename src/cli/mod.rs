@@ -10,6 +10,7 @@ mod identify;
 mod output;
 mod render;
 mod run;
+mod search;
 mod source;
 mod terminal;
 
@@ -37,6 +38,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(args)) => render::render(&args),
         Some(Command::Identify(args)) => identify::identify(&args),
         Some(Command::Census(args)) => census::census(&args),
+        Some(Command::Search(args)) => search::search(&args),
         Some(Command::Bench(args)) => bench::bench(&args),
         Some(Command::Adapters { json }) => adapters(json),
         Some(Command::Library { json }) => source::list_library(json),

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -22,18 +22,22 @@ pub(super) enum Purpose {
     Window,
 }
 
+/// Looks for rule files in these folders too.
+pub(super) fn rule_options(folders: &[PathBuf]) -> Result<ReadOptions> {
+    for folder in folders {
+        ensure!(folder.is_dir(), "--rules {}: no such folder", folder.display());
+    }
+    Ok(ReadOptions {
+        rule_folders: folders.to_vec(),
+        // For a source that is no file, and so has nothing beside it.
+        own_folder: std::env::current_dir().ok(),
+        ..ReadOptions::default()
+    })
+}
+
 impl SourceArgs {
     fn options(&self) -> Result<ReadOptions> {
-        for folder in &self.rules {
-            ensure!(folder.is_dir(), "--rules {}: no such folder", folder.display());
-        }
-        Ok(ReadOptions {
-            rule_folders: self.rules.clone(),
-            rule: self.rule.clone(),
-            // For a source that is no file, and so has nothing beside it.
-            own_folder: std::env::current_dir().ok(),
-            ..ReadOptions::default()
-        })
+        Ok(ReadOptions { rule: self.rule.clone(), ..rule_options(&self.rules)? })
     }
 
     /// Read here and not by clap, since a rule that cannot be run is bad input, not wrong usage.

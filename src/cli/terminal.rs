@@ -78,21 +78,26 @@ pub(super) fn catch_interrupts() {
 
 /// Does `work` under a progress bar, if that takes a while and standard error is a terminal.
 pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-    under_bar(label, || INTERRUPTED.load(Relaxed), work)
+    under_bar(Some(label), || INTERRUPTED.load(Relaxed), work)
+}
+
+/// [`with_progress`] for work that shows its progress itself.
+pub(super) fn with_interrupts<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    under_bar(None, || INTERRUPTED.load(Relaxed), work)
 }
 
 /// [`with_progress`] for work that an interruption must not cancel, since it keeps what was reached.
 pub(super) fn with_progress_to_the_end<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-    under_bar(label, || false, work)
+    under_bar(Some(label), || false, work)
 }
 
-fn under_bar<T>(label: &'static str, should_stop: fn() -> bool, work: impl FnOnce(&Progress) -> T) -> T {
+fn under_bar<T>(label: Option<&'static str>, should_stop: fn() -> bool, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
     let (done, ended) = channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-            let bar = ProgressBar::new(BAR_STEPS).with_message(label);
+            let bar = label.map_or_else(ProgressBar::hidden, |label| ProgressBar::new(BAR_STEPS).with_message(label));
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if should_stop() {

@@ -69,7 +69,7 @@ pub(super) struct Occupancy {
 }
 
 /// What stepping has asked of a GPU. Each of these costs a fast card more than the work in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct GpuTraffic {
     /// Runs of a kernel.
@@ -83,9 +83,9 @@ pub struct GpuTraffic {
 impl GpuTraffic {
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
-            dispatches: self.dispatches + other.dispatches,
-            submissions: self.submissions + other.submissions,
-            stalls: self.stalls + other.stalls,
+            dispatches: self.dispatches.saturating_add(other.dispatches),
+            submissions: self.submissions.saturating_add(other.submissions),
+            stalls: self.stalls.saturating_add(other.stalls),
         }
     }
 

@@ -19,6 +19,7 @@ mod reference;
 mod resources;
 mod setup;
 mod shader;
+mod soups;
 mod vectors;
 
 pub use auto::AutoEngine;
@@ -31,6 +32,7 @@ pub(crate) use device::{GpuWatch, catch_quietly, describe_adapter, list_adapters
 pub use error::EngineError;
 pub(crate) use error::format_bytes;
 pub(crate) use frame::Frame;
+pub(crate) use gpu::{CountedSoups, GpuSoups, MAX_GPU_KINDS};
 pub use gpu::{GpuEngine, shader_variants};
 pub use hashlife::HashLife;
 pub use kernel_shape::KernelShape;
@@ -38,3 +40,4 @@ pub use reference::ReferenceEngine;
 pub(crate) use resources::{flat_texture, pipeline_layout};
 pub use setup::EngineSetup;
 pub(crate) use shader::Shader;
+pub(crate) use soups::{CLEARANCE, Flight, Outgrown, PASS, SoupBoard};

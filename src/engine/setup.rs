@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
-use super::device::Gpu;
+use super::device::{Gpu, may_have_gpu};
 use super::error::EngineError;
-use super::kernel_shape::KernelShape;
+use super::helpers::Helpers;
+use super::kernel_shape::{KernelShape, Preset};
 
 /// Makes engines. Clones share one GPU.
 #[derive(Clone, Default)]
@@ -51,6 +52,16 @@ impl EngineSetup {
     /// The outcome of opening the GPU, if anything has needed it yet.
     pub(crate) fn opened_gpu(&self) -> Option<&Result<Gpu, EngineError>> {
         self.gpu.get()
+    }
+
+    /// Whether opening the GPU may give a card, as far as that can be told beforehand.
+    pub(crate) fn may_have_card(&self) -> bool {
+        self.kernel.preset.map_or_else(may_have_gpu, |preset| preset == Preset::Hardware)
+    }
+
+    /// The most threads that work at once.
+    pub(crate) fn thread_count(&self) -> usize {
+        Helpers::new(self.threads).threads()
     }
 
     pub(crate) fn main_memory_limit(&self) -> u64 {

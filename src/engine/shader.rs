@@ -23,6 +23,8 @@ const FILES: &[(&str, &str)] = embedded! {
         step_tile step_tile_planes strip_rows strip_rows_planes summary tile_lanes;
     bytes:
         border cells count investigator marks range rule step_near step_square step_taps strip summary super tree;
+    soups:
+        board known search ships window word_plain word_summed;
     draw:
         board colour_far colour_near colour_sums colour_survey count cull fullscreen near squares tone;
 };

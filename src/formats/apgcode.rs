@@ -1,10 +1,10 @@
-//! Reads Catagolue's object codes, such as `xq4_153`.
+//! Reads Catagolue's object codes, such as `xq4_153`, and its soups, such as `hashsoup/C1/k_abc12/b3s23`.
 
-use super::apgcode_text::{find, first_word};
+use super::apgcode_text::{SOUP_PREFIX, find, first_word};
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::read_error::ReadError;
-use crate::life::{Cells, CellsBuilder, Point, Rule};
+use crate::life::{Cells, CellsBuilder, Point, Rule, SoupSymmetry};
 
 /// In `[xq4_153](https://.../xq4_153/b3s23)` it is the address that has the rule.
 fn with_rule(text: &str) -> &str {
@@ -18,6 +18,9 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
     let text = with_rule(line.text);
     let word = first_word(text);
     lines.resume_at(line.with_text(text[word.len()..].trim_start()));
+    if let Some(path) = word.strip_prefix(SOUP_PREFIX) {
+        return read_soup(path, line, draft);
+    }
     let (code, rule) = word.split_once('/').unwrap_or((word, ""));
     read_rule(rule, line, draft)?;
     let (prefix, data) = code.split_once('_').unwrap_or((code, ""));
@@ -53,6 +56,19 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
     }
     draft.about.name = Some(format!("{prefix}_{data}"));
     Ok(cells)
+}
+
+fn read_soup(path: &str, line: Line<'_>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
+    // Markdown escapes an underscore, and a browser may escape a plus.
+    let path = path.replace('\\', "").replace("%2B", "+").replace("%2b", "+");
+    let mut segments = path.split(['?', '#']).next().unwrap_or_default().splitn(3, '/');
+    let symmetry: SoupSymmetry = segments.next().unwrap_or_default().parse().map_err(|cause| line.error(cause))?;
+    let name = segments.next().filter(|name| !name.is_empty());
+    let name =
+        name.ok_or_else(|| line.error("a soup is written as hashsoup/SYMMETRY/NAME/RULE, and this has no name"))?;
+    read_rule(segments.next().unwrap_or_default(), line, draft)?;
+    draft.about.name = Some(format!("Soup {name}"));
+    Ok(symmetry.soup(name, &draft.rule))
 }
 
 /// In an address the rule is one segment, which a symmetry or a query may follow.

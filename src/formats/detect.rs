@@ -56,7 +56,7 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
         if !line.text.starts_with(['#', '!']) && words.any(apgcode_text::is_url) {
             return Err(line.error(
                 "no pattern found, and web addresses are not fetched: download the file, or paste its text \
-                 (a Catagolue address works if it holds an xs, xp or xq code)",
+                 (a Catagolue address works if it holds an xs, xp or xq code, or a hashsoup)",
             ));
         }
         last_searched = line.number;

@@ -4,6 +4,7 @@ mod board;
 mod cells;
 mod count;
 mod geometry;
+mod hashsoup;
 mod isometry;
 mod pattern;
 mod progress;
@@ -18,6 +19,7 @@ pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tr
 pub use count::MAX_GENERATION;
 pub(crate) use count::parse_count;
 pub use geometry::{Orientation, Point, Rect, View};
+pub(crate) use hashsoup::{SoupBits, SoupSymmetry, live_cells, soup_bits};
 pub(crate) use isometry::Isometry;
 pub use pattern::{About, Pattern, Seed, Start};
 pub use progress::{Cancelled, Progress};

@@ -46,18 +46,22 @@ impl Census {
         };
         let unsettled = Line { kind: "not settled".into(), cells: self.unsettled_cells, ..blank() };
         let lines = self.objects.iter().map(of_object).chain((self.unsettled_cells > 0).then_some(unsettled));
-        write(lines).expect("lines of one shape can be written to memory")
+        write_csv(&COLUMNS, lines)
     }
 }
 
-fn write(mut lines: impl Iterator<Item = Line>) -> Result<String, Box<dyn std::error::Error>> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    writer.write_record(COLUMNS)?;
-    lines.try_for_each(|line| writer.serialize(line))?;
-    Ok(String::from_utf8(writer.into_inner()?)?)
+/// The lines must have a field for each column.
+pub(crate) fn write_csv(columns: &[&str], mut lines: impl Iterator<Item = impl Serialize>) -> String {
+    let mut write = || -> Result<String, Box<dyn std::error::Error>> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        writer.write_record(columns)?;
+        lines.try_for_each(|line| writer.serialize(line))?;
+        Ok(String::from_utf8(writer.into_inner()?)?)
+    };
+    write().expect("lines of one shape can be written to memory")
 }
 
 /// A spreadsheet runs a field that begins like a formula, quoted or not, unless an apostrophe comes first.
-fn as_text(field: String) -> String {
+pub(crate) fn as_text(field: String) -> String {
     if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field }
 }

@@ -7,7 +7,7 @@ use crate::engine::EngineError;
 use crate::life::{Board, Progress, Rule, Start};
 
 /// How many times as long a cell takes to watch as it does in Life.
-pub(super) fn cost_of_a_cell(rule: &Rule) -> u64 {
+pub(crate) fn cost_of_a_cell(rule: &Rule) -> u64 {
     (2 * u64::from(rule.range()) + 1).pow(2) / 9
 }
 

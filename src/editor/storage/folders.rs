@@ -11,6 +11,8 @@ pub(crate) struct Folders {
     pub(crate) recovery: PathBuf,
     /// The selections that the user has saved as patterns.
     pub(crate) library: PathBuf,
+    /// The results of soup searches that were given no file.
+    pub(crate) searches: PathBuf,
 }
 
 impl Folders {
@@ -21,6 +23,7 @@ impl Folders {
             settings: folders.config_dir().into(),
             recovery: folders.data_local_dir().join("recovery"),
             library: folders.data_dir().join("library"),
+            searches: folders.data_dir().join("searches"),
         })
     }
 }

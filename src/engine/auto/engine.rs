@@ -11,11 +11,8 @@ use super::start::{looks_chaotic, places_for, should_open_for, suits_hashlife};
 use super::trial::Trial;
 use crate::engine::contract::{Engine, EngineKind, GpuTraffic, Summary, check_generation, reload_under, snapshot};
 use crate::engine::counts::Counts;
-use crate::engine::device::may_have_gpu;
 use crate::engine::error::EngineError;
 use crate::engine::gpu::{SLOT_BYTES, TILE_LEVEL};
-use crate::engine::helpers::Helpers;
-use crate::engine::kernel_shape::Preset;
 use crate::engine::setup::EngineSetup;
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Seed, Start, View};
 
@@ -48,11 +45,10 @@ pub struct AutoEngine {
 impl AutoEngine {
     /// An empty engine. The GPU is opened only when a pattern calls for it.
     pub fn new(setup: &EngineSetup) -> Self {
-        let may_be_card = setup.kernel.preset.map_or_else(may_have_gpu, |preset| preset == Preset::Hardware);
         Self {
             setup: setup.clone(),
-            threads: Helpers::new(setup.threads).threads(),
-            hoped_for: if may_be_card { Adapter::Card } else { Adapter::Software },
+            threads: setup.thread_count(),
+            hoped_for: if setup.may_have_card() { Adapter::Card } else { Adapter::Software },
             host: Host::empty_hashlife(setup),
             policy: Policy::default(),
             trial: None,

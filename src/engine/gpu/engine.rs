@@ -49,7 +49,7 @@ pub(super) fn shaders_for(rule: &Rule) -> Vec<Shader> {
     ];
     let first_choices = presets.map(|(tuning, shape)| program_for(rule, tuning, shape).ok());
     let programs = first_choices.into_iter().flat_map(|first| successors(first, |program| program.simpler()));
-    programs.flat_map(|program| host::shaders_of(program.as_ref())).collect()
+    programs.flat_map(|program| host::shaders_of(program.as_ref())).chain(super::soups::shaders_for(rule)).collect()
 }
 
 /// The source of every kernel that the engine may use for this rule, on any adapter.

@@ -29,7 +29,13 @@ fn turned(cells: usize, turn: Isometry) -> usize {
 }
 
 fn keeps_table(table: &Table, turn: Isometry) -> bool {
-    (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(turned(cells, turn)))
+    // Each image is that of a smaller neighbourhood and one more cell. A soup search asks this at every census.
+    let mut images = [0; Table::ALL_ALIVE + 1];
+    (1..=Table::ALL_ALIVE).all(|cells| {
+        let others = cells & (cells - 1);
+        images[cells] = if others == 0 { turned(cells, turn) } else { images[others] | images[cells ^ others] };
+        table.get(cells) == table.get(images[cells])
+    })
 }
 
 fn keeps_weights(rule: &RangeRule, turn: Isometry) -> bool {

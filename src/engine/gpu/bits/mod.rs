@@ -10,3 +10,4 @@ mod step_shader;
 pub(super) use program::BitProgram;
 pub(in crate::engine) use program::{SLOT_BYTES, TILE_LEVEL};
 pub(super) use shape::Shape;
+pub(super) use step_shader::with_ternary_circuit;

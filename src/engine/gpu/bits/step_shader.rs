@@ -18,7 +18,8 @@ pub(super) fn step_kernel(rule: &Rule, family: Family, edges: Edges, shape: &Sha
         None => {
             let file = if has_planes { "bits/step_tile_planes" } else { "bits/step_tile" };
             let shader = Shader::new(file).choose("rows", file).constant("HAS_BORDER", edges == Edges::Bordered);
-            ("StepTile".into(), with_ternary_circuit(shader, rule.step_from(0)))
+            let files = ["bits/rows_summed", "bits/rows_plain"];
+            ("StepTile".into(), with_ternary_circuit(shader, rule.step_from(0), "next_row", files))
         }
         Some(strips) => {
             // The loop covers a strip and the rows either side of it in whole turns.
@@ -35,12 +36,18 @@ pub(super) fn step_kernel(rule: &Rule, family: Family, edges: Edges, shape: &Sha
     Kernel { name, shader: with_planes(shader, family), workgroup: shape.workgroup, is_unchecked: true }
 }
 
-fn with_ternary_circuit(shader: Shader, step: Table) -> Shader {
+/// Adds the module `circuit`, and makes `caller` stand for the file that gives it sums, or the one that gives it cells.
+pub(in crate::engine::gpu) fn with_ternary_circuit(
+    shader: Shader,
+    step: Table,
+    caller: &'static str,
+    [for_sums, for_cells]: [&str; 2],
+) -> Shader {
     let circuit = TernaryCircuit::of(step);
-    let rows = if circuit.takes_sums { "bits/rows_summed" } else { "bits/rows_plain" };
+    let file = if circuit.takes_sums { for_sums } else { for_cells };
     let expressions = circuit.gates.iter().map(|gate| gate.wgsl(signal_name));
     let output = circuit.input_count() + circuit.gates.len() - 1;
-    shader.choose("next_row", rows).module("circuit", rule_function(circuit.input_count(), expressions, output))
+    shader.choose(caller, file).module("circuit", rule_function(circuit.input_count(), expressions, output))
 }
 
 fn with_binary_circuit(shader: Shader, step: Table) -> Shader {

@@ -26,9 +26,9 @@ struct Write {
 
 /// One user's way to the device. `S` is the status that its kernels keep, which comes back with every
 /// submission. The first word of that is the sentinel's.
-pub(super) struct Queue<S> {
+pub(in crate::engine::gpu) struct Queue<S> {
     pub(super) gpu: Gpu,
-    pub(super) status: wgpu::Buffer,
+    pub(in crate::engine::gpu) status: wgpu::Buffer,
     arguments: wgpu::Buffer,
     /// These go with the next submission.
     pending: Mutex<Vec<Write>>,
@@ -43,7 +43,7 @@ pub(super) struct Staging {
     is_used: bool,
 }
 
-pub(super) struct Batch<'a, S> {
+pub(in crate::engine::gpu) struct Batch<'a, S> {
     queue: &'a Queue<S>,
     /// Declared before the encoder, so that it ends first.
     pass: Option<wgpu::ComputePass<'static>>,
@@ -53,15 +53,15 @@ pub(super) struct Batch<'a, S> {
 }
 
 /// A submission whose results have yet to be read.
-pub(super) struct Submitted {
+pub(in crate::engine::gpu) struct Submitted {
     reading: Reading,
     number: u64,
 }
 
 /// What a submission has brought back.
-pub(super) struct Results<S, T> {
-    pub(super) status: S,
-    pub(super) items: Vec<T>,
+pub(in crate::engine::gpu) struct Results<S, T> {
+    pub(in crate::engine::gpu) status: S,
+    pub(in crate::engine::gpu) items: Vec<T>,
 }
 
 pub(super) fn sentinel_kernel() -> Kernel {
@@ -79,7 +79,7 @@ fn total_bytes(writes: &[Write]) -> usize {
 
 impl<S: Pod> Queue<S> {
     /// A submission may then have up to `max_dispatches`.
-    pub(super) fn new(gpu: &Gpu, max_dispatches: usize) -> Result<Self, EngineError> {
+    pub(in crate::engine::gpu) fn new(gpu: &Gpu, max_dispatches: usize) -> Result<Self, EngineError> {
         let argument_bytes = ((max_dispatches + 1) * ARGUMENT_BYTES) as u64;
         let uniform = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         gpu.allocate(|device| Self {
@@ -93,7 +93,7 @@ impl<S: Pod> Queue<S> {
     }
 
     /// All that has been asked of the device through this queue.
-    pub(super) fn traffic(&self) -> MutexGuard<'_, GpuTraffic> {
+    pub(in crate::engine::gpu) fn traffic(&self) -> MutexGuard<'_, GpuTraffic> {
         self.traffic.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -102,12 +102,12 @@ impl<S: Pod> Queue<S> {
     }
 
     /// Has `items` written before whichever submission is made next.
-    pub(super) fn write<T: Pod>(&self, buffer: &wgpu::Buffer, offset: u64, items: &[T]) {
+    pub(in crate::engine::gpu) fn write<T: Pod>(&self, buffer: &wgpu::Buffer, offset: u64, items: &[T]) {
         self.pending().push(Write { buffer: buffer.clone(), offset, bytes: bytemuck::cast_slice(items).to_vec() });
     }
 
     /// A zeroed buffer for a kernel's own use.
-    pub(super) fn scratch(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer, EngineError> {
+    pub(in crate::engine::gpu) fn scratch(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer, EngineError> {
         if bytes > self.gpu.limits().max_storage_buffer_binding_size {
             return Err(EngineError::OutOfMemory);
         }
@@ -115,7 +115,7 @@ impl<S: Pod> Queue<S> {
     }
 
     /// Binding 0 is the kernel's arguments, and `resources` are the others.
-    pub(super) fn bind<'a>(
+    pub(in crate::engine::gpu) fn bind<'a>(
         &'a self,
         kernel: &Kernel,
         mut resources: Vec<(u32, Resource<'a>)>,
@@ -124,7 +124,7 @@ impl<S: Pod> Queue<S> {
         pipelines::bind(&self.gpu, kernel, &resources)
     }
 
-    pub(super) fn batch(&self) -> Batch<'_, S> {
+    pub(in crate::engine::gpu) fn batch(&self) -> Batch<'_, S> {
         Batch {
             queue: self,
             pass: None,
@@ -145,7 +145,7 @@ impl<S: Pod> Queue<S> {
     }
 
     /// Fails only if the device is lost.
-    pub(super) fn wait<T: Pod>(&self, submitted: Submitted) -> Result<Results<S, T>, EngineError> {
+    pub(in crate::engine::gpu) fn wait<T: Pod>(&self, submitted: Submitted) -> Result<Results<S, T>, EngineError> {
         if self.traffic().submissions == submitted.number {
             self.traffic().stalls += 1;
         }
@@ -169,13 +169,13 @@ impl<S: Pod> Queue<S> {
 
 impl<S: Pod> Batch<'_, S> {
     /// For copies and clears between the kernels.
-    pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+    pub(in crate::engine::gpu) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         &mut self.encoder
     }
 
     /// Has the start of a buffer written before any of the batch's kernels run.
-    pub(super) fn write(&mut self, buffer: &wgpu::Buffer, bytes: Vec<u8>) {
+    pub(in crate::engine::gpu) fn write(&mut self, buffer: &wgpu::Buffer, bytes: Vec<u8>) {
         self.writes.push(Write { buffer: buffer.clone(), offset: 0, bytes });
     }
 
@@ -186,7 +186,7 @@ impl<S: Pod> Batch<'_, S> {
         Ok(buffer)
     }
 
-    pub(super) fn dispatch(&mut self, kernel: &BoundKernel, arguments: &impl Pod, invocations: u32) {
+    pub(in crate::engine::gpu) fn dispatch(&mut self, kernel: &BoundKernel, arguments: &impl Pod, invocations: u32) {
         let groups = invocations.div_ceil(kernel.workgroup);
         self.begin(kernel, arguments).dispatch_workgroups(
             groups.min(GROUPS_PER_ROW),
@@ -219,7 +219,10 @@ impl<S: Pod> Batch<'_, S> {
 
     /// Submits everything, to bring back the status and the first so many bytes of a buffer.
     /// After a failure nothing has been submitted, unless the device is lost.
-    pub(super) fn submit(self, fetched: Option<(&wgpu::Buffer, u64)>) -> Result<Submitted, EngineError> {
+    pub(in crate::engine::gpu) fn submit(
+        self,
+        fetched: Option<(&wgpu::Buffer, u64)>,
+    ) -> Result<Submitted, EngineError> {
         let fetched_bytes = fetched.map_or(0, |(_, bytes)| bytes);
         let staging =
             self.queue.staging(total_bytes(&self.writes), fetched_bytes, self.arguments.len() / ARGUMENT_BYTES)?;

@@ -31,11 +31,12 @@ mod tiles;
 mod transfer;
 mod tuning;
 
+pub(super) use batch::{Queue, Submitted};
 pub(super) use draw::draw;
 pub(super) use kernels::shaders_of;
 pub(super) use layout::{Room, slot_bytes};
 pub(super) use measure::{state_counts, summary};
-pub(super) use pipelines::Kernel;
+pub(super) use pipelines::{BoundKernel, Kernel, Resource};
 pub(super) use program::{Packing, Passes, Program, RuleTable, Strips, Trial};
 pub(super) use scheduler::Scheduler;
 pub(super) use self_check::is_sound;

@@ -28,14 +28,14 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     /// The shader with the constants that every kernel has.
-    pub(super) fn whole_shader(&self) -> Shader {
+    pub(in crate::engine::gpu) fn whole_shader(&self) -> Shader {
         self.shader.clone().number("WORKGROUP_SIZE", self.workgroup).number("GROUPS_PER_ROW", GROUPS_PER_ROW)
     }
 }
 
 /// Something that a kernel has bound.
 #[derive(Clone, Copy)]
-pub(super) enum Resource<'a> {
+pub(in crate::engine::gpu) enum Resource<'a> {
     /// The buffer with the arguments of every dispatch, and the size of one dispatch's.
     Arguments(&'a wgpu::Buffer, u64),
     Uniform(&'a wgpu::Buffer),
@@ -84,10 +84,10 @@ impl<'a> Resource<'a> {
 }
 
 /// A compiled kernel with its resources.
-pub(super) struct BoundKernel {
+pub(in crate::engine::gpu) struct BoundKernel {
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) bind_group: wgpu::BindGroup,
-    pub(super) workgroup: u32,
+    pub(in crate::engine::gpu) workgroup: u32,
 }
 
 /// The driver's words on failure.
@@ -152,8 +152,8 @@ fn compile(gpu: &Gpu, kernel: &Kernel, resources: &[(u32, Resource<'_>)]) -> Com
             true => wgpu::ShaderRuntimeChecks::unchecked(),
             false => wgpu::ShaderRuntimeChecks::checked(),
         };
-        // SAFETY: a stepping kernel's loops are counted, and it divides by no zero. It indexes by lanes, by slots
-        // and borders that the host has made room for, and by states of the rule, since the host admits no others.
+        // SAFETY: a stepping kernel's loops are bounded, and it divides by no zero. It indexes by lanes, by places that
+        // it has clamped or that the host has made room for, and by states of the rule, since the host admits no others.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(name),
