@@ -144,7 +144,7 @@ fn list_first_cells(envelope: u32, tile: u32) {
     var above = vec2u();
     for (var y = 0u; y < 8u; y++) {
         let row = word_at(envelope, tile, y);
-        let later = widened(vec4u(above.x | above.y)).x | (row << 1u) | (row << 2u);
+        let later = within_reach(vec4u(above.x), vec4u(above.x | above.y)).x | (row << 1u) | (row << 2u);
         for (var cells = row & ~later; cells != 0u; cells &= cells - 1u) {
             let cell = vec2u(corner_of(tile)) + vec2u(firstTrailingBit(cells) - 4u, y);
             add_to_list(cell.x | (cell.y << 16u));

@@ -65,19 +65,29 @@ fn stepped(w: Window) -> Window {
     );
 }
 
-// The cells within two of these, along a row.
+// The cells within one of these, along a row.
 fn widened(rows: vec4u) -> vec4u {
-    let near = rows | (rows << vec4u(1u)) | (rows >> vec4u(1u));
-    return near | (near << vec4u(1u)) | (near >> vec4u(1u));
+    return rows | (rows << vec4u(1u)) | (rows >> vec4u(1u));
 }
 
-// The cells that can be reached from `seed` in steps of up to two.
+// The cells of a row that can be acted on by those of the rows that are up to one away, and by those up to two away.
+fn within_reach(near: vec4u, far: vec4u) -> vec4u {
+    return widened(widened(select(near, far, CORNERS_INTERACT)) | far);
+}
+
+// The cells that can act on `seed`, directly or through others.
 fn cluster_of(seed: Window, cells: Window) -> Window {
     var cluster = seed;
     loop {
         let near = united(cluster, united(raised(cluster), lowered(cluster)));
-        let w = united(near, united(raised(near), lowered(near)));
-        let grown = common_to(Window(widened(w.a), widened(w.b), widened(w.c), widened(w.d)), cells);
+        let far = united(near, united(raised(near), lowered(near)));
+        let reached = Window(
+            within_reach(near.a, far.a),
+            within_reach(near.b, far.b),
+            within_reach(near.c, far.c),
+            within_reach(near.d, far.d),
+        );
+        let grown = common_to(reached, cells);
         let added = Window(grown.a & ~cluster.a, grown.b & ~cluster.b, grown.c & ~cluster.c, grown.d & ~cluster.d);
         if columns_of(added) == 0u {
             break;

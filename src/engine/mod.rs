@@ -40,4 +40,4 @@ pub use reference::ReferenceEngine;
 pub(crate) use resources::{flat_texture, pipeline_layout};
 pub use setup::EngineSetup;
 pub(crate) use shader::Shader;
-pub(crate) use soups::{CLEARANCE, Flight, Outgrown, PASS, SoupBoard};
+pub(crate) use soups::{CLEARANCE, Flight, Outgrown, PASS, SoupBoard, do_corners_interact};

@@ -1,15 +1,18 @@
-//! Splits ash into clusters that cannot act on each other, since no cell ever sees two of them.
+//! Splits ash into clusters that cannot act on each other.
 
 use super::catalogue::{Offset, offset_of};
-use crate::engine::{Outgrown, SoupBoard};
-use crate::life::{Point, Rect};
+use crate::engine::{Outgrown, SoupBoard, do_corners_interact};
+use crate::life::{Point, Rect, Rule};
 
-/// Cells that are up to this far apart have a neighbour in common.
-const REACH: usize = 2;
+/// Five cells of a row, a byte each, and the middle three of those.
+const FIVE: u64 = 0xff_ffff_ffff;
+const THREE: u64 = 0x00_ffff_ff00;
 
 /// Every cell that is alive at some time in a period, and has yet to be put in a cluster.
 pub(super) struct Envelope {
     area: Rect,
+    /// The cells that one can act on, from two rows above it to two below.
+    reach: [u64; 5],
     /// A byte for each cell of the area, row by row.
     marks: Vec<u8>,
     cells: Vec<Point>,
@@ -18,9 +21,17 @@ pub(super) struct Envelope {
 }
 
 impl Envelope {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(rule: &Rule) -> Self {
+        let outer = if do_corners_interact(rule) { FIVE } else { THREE };
         let area = SoupBoard::area().grown(8);
-        Self { area, marks: vec![0; area.area() as usize], cells: Vec::new(), pending: Vec::new(), cluster: Vec::new() }
+        Self {
+            area,
+            reach: [outer, FIVE, FIVE, FIVE, outer],
+            marks: vec![0; area.area() as usize],
+            cells: Vec::new(),
+            pending: Vec::new(),
+            cluster: Vec::new(),
+        }
     }
 
     fn place_of(&self, cell: Point) -> usize {
@@ -65,18 +76,16 @@ impl Envelope {
     }
 
     fn take_neighbours(&mut self, cell: Point) {
-        const ROW: u64 = u64::MAX >> (8 * (7 - 2 * REACH));
-        let reach = REACH as i64;
-        for y in cell.y - reach..=cell.y + reach {
-            let place = self.place_of(Point::new(cell.x - reach, y));
+        for (y, reach) in (cell.y - 2..).zip(self.reach) {
+            let place = self.place_of(Point::new(cell.x - 2, y));
             let Some(bytes) = self.marks[place..].first_chunk_mut::<8>() else { continue };
             let marks = u64::from_le_bytes(*bytes);
-            let mut near = marks & ROW;
+            let mut near = marks & reach;
             if near != 0 {
                 *bytes = (marks ^ near).to_le_bytes();
             }
             while near != 0 {
-                self.pending.push(Point::new(cell.x - reach + i64::from(near.trailing_zeros() / 8), y));
+                self.pending.push(Point::new(cell.x - 2 + i64::from(near.trailing_zeros() / 8), y));
                 near &= near - 1;
             }
         }

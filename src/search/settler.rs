@@ -71,7 +71,7 @@ impl<'a> Settler<'a> {
             board,
             passes: 0,
             memory: Memory::default(),
-            envelope: Envelope::new(),
+            envelope: Envelope::new(&plan.rule),
             clusters: Cache::default(),
         }
     }

@@ -62,6 +62,10 @@ impl Rows {
         other.0.into_values().for_each(|row| self.insert(row));
     }
 
+    pub(crate) fn get(&self, key: &str) -> Option<&Row> {
+        self.0.get(key)
+    }
+
     /// With their keys.
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&String, &Row)> {
         self.0.iter()

@@ -5,7 +5,9 @@ use egui::{Color32, ColorImage, Pos2, TextureHandle, TextureOptions, pos2};
 
 use crate::life::{Cells, Rule, View};
 
-const THUMBNAIL_BLOCKS: u32 = 64;
+pub(super) const THUMBNAIL_BLOCKS: u32 = 64;
+const OPTIONS: TextureOptions =
+    TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
 /// In the rule's colours if it has many states. Otherwise it is white, to be tinted when it is drawn.
 pub(super) fn image(cells: &Cells, view: View, rule: &Rule) -> ColorImage {
@@ -23,8 +25,11 @@ pub(super) fn image(cells: &Cells, view: View, rule: &Rule) -> ColorImage {
 }
 
 pub(super) fn texture(ctx: &egui::Context, image: ColorImage) -> TextureHandle {
-    let options = TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
-    ctx.load_texture("cells", image, options)
+    ctx.load_texture("cells", image, OPTIONS)
+}
+
+pub(super) fn set_texture(texture: &mut TextureHandle, image: ColorImage) {
+    texture.set(image, OPTIONS);
 }
 
 /// The `corners` go clockwise from the top left.

@@ -78,7 +78,7 @@ impl Overlay {
             Undo => self.act(Action::Undo),
             Redo => self.act(Action::Redo),
             Cut => self.act(Action::Cut),
-            Copy => self.act(Action::Copy),
+            Copy => self.copy(ctx),
             Paste => self.read_clipboard(ClipboardUse::Float),
             SelectAll => self.act(Action::SelectAll),
             Drop => self.escape(),
@@ -162,6 +162,10 @@ impl Overlay {
                 self.layout.open_section(Section::Census, settings);
                 self.act(Action::Census);
             }
+            SearchSoups => {
+                self.layout.open_page(Page::Soups, settings);
+                self.layout.side_panel.search_soups(&status.rule, self.tabs.setup(), settings);
+            }
             // Its key is for typing a name, so it never closes the panel.
             Show(Page::Library) => self.layout.search_library(settings),
             Show(page) => self.layout.toggle_page(page, settings),
@@ -180,8 +184,9 @@ impl Overlay {
             self.pointer.tool = Tool::Draw;
             return;
         }
-        let marker = tab.findings.pointed_out.take();
-        if marker.is_some_and(|(_, _, generation)| generation == status.generation) {
+        let is_marked = tab.findings.marker_at(status.revision, status.generation).is_some();
+        tab.findings.marker = None;
+        if is_marked {
             return;
         }
         if status.floating.is_some() || status.selection.is_some() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::Census;
 use crate::editor::{Drift, Identified};
-use crate::life::{Rect, Rule};
+use crate::life::{Pattern, Rect, Rule};
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -16,11 +16,25 @@ pub(super) struct Findings {
     pub(super) census_rule: Rule,
     /// That of the board when it was asked for, so that an edit during the count shows too.
     pub(super) census_revision: u64,
-    /// The object that was flown to, with the revision and the generation at which it is there.
-    pub(super) pointed_out: Option<(Rect, u64, u64)>,
+    /// With the revision of the board that it is on.
+    pub(super) marker: Option<(Marker, u64)>,
+}
+
+/// An object that has been flown to.
+pub(super) struct Marker {
+    pub(super) area: Rect,
+    /// That at which it is there. `None` for a place that is worth seeing at any time.
+    pub(super) generation: Option<u64>,
+    /// What Copy takes while it is marked.
+    pub(super) object: Option<Box<Pattern>>,
 }
 
 impl Findings {
+    pub(super) fn marker_at(&self, revision: u64, generation: u64) -> Option<&Marker> {
+        let (marker, own_revision) = self.marker.as_ref()?;
+        (*own_revision == revision && marker.generation.is_none_or(|own| own == generation)).then_some(marker)
+    }
+
     /// For what was identified as moving: where it was, and how it moves from there.
     pub(super) fn ship(&self) -> Option<(Rect, Drift)> {
         let identified = self.identified.as_ref()?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::command::{Arrangement, Command, Page};
+use super::findings::Marker;
 use super::purpose::Purpose;
 use crate::editor::{Action, Contents, Export, TabId};
-use crate::life::{Point, Rect};
+use crate::life::{Pattern, Point, Rect};
 
 pub(super) enum Intent {
     Command(Command),
@@ -33,7 +34,11 @@ pub(super) enum Intent {
     CompareWith(Option<TabId>),
     Arrange(Arrangement),
     /// Flies to an object, and marks it.
-    PointOut(Rect),
+    PointOut(Marker),
+    /// `None` for an object whose cells are not known.
+    UseObject(ObjectUse, Option<Box<Pattern>>),
+    /// Opens an object or a soup, and then goes on with these.
+    OpenFind(Box<Pattern>, Vec<Self>),
     /// Background work on the shown tab's cells.
     Export(Export),
     AskForPath(Purpose),
@@ -44,6 +49,20 @@ impl Intent {
     pub(super) fn open(contents: Contents) -> Self {
         Self::OpenInTab(Action::Load(Box::new(contents)))
     }
+
+    /// Runs a pattern that has just opened, and keeps it in view.
+    pub(super) fn watch() -> Vec<Self> {
+        vec![Self::Command(Command::KeepInView), Self::Act(Action::Run)]
+    }
+}
+
+/// What can be done with an object of a census or a soup search.
+#[derive(Clone, Copy)]
+pub(super) enum ObjectUse {
+    Open,
+    Copy,
+    Keep,
+    ExportGif,
 }
 
 /// Something that ends the work in a tab.

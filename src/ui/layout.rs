@@ -89,12 +89,8 @@ impl Layout {
         let cursor = pointer.cursor(&tab.navigator, controls.status, settings.brush);
         let theme = &settings.theme.under(&controls.status.rule);
         let generation = tab.frame.as_ref().map_or(controls.status.generation, |frame| frame.generation);
-        let pointed_out = tab
-            .findings
-            .pointed_out
-            .filter(|&(_, revision, at)| (revision, at) == (controls.status.revision, generation));
-        let annotations =
-            Annotations { generation, shows_labels: settings.labels, pointed_out: pointed_out.map(|(area, ..)| area) };
+        let pointed_out = tab.findings.marker_at(controls.status.revision, generation).map(|marker| marker.area);
+        let annotations = Annotations { generation, shows_labels: settings.labels, pointed_out };
         self.marks.paint(ctx, controls, theme, &tab.navigator, cursor, &annotations);
         let mut room = tab.navigator.viewport().whole.shrink(size::GAP);
         if self.is_board_alone {

@@ -1,6 +1,6 @@
 //! The overlay's frame: news from the editors, then input, then the controls.
 //!
-//! `perform` acts on what the controls ask for, `effects` on commands, and `react` on the news.
+//! `perform` acts on what the controls ask for, `effects` on commands, `objects` on finds, and `react` on the news.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use super::dialogs::{Dialogs, OpeningDialog};
 use super::export;
 use super::input::{Input, Pointer, Surroundings};
 use super::layout::Layout;
+use super::objects::FindTab;
 use super::quitting::Quitting;
 use super::settings::Settings;
 use super::style::{self, Colours};
@@ -42,6 +43,7 @@ pub(crate) struct Overlay {
     pub(super) comparing: Option<Comparing>,
     /// Whether the copy of a tab that is awaited is for comparing with.
     pub(super) awaits_copy_to_compare: bool,
+    pub(super) find_tab: Option<FindTab>,
     pub(super) input: Input,
     pub(super) pointer: Pointer,
     pub(super) layout: Layout,
@@ -68,6 +70,7 @@ impl Overlay {
             tabs: Tabs::start(workspace, asked_for, fallback, &mut messages)?,
             comparing: None,
             awaits_copy_to_compare: false,
+            find_tab: None,
             input: Input::default(),
             pointer: Pointer::default(),
             layout: Layout::default(),

@@ -14,9 +14,6 @@ use crate::editor::{Action, TabId};
 use crate::formats::Label;
 use crate::life::Progress;
 
-/// Cells left round an object that is flown to.
-const ROOM: i64 = 10;
-
 impl Overlay {
     /// Performs the input that has come, up to the first that must wait for the editor.
     pub(super) fn perform_queued(&mut self, ctx: &egui::Context) {
@@ -74,10 +71,9 @@ impl Overlay {
             Intent::ShowPage(page) => self.layout.open_page(page, &mut self.settings),
             Intent::FlyToArea(area) => tab.navigator.fly_to_area(area),
             Intent::FlyToCell(cell) => tab.navigator.fly_to_cell(cell),
-            Intent::PointOut(area) => {
-                tab.navigator.fly_to_area(area.grown(ROOM));
-                tab.findings.pointed_out = Some((area, tab.status.revision, tab.status.destination));
-            }
+            Intent::PointOut(marker) => self.point_out(marker),
+            Intent::UseObject(purpose, pattern) => self.use_object(ctx, purpose, pattern),
+            Intent::OpenFind(pattern, then) => self.open_find(*pattern, then),
             Intent::FlyToLabel(index) => {
                 if let Some(label) = tab.status.script.labels.get(index) {
                     tab.navigator.fly_to_zoom(label.place_at(tab.status.generation).0, label.zoom);

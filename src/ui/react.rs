@@ -31,7 +31,7 @@ impl Overlay {
         }
     }
 
-    fn take_outcome(&mut self, ctx: &egui::Context, id: TabId, outcome: Outcome) {
+    pub(super) fn take_outcome(&mut self, ctx: &egui::Context, id: TabId, outcome: Outcome) {
         match outcome {
             Outcome::Done => {}
             Outcome::Opened(_) => {
@@ -42,6 +42,7 @@ impl Overlay {
                 if id == self.tabs.shown().id {
                     self.pointer.forget_cell();
                 }
+                self.follow_up_find(id);
             }
             Outcome::ReadNeedsAnswer(question) => {
                 let tab = self.tabs.get(id).filter(|tab| tab.is_open()).map(|tab| tab.id);

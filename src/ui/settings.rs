@@ -55,7 +55,10 @@ pub(crate) struct Settings {
     /// Where selections are saved as patterns; `None` for a user with no home.
     #[serde(skip)]
     pub(crate) own_library: Option<PathBuf>,
-    /// Counts the files that have been added there.
+    /// Where the results of soup searches are kept.
+    #[serde(skip)]
+    pub(crate) searches: Option<PathBuf>,
+    /// Counts the files that have been added to `own_library`.
     #[serde(skip)]
     pub(super) own_library_changes: u64,
 }
@@ -85,6 +88,7 @@ impl Default for Settings {
             recent_files: Vec::new(),
             folders: Vec::new(),
             own_library: None,
+            searches: None,
             own_library_changes: 0,
         }
     }
@@ -170,6 +174,7 @@ impl SettingsFile {
     /// When to call [`Self::write`], if anything has changed.
     pub(crate) fn due(&mut self, settings: &Settings) -> Option<Instant> {
         self.written.own_library.clone_from(&settings.own_library);
+        self.written.searches.clone_from(&settings.searches);
         self.written.own_library_changes = settings.own_library_changes;
         self.due = (*settings != self.written).then(|| self.due.unwrap_or(Instant::now() + DELAY));
         self.due

@@ -192,6 +192,7 @@ impl Open {
             folders.as_ref().map(|it| SettingsFile::open(&it.settings, &mut messages)).unzip();
         let mut settings = settings.unwrap_or_default();
         settings.own_library = folders.as_ref().map(|it| it.library.clone());
+        settings.searches = folders.as_ref().map(|it| it.searches.clone());
 
         let window = create_window(event_loop, &settings)?;
         let graphics = Graphics::new(&window, &event_loop.owned_display_handle(), launch.setup.adapter.as_deref())?;

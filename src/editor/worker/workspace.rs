@@ -66,6 +66,10 @@ impl Workspace {
         }
     }
 
+    pub(crate) fn setup(&self) -> &EngineSetup {
+        &self.setup
+    }
+
     /// Its tabs look for rule files there too.
     pub(crate) fn with_rule_folders(mut self, folders: Vec<PathBuf>) -> Self {
         self.rule_folders = folders;

@@ -2,6 +2,8 @@
 
 mod board;
 mod flight;
+mod reach;
 
 pub(crate) use board::{Outgrown, SoupBoard};
 pub(crate) use flight::{CLEARANCE, Flight, PASS};
+pub(crate) use reach::do_corners_interact;

@@ -160,13 +160,18 @@ impl Marks {
             difference
                 .and_then(|it| it.bounds)
                 .map(|area| (area.grown(1), Color32::TRANSPARENT, controls.colours.warning)),
-            annotations
-                .pointed_out
-                .map(|area| (area.grown(1), controls.colours.warning.gamma_multiply(0.18), controls.colours.warning)),
         ];
         for (area, fill, edge) in outlines.into_iter().flatten() {
             outline(painter, navigator, area, fill, edge);
             on_other_board(painter, navigator, outline_shape(navigator, area, fill, edge));
+        }
+        // A ring, since a box would be taken for a selection.
+        if let Some(area) = annotations.pointed_out {
+            let place = navigator.screen_rect(area.grown(1));
+            let radius = (place.size().length() / 2.0).max(2.0 * SMALLEST_OUTLINE);
+            let ring = egui::Shape::circle_stroke(place.center(), radius, Stroke::new(2.0, controls.colours.warning));
+            painter.add(ring.clone());
+            on_other_board(painter, navigator, ring);
         }
         if navigator.viewport().way_to_other().is_some() {
             let place = navigator.viewport().place;

@@ -276,6 +276,8 @@ commands! {
             .keys(&[key(Key::F6)]).menu(Menu::Analyse, 0),
         Census => named("Take a census").words("count objects ash")
             .keys(&[key(Key::F7)]).menu(Menu::Analyse, 0).waits(BrieflyForBoard),
+        SearchSoups => named("Search soups in this rule").words("apgsearch catagolue haul discover")
+            .keys(&[ctrl_shift(Key::F)]).menu(Menu::Analyse, 0).waits(BrieflyForStatus).focus(WorksInText),
         Show(page: Page = Page::VARIANTS) => match page {
             Page::Library => named("Search the library").words("patterns lexicon browse")
                 .keys(&[key(Key::L)]).menu(Menu::File, 1),
@@ -284,6 +286,7 @@ commands! {
             Page::Rule => named("Rule and board").words("set change notation").keys(&[key(Key::R)]),
             Page::Analysis => named("Population graph").words("plot chart analysis")
                 .keys(&[key(Key::F8)]).menu(Menu::Analyse, 1),
+            Page::Soups => named("Finds of the soup search").words("gallery results").menu(Menu::Analyse, 1),
         }
         .focus(MayMove),
         ChooseBoard => named("Board shape and size…").focus(MayMove)

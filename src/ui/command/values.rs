@@ -24,6 +24,7 @@ pub(in crate::ui) enum Page {
     Pattern,
     Rule,
     Analysis,
+    Soups,
 }
 
 /// How two tabs that are compared share the window.

@@ -7,12 +7,14 @@ mod folders;
 mod graph;
 mod identity;
 mod library;
+mod object_rows;
 mod pattern;
 mod period_map;
 mod presets;
 mod row;
 mod rule;
 mod side_panel;
+mod soups;
 
 pub(super) use analysis::Section;
 pub(super) use side_panel::SidePanel;

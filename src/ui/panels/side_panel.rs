@@ -8,6 +8,9 @@ use super::analysis::{AnalysisPage, Section};
 use super::library::LibraryPage;
 use super::pattern;
 use super::rule::RulePage;
+use super::soups::SoupsPage;
+use crate::engine::EngineSetup;
+use crate::life::Rule;
 use crate::ui::command::Page;
 use crate::ui::controls::Controls;
 use crate::ui::findings::Findings;
@@ -15,8 +18,15 @@ use crate::ui::intent::Intent;
 use crate::ui::settings::Settings;
 use crate::ui::style::size;
 
-const PAGES: [(Page, &str); 4] =
-    [(Page::Library, "Library"), (Page::Pattern, "Pattern"), (Page::Rule, "Rule"), (Page::Analysis, "Analysis")];
+const PAGES: [(Page, &str); 5] = [
+    (Page::Library, "Library"),
+    (Page::Pattern, "Pattern"),
+    (Page::Rule, "Rule"),
+    (Page::Analysis, "Analysis"),
+    (Page::Soups, "Soups"),
+];
+/// In a narrower panel the names of the pages stand closer.
+const ROOM_FOR_GAPS: f32 = 310.0;
 const MARGIN: f32 = size::GAP + size::SMALL_GAP;
 
 #[derive(Default)]
@@ -25,6 +35,7 @@ pub(in crate::ui) struct SidePanel {
     library: LibraryPage,
     rule: RulePage,
     analysis: AnalysisPage,
+    soups: SoupsPage,
 }
 
 impl SidePanel {
@@ -54,10 +65,15 @@ impl SidePanel {
         self.library.add_folder(folder, settings);
     }
 
+    pub(in crate::ui) fn search_soups(&mut self, rule: &Rule, setup: &EngineSetup, settings: &Settings) {
+        self.soups.search(rule, setup, settings);
+    }
+
     pub(in crate::ui) fn forget_textures(&mut self) {
         self.library.forget_textures();
         self.rule.forget_textures();
         self.analysis.forget_textures();
+        self.soups.forget_textures();
     }
 
     #[cfg(test)]
@@ -79,9 +95,11 @@ impl SidePanel {
         self.show_page_names(ui, controls);
         let margin = Margin { bottom: 0, top: size::SMALL_GAP as i8, ..Margin::same(MARGIN as i8) };
         let frame = egui::Frame::new().inner_margin(margin);
-        if self.page == Page::Library {
-            frame.show(ui, |ui| self.library.show(ui, controls, settings));
-            return;
+        // These scroll only their lists.
+        match self.page {
+            Page::Library => return drop(frame.show(ui, |ui| self.library.show(ui, controls, settings))),
+            Page::Soups => return drop(frame.show(ui, |ui| self.soups.show(ui, controls, settings))),
+            _ => {}
         }
         egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
             frame.show(ui, |ui| match self.page {
@@ -96,7 +114,8 @@ impl SidePanel {
     fn show_page_names(&self, ui: &mut Ui, controls: &mut Controls<'_>) {
         let colours = controls.colours;
         let row = ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = size::LARGE_GAP;
+            ui.spacing_mut().item_spacing.x =
+                if ui.available_width() < ROOM_FOR_GAPS { size::GAP } else { size::LARGE_GAP };
             ui.add_space(MARGIN);
             let mut underline = egui::Rangef::NOTHING;
             for (page, name) in PAGES {

@@ -108,6 +108,10 @@ impl Tabs {
         }
     }
 
+    pub(in crate::ui) fn setup(&self) -> &EngineSetup {
+        self.workspace.setup()
+    }
+
     pub(in crate::ui) fn switches(&self) -> u64 {
         self.switches
     }

@@ -115,6 +115,13 @@ impl Tab {
         self.stage != Stage::Open && self.has_caught_up && self.status.is_settled && self.status.revision == 0
     }
 
+    /// Whether it is known to have had no edit and no save since it opened.
+    pub(in crate::ui) fn is_untouched(&self) -> bool {
+        let status = &self.status;
+        let has_work = status.is_unsaved || status.can_redo || status.floating.is_some();
+        self.has_caught_up && !has_work && status.description.file.is_none() && !self.is_exporting()
+    }
+
     /// Whether it holds nothing that anybody could miss.
     pub(super) fn is_blank(&self) -> bool {
         let status = &self.status;
@@ -130,7 +137,7 @@ impl Tab {
             self.navigator.open_on(status.summary.bounds, board);
         }
         self.findings.forget_identity_unless_of(status.revision);
-        self.findings.pointed_out.take_if(|_| status.selection != self.status.selection);
+        self.findings.marker.take_if(|_| status.selection != self.status.selection);
         self.status = Arc::new(status);
     }
 

@@ -8,7 +8,7 @@ use super::table;
 use crate::engine::gpu::bits::with_ternary_circuit;
 use crate::engine::gpu::host::Kernel;
 use crate::engine::shader::Shader;
-use crate::engine::soups::{CLEARANCE, PASS, SoupBoard};
+use crate::engine::soups::{CLEARANCE, PASS, SoupBoard, do_corners_interact};
 use crate::life::{Point, Rect, Rule};
 
 const TILE_WIDTH: i64 = 24;
@@ -77,6 +77,7 @@ pub(super) fn search_kernel(rule: &Rule, room: Room, is_software: bool) -> Kerne
         .number("LIST_LENGTH", room.list_length)
         .number("MAX_SHIPS", room.ships)
         .constant("CLEARANCE", format_args!("{CLEARANCE}i"))
+        .constant("CORNERS_INTERACT", do_corners_interact(rule))
         .constant("STROBES", rule.strobes());
     let files = ["soups/word_summed", "soups/word_plain"];
     let shader = with_ternary_circuit(table::with_constants(shader), rule.step_from(0), "next_word", files);

@@ -3,31 +3,26 @@
 use std::sync::Arc;
 
 use egui::{Button, Ui};
-use rustc_hash::FxHashMap;
 
 use crate::analysis::{Census, ObjectCount};
 use crate::editor::Status;
-use crate::life::{Point, Rule};
+use crate::life::{About, Board, Pattern, Rule};
 use crate::render::Theme;
-use crate::ui::cell_image::{Picture, Thumbnail};
 use crate::ui::census_table::{Line, Order, lines};
 use crate::ui::command::Command;
 use crate::ui::controls::Controls;
-use crate::ui::findings::Findings;
+use crate::ui::findings::{Findings, Marker};
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{counted, grouped};
-use crate::ui::panels::row::{self, Row};
+use crate::ui::panels::object_rows::{ObjectRow, ObjectRows, skips_row};
 use crate::ui::style::{size, widgets};
-
-/// Past this many, the thumbnails are dropped, and made again as they come into view.
-const MAX_THUMBNAILS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct CensusSection {
     order: Order,
     /// One for each tab whose census has been shown.
     tables: Vec<Table>,
-    thumbnails: FxHashMap<(Likeness, Rule), Option<Picture>>,
+    rows: ObjectRows,
 }
 
 struct Table {
@@ -42,25 +37,16 @@ struct Table {
     pointed_out: Option<(usize, usize)>,
 }
 
-/// What tells one object's thumbnail from another.
-#[derive(PartialEq, Eq, Hash)]
-enum Likeness {
-    Apgcode(Option<String>),
-    States(Vec<(Point, u8)>),
-}
-
-impl Likeness {
-    fn of(object: &ObjectCount) -> Self {
-        match object.shape() {
-            Some(cells) => Self::States(cells.states()),
-            None => Self::Apgcode(object.apgcode.clone()),
-        }
-    }
+/// The object alone on the plane. An oversized one has no cells.
+fn pattern_of(object: &ObjectCount, rule: &Rule) -> Option<Pattern> {
+    let name = object.name(rule).unwrap_or_else(|| format!("{:.60}", object.label()));
+    let about = About { name: Some(name), ..About::default() };
+    Some(Pattern { cells: object.phase()?, rule: rule.on(Board::default()).ok()?, generation: 0, about })
 }
 
 impl CensusSection {
     pub(super) fn forget_textures(&mut self) {
-        self.thumbnails.clear();
+        self.rows.forget_textures();
     }
 
     fn take_table(&mut self, census: &Arc<Census>, findings: &Findings) -> Table {
@@ -101,16 +87,16 @@ impl CensusSection {
         if let Some(area) = census.unsettled_example {
             let button = Button::new("Not settled").right_text(counted(census.unsettled_cells, "cell"));
             if widgets::list_row(ui, button).clicked() {
-                controls.ask(Intent::PointOut(area));
+                controls.ask(Intent::PointOut(Marker {
+                    area,
+                    generation: Some(controls.status.destination),
+                    object: None,
+                }));
             }
-        }
-        if self.thumbnails.len() > MAX_THUMBNAILS {
-            self.thumbnails.clear();
         }
         let mut clicked = None;
         for line in &table.lines {
-            if !row::is_next_visible(ui) {
-                ui.add_space(row::HEIGHT);
+            if !table.is_pointed_out(line) && skips_row(ui) {
                 continue;
             }
             let hint = match census.objects[line.object].count {
@@ -143,7 +129,7 @@ impl CensusSection {
     fn show_row(
         &mut self,
         ui: &mut Ui,
-        controls: &Controls<'_>,
+        controls: &mut Controls<'_>,
         table: &Table,
         line: &Line,
         theme: &Theme,
@@ -164,21 +150,28 @@ impl CensusSection {
             }
             _ => grouped(object.count),
         };
-        let picture = self
-            .thumbnails
-            .entry((Likeness::of(object), table.rule.clone()))
-            .or_insert_with(|| Some(Thumbnail::of(&object.phase()?, &table.rule)?.upload(ui.ctx())));
-        let row = Row {
-            picture: picture.as_ref(),
+        let row = ObjectRow {
+            key: &object.rle(&table.rule).unwrap_or_else(|| object.label()),
+            rule: &table.rule,
             name: line.name.as_ref().unwrap_or(&code),
             detail: &detail,
             figure: &figure,
+            period: Some(object.period),
+            pattern: &|| pattern_of(object, &table.rule),
         };
-        row.show(ui, &controls.colours, theme)
+        let response = self.rows.show(ui, controls, theme, &row);
+        if table.is_pointed_out(line) {
+            row.show_buttons(ui, controls, |_| {});
+        }
+        response
     }
 }
 
 impl Table {
+    fn is_pointed_out(&self, line: &Line) -> bool {
+        self.pointed_out.is_some_and(|(object, _)| object == line.object)
+    }
+
     fn warning(&self, status: &Status) -> Option<&'static str> {
         if status.revision != self.revision {
             Some("The board has been edited since, so objects may have gone.")
@@ -202,6 +195,8 @@ impl Table {
         let board = self.rule.board();
         let is_off_board = board.has_seams() && !board.area().contains(area.centre());
         let folded = is_off_board.then(|| board.fold(area).first().map(|piece| piece.source)).flatten();
-        controls.ask(Intent::PointOut(folded.unwrap_or(area)));
+        let object = pattern_of(row, &self.rule).map(Box::new);
+        let generation = Some(controls.status.destination);
+        controls.ask(Intent::PointOut(Marker { area: folded.unwrap_or(area), generation, object }));
     }
 }
