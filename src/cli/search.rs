@@ -61,7 +61,9 @@ pub(super) fn search(args: &SearchArgs) -> Result<()> {
     show(&results, args)?;
     saved.transpose()?;
     match file.as_ref().map(ResultsFile::path) {
-        Some(path) if !is_finished => note(format!("note: to go on, search with --output {}", path.display())),
+        Some(path) if !is_finished => {
+            note(format!("note: the same command goes on from here with --output {}", path.display()))
+        }
         // The report has all that it held.
         Some(path) if args.output.is_none() => drop(std::fs::remove_file(path)),
         _ => {}
@@ -163,6 +165,7 @@ impl Watcher {
         if std::mem::replace(&mut self.soups, results.soups) >= SOUPS_BEFORE_RARE {
             // New still lifes never stop coming.
             finds.retain(|row| row.species.periodic_kind() != Some(Behaviour::StillLife) || row.species.name.is_some());
+            finds.sort_by_key(|row| row.species.periodic_kind() == Some(Behaviour::StillLife));
             for Row { species, tally } in finds.into_iter().take(MAX_FINDS_PER_REPORT) {
                 let name = species.name.as_ref().unwrap_or(&species.kind);
                 self.note(format!("found {:.60} ({name}) in soup {}", species.label(), tally.samples[0]));

@@ -8,7 +8,7 @@ use crate::life::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SearchError {
-    #[error("{0} is explosive: most of its soups grow without end, and leave no ash to count")]
+    #[error("{0} is explosive: too many of its soups grow without end, and leave no ash to count")]
     Explosive(String),
     #[error("soups cannot be searched under {0}")]
     Rule(&'static str),

@@ -11,13 +11,12 @@ use super::lifespan::Candidate;
 use super::queue::{Queue, paced};
 use super::results::GpuWork;
 use super::searcher::{Common, Count, Hasher, Part, Searcher, results_of};
+use super::trial::TRIAL_SEED;
 use crate::engine::{CountedSoups, EngineError, GpuSoups, GpuTraffic, MAX_GPU_KINDS};
 use crate::life::{Point, Progress};
 
-/// The soups that a rule is tried on, whatever is searched.
-pub(super) const TRIAL_SEED: &str = "k_trial";
-/// The CPU runs so many of them first, for the GPU to learn from, unless so many need the general way.
-const PRACTICE_SOUPS: u64 = 4096;
+/// The CPU first runs so many trial soups for the GPU to learn from, unless so many need the general way.
+const PRACTICE_SOUPS: u64 = 2048;
 const MAX_PRACTICE_FAILURES: usize = 16;
 /// The GPU must agree with the CPU on so many.
 const CHECKED_SOUPS: u64 = 128;
@@ -43,7 +42,7 @@ impl<'a> Feeder<'a> {
         let plan = common.plan;
         let mut searcher = Searcher::new(common, progress);
         let mut failures = 0;
-        for soup in 0..PRACTICE_SOUPS.min(plan.soups.end - plan.soups.start).max(CHECKED_SOUPS) {
+        for soup in 0..PRACTICE_SOUPS {
             failures += usize::from(searcher.settle_quickly(TRIAL_SEED, soup)?.is_none());
             if failures == MAX_PRACTICE_FAILURES {
                 break;

@@ -29,10 +29,11 @@ fn gains_repeat(populations: &[i64], lag: usize) -> bool {
         .all(|at| populations[at] + populations[at - 2 * lag] == 2 * populations[at - lag])
 }
 
-/// Whether the latest populations are periodic, or gain the same in each period.
-pub(super) fn is_steady(populations: &[i64]) -> bool {
+/// If the latest populations are periodic, or gain the same in each period, the mean gain from one to the next.
+pub(super) fn steady_gain(populations: &[i64]) -> Option<f64> {
     let count = populations.len();
-    (1..=count / 4).any(|lag| gains_repeat(&populations[count - (3 * lag + 1).max(count / 8)..], lag))
+    let lag = (1..=count / 4).find(|&lag| gains_repeat(&populations[count - (3 * lag + 1).max(count / 8)..], lag))?;
+    Some((populations[count - 1] - populations[count - 1 - lag]) as f64 / lag as f64)
 }
 
 /// The engine's population now and in the following generations, until there are so many.
@@ -91,9 +92,4 @@ pub(super) fn irregular_species(populations: &[i64]) -> Option<Species> {
     let slope = (total(populations) / total(&populations[..half])).ln() / (populations.len() as f64 / half as f64).ln();
     let (_, code, kind) = KINDS.into_iter().find(|&(limit, ..)| slope >= LEAST_SLOPE && slope < limit)?;
     Some(Species { kind: kind.into(), ..linear_species(code.into()) })
-}
-
-/// Whether it fills the plane, or nearly so.
-pub(super) fn is_explosion(species: &Species) -> bool {
-    KINDS[2..].iter().any(|(_, code, _)| species.apgcode.as_deref() == Some(code))
 }

@@ -24,6 +24,7 @@ mod species;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub(crate) use error::SearchError;
 pub(crate) use file::{ResultsFile, file_name, read_results};

@@ -19,6 +19,7 @@ struct State {
     leftovers: VecDeque<Job>,
     /// Whether more leftovers may come.
     has_gpu: bool,
+    is_closed: bool,
 }
 
 pub(super) struct Queue {
@@ -41,7 +42,7 @@ impl State {
 
 impl Queue {
     pub(super) fn new(fresh: Vec<Range<u64>>, has_gpu: bool, is_for_gpu: bool) -> Self {
-        let state = State { fresh: fresh.into(), leftovers: VecDeque::new(), has_gpu };
+        let state = State { fresh: fresh.into(), leftovers: VecDeque::new(), has_gpu, is_closed: false };
         Self { state: Mutex::new(state), changed: Condvar::new(), is_for_gpu }
     }
 
@@ -71,7 +72,10 @@ impl Queue {
 
     pub(super) fn leave(&self, batch: &Range<u64>, soups: &[u64]) {
         let jobs = soups.chunks(LEFTOVER_JOB).map(|soups| Job { batch: batch.clone(), soups: soups.to_vec() });
-        self.state().leftovers.extend(jobs);
+        let mut state = self.state();
+        if !state.is_closed {
+            state.leftovers.extend(jobs);
+        }
         self.changed.notify_all();
     }
 
@@ -90,6 +94,7 @@ impl Queue {
     /// Deals out nothing more.
     pub(super) fn close(&self) {
         let mut state = self.state();
+        state.is_closed = true;
         state.fresh.clear();
         state.leftovers.clear();
         self.changed.notify_all();

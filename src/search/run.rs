@@ -5,24 +5,21 @@ use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
 use super::error::SearchError;
-use super::feeder::{Feeder, TRIAL_SEED};
-use super::growth::is_explosion;
+use super::feeder::Feeder;
 use super::ledger::Ledger;
 use super::plan::Plan;
 use super::queue::{Queue, paced};
 use super::results::Results;
 use super::searcher::{Common, Part, Searcher};
+use super::trial::check_rule;
 use crate::engine::{EngineError, EngineKind};
-use crate::life::{Cells, Progress};
+use crate::life::Progress;
 
 /// The time between two reports, and between two looks for an interruption.
 const REPORT_INTERVAL: Duration = Duration::from_millis(400);
 const POLL: Duration = Duration::from_millis(20);
 const JOB_TIME: Duration = Duration::from_millis(50);
 const MAX_JOB: u64 = 4096;
-/// A rule is explosive if so many of its trial soups explode before so many do not.
-const EXPLOSIONS: u64 = 6;
-const CALM_SOUPS: u64 = 3;
 /// `auto` opens the GPU after the CPU has worked for so long, if so many times as many soups are then left.
 const HEAD_START: Duration = Duration::from_millis(250);
 const WORTH_A_GPU: u64 = 6;
@@ -59,7 +56,7 @@ fn run(
     if is_for_gpu && common.board.is_none() {
         return Err(SearchError::NotOnGpu);
     }
-    check_rule(common, progress)?;
+    check_rule(plan, &mut Searcher::new(common, progress), progress)?;
     let missing = results.missing(plan);
     let tries_gpu = plan.engine == EngineKind::Auto && (plan.setup.may_have_card() || plan.setup.adapter.is_some());
     let has_gpu = (is_for_gpu || tries_gpu) && common.board.is_some();
@@ -99,25 +96,6 @@ fn run(
             }
         }
     })
-}
-
-/// Refuses a rule that has no census, or whose soups mostly explode. The soups are the same for every search.
-fn check_rule(common: &Common<'_>, progress: &Progress) -> Result<(), SearchError> {
-    common.plan.final_census(Cells::default(), progress)?;
-    let mut searcher = Searcher::new(common, progress);
-    let mut explosions = 0;
-    for soup in 0.. {
-        searcher.settle(TRIAL_SEED, soup)?;
-        explosions +=
-            u64::from(matches!(searcher.objects[..], [only] if is_explosion(&common.catalogue.species(only))));
-        if explosions == EXPLOSIONS {
-            return Err(SearchError::Explosive(common.plan.rule.to_string()));
-        }
-        if soup + 1 - explosions == CALM_SOUPS {
-            break;
-        }
-    }
-    Ok(())
 }
 
 /// Stops all threads, at the latest when it is dropped.

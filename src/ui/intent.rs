@@ -65,6 +65,13 @@ pub(super) enum ObjectUse {
     ExportGif,
 }
 
+/// The tab that the last object or soup was opened in.
+pub(super) struct FindTab {
+    pub(super) id: TabId,
+    /// What follows once it has opened.
+    pub(super) then: Vec<Intent>,
+}
+
 /// Something that ends the work in a tab.
 #[derive(Clone)]
 pub(super) enum Departure {

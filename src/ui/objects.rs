@@ -2,20 +2,13 @@
 
 use super::command::Command;
 use super::findings::Marker;
-use super::intent::{Intent, ObjectUse};
+use super::intent::{FindTab, Intent, ObjectUse};
 use super::overlay::Overlay;
 use crate::editor::{Action, Contents, Outcome, TabId, add_to_own_library, clipboard_text};
 use crate::life::{Pattern, Progress};
 
 /// Cells left round an object that is flown to.
 const ROOM: i64 = 10;
-
-/// The tab that the last object or soup was opened in.
-pub(super) struct FindTab {
-    id: TabId,
-    /// What follows once it has opened.
-    then: Vec<Intent>,
-}
 
 impl Overlay {
     pub(super) fn use_object(&mut self, ctx: &egui::Context, purpose: ObjectUse, pattern: Option<Box<Pattern>>) {

@@ -13,8 +13,8 @@ use super::controls::Controls;
 use super::dialogs::{Dialogs, OpeningDialog};
 use super::export;
 use super::input::{Input, Pointer, Surroundings};
+use super::intent::FindTab;
 use super::layout::Layout;
-use super::objects::FindTab;
 use super::quitting::Quitting;
 use super::settings::Settings;
 use super::style::{self, Colours};
@@ -203,6 +203,7 @@ impl Overlay {
             keeps_in_view: tab.navigator.keeps_in_view,
             is_following: tab.navigator.drift.is_some(),
             is_comparing: self.arrangement().is_some(),
+            is_searching_soups: self.layout.side_panel.is_searching_soups(),
         }
     }
 

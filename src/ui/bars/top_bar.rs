@@ -52,6 +52,10 @@ pub(in crate::ui) fn show(
             } else {
                 controls.icon_button(ui, Search, Icon::Search);
             }
+            // A search takes every core but one, so it shows even while its page does not.
+            if controls.is_on(SearchSoups) {
+                controls.accented_button(ui, Show(Page::Soups), "A soup search is running", Icon::Telescope);
+            }
             let rest = vec2(ui.available_width().max(0.0), size::ICON_BUTTON);
             ui.allocate_ui_with_layout(rest, Layout::left_to_right(Align::Center), |ui| {
                 tab_strip.show(ui, controls, tabs);

@@ -15,6 +15,7 @@ pub(in crate::ui) struct Now<'a> {
     pub(in crate::ui) keeps_in_view: bool,
     pub(in crate::ui) is_following: bool,
     pub(in crate::ui) is_comparing: bool,
+    pub(in crate::ui) is_searching_soups: bool,
 }
 
 type Test = Box<dyn Fn(&Now<'_>) -> bool>;

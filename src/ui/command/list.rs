@@ -277,7 +277,8 @@ commands! {
         Census => named("Take a census").words("count objects ash")
             .keys(&[key(Key::F7)]).menu(Menu::Analyse, 0).waits(BrieflyForBoard),
         SearchSoups => named("Search soups in this rule").words("apgsearch catagolue haul discover")
-            .keys(&[ctrl_shift(Key::F)]).menu(Menu::Analyse, 0).waits(BrieflyForStatus).focus(WorksInText),
+            .keys(&[ctrl_shift(Key::F)]).menu(Menu::Analyse, 0).waits(BrieflyForStatus).focus(WorksInText)
+            .on(Highlight, |now| now.is_searching_soups),
         Show(page: Page = Page::VARIANTS) => match page {
             Page::Library => named("Search the library").words("patterns lexicon browse")
                 .keys(&[key(Key::L)]).menu(Menu::File, 1),

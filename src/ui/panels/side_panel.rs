@@ -65,6 +65,10 @@ impl SidePanel {
         self.library.add_folder(folder, settings);
     }
 
+    pub(in crate::ui) fn is_searching_soups(&self) -> bool {
+        self.soups.is_searching()
+    }
+
     pub(in crate::ui) fn search_soups(&mut self, rule: &Rule, setup: &EngineSetup, settings: &Settings) {
         self.soups.search(rule, setup, settings);
     }

@@ -39,6 +39,10 @@ impl SoupsPage {
         self.gallery.forget_textures();
     }
 
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.as_ref().is_some_and(BackgroundSearch::is_working)
+    }
+
     /// Starts a search of this rule, or goes on with the last.
     pub(super) fn search(&mut self, rule: &Rule, setup: &EngineSetup, settings: &Settings) {
         // The GPU and one core are left to the board, so that it stays smooth.

@@ -60,6 +60,19 @@ fn each_click_goes_to_the_next_of_a_kind() {
 }
 
 #[test]
+fn copy_takes_the_object_that_is_pointed_out_and_its_row_opens_it() {
+    let mut user = counted();
+    user.click(&["beehive 1"]);
+    assert_eq!(user.copied_by_key().population(), 6);
+    user.type_at_once("Escape");
+    user.settle();
+    assert_eq!(user.copied_by_key().population(), 64);
+    user.click(&["Gosper glider gun 1", "Open"]);
+    user.until(|user| user.tab().status.is_running);
+    assert_eq!(user.tab_names(), ["Untitled", "Gosper glider gun"]);
+}
+
+#[test]
 fn an_old_census_says_so_and_finds_a_ship_where_it_has_flown_to() {
     let mut user = counted();
     assert!(user.harness.query_by_label("Count again").is_none());

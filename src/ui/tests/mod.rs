@@ -11,6 +11,7 @@ mod layout;
 mod library;
 mod opening;
 mod released;
+mod soups;
 mod states;
 mod tabs;
 mod user;

@@ -153,6 +153,13 @@ impl User {
         }
     }
 
+    /// For when the Edit menu does not have the only Copy.
+    pub(super) fn copied_by_key(&mut self) -> Cells {
+        self.type_at_once("ctrl+c");
+        self.settle();
+        crate::formats::read(self.clipboard.as_bytes(), &Default::default()).unwrap().pattern.cells
+    }
+
     pub(super) fn copied(&mut self) -> Cells {
         self.click(&["Edit", "Copy"]);
         crate::formats::read(self.clipboard.as_bytes(), &Default::default()).unwrap().pattern.cells

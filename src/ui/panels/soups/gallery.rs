@@ -24,6 +24,8 @@ use crate::ui::style::{size, widgets};
 const MAX_ROWS: usize = 2000;
 /// The rows keep their order for so many seconds after the pointer has moved over them, so that a click finds its row.
 const STEADY_SECONDS: f32 = 2.0;
+/// Cells left round a soup and its object.
+const ROOM: i64 = 24;
 const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,7 +50,6 @@ const FILTERS: [(Filter, &str); 6] = [
 /// A soup that opens once its object has been found in it.
 struct AwaitedSoup {
     pattern: Pattern,
-    object: Option<Pattern>,
     stays: bool,
     sighting: Receiver<Sighting>,
 }
@@ -200,7 +201,6 @@ impl Gallery {
                 *opened += 1;
                 self.awaited = Some(AwaitedSoup {
                     pattern: soup_pattern(plan, soup),
-                    object: pattern(),
                     stays: matches!(species.periodic_kind(), Some(StillLife | Oscillator)),
                     sighting: search.look_for(species.clone(), soup.clone()),
                 });
@@ -217,14 +217,19 @@ impl Gallery {
                 ui.ctx().request_repaint_after(POLL);
             }
             found => {
-                let AwaitedSoup { pattern, object, stays, .. } = awaited;
+                let AwaitedSoup { pattern, stays, .. } = awaited;
                 let then = |Sighting { generation, area }| {
+                    let with_soup = pattern.cells.bounds().unwrap_or(area).union(area).grown(ROOM);
                     // One that stays is marked all along, so that it can be watched as it forms.
-                    let marker =
-                        Marker { area, generation: (!stays).then_some(generation), object: object.map(Box::new) };
-                    vec![Intent::Act(Action::GoTo(generation, Gesture::Begins)), Intent::PointOut(marker)]
+                    let marker = Marker { area, generation: (!stays).then_some(generation), object: None };
+                    vec![
+                        Intent::Act(Action::GoTo(generation, Gesture::Begins)),
+                        Intent::PointOut(marker),
+                        Intent::FlyToArea(with_soup),
+                    ]
                 };
-                controls.ask(Intent::OpenFind(Box::new(pattern), found.map(then).unwrap_or_default()));
+                let then = found.map_or_else(|_| Intent::watch(), then);
+                controls.ask(Intent::OpenFind(Box::new(pattern), then));
             }
         }
     }
