@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::args::SearchArgs;
@@ -11,7 +11,7 @@ use super::source::rule_options;
 use super::terminal::{catch_interrupts, note, print, print_json, printable, with_interrupts};
 use crate::analysis::Behaviour;
 use crate::editor::Folders;
-use crate::formats::find_rule;
+use crate::formats::{find_rule, soup_source};
 use crate::search::{self, Plan, Results, ResultsFile, Row, SearchError, file_name, random_seed, read_results};
 
 /// A kind is rare if it first turns up after so many soups, and so many of those are told at a time.
@@ -22,13 +22,14 @@ pub(super) fn search(args: &SearchArgs) -> Result<()> {
     if !args.merge.is_empty() {
         return show(&merge(&args.merge, args.output.as_deref())?, args);
     }
-    let rule = args.rule.as_deref().map(|text| Ok::<_, anyhow::Error>(find_rule(text, &rule_options(&args.rules)?)?));
+    let options = rule_options(&args.rules)?;
+    let rule = args.rule.as_deref().map(|text| find_rule(text, &options)).transpose()?;
     let seed = args.seed.clone().unwrap_or_else(random_seed);
     let mut plan = Plan {
         soups: args.first..args.soups.map_or(Plan::END, |soups| args.first + soups),
         engine: args.engine.engine,
         setup: args.engine.setup.setup(),
-        ..Plan::new(&rule.transpose()?.unwrap_or_default(), args.symmetry, seed)
+        ..Plan::new(&rule.unwrap_or_default(), args.symmetry, seed)
     };
     if plan.setup.adapter.is_some() {
         plan.setup.gpu()?;
@@ -123,10 +124,7 @@ fn merge(paths: &[PathBuf], output: Option<&Path>) -> Result<Results> {
     }
     if let Some((mut file, earlier)) = file {
         if earlier.is_some_and(|earlier| !sum.include(&earlier)) {
-            return Err(anyhow!(
-                "{}: it has other results; merge it too, or give another --output",
-                file.path().display()
-            ));
+            bail!("{}: it has other results; merge it too, or give another --output", file.path().display());
         }
         file.save(&sum)?;
     }
@@ -202,6 +200,8 @@ fn show(results: &Results, args: &SearchArgs) -> Result<()> {
     }
     let lives = results.longest_lived.iter().take(3).map(|life| format!("{} ({})", life.soup, life.generations));
     lines.extend(lives.reduce(|a, b| format!("{a}, {b}")).map(|lives| format!("longest-lived: {lives}")));
-    lines.push(format!("to open a soup: lifescope hashsoup/{symmetry}/SOUP --rule {rule}"));
+    if let Some(soup) = results.objects.commonest_first().last().and_then(|rarest| rarest.tally.samples.first()) {
+        lines.push(format!("the last row's soup is the source {}, under this rule", soup_source(symmetry, soup)));
+    }
     print(lines.iter().map(printable).collect::<Vec<_>>().join("\n"))
 }

@@ -1,5 +1,7 @@
 //! Reads Catagolue's object codes, such as `xq4_153`, and its soups, such as `hashsoup/C1/k_abc12/b3s23`.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
 use super::apgcode_text::{SOUP_PREFIX, find, first_word};
 use super::draft::Draft;
 use super::lines::{Line, Lines};
@@ -58,17 +60,28 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
     Ok(cells)
 }
 
+/// The source that opens a soup, if it is given its rule.
+pub(crate) fn soup_source(symmetry: &str, name: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
+    format!("{SOUP_PREFIX}{symmetry}/{}", utf8_percent_encode(name, ESCAPED))
+}
+
 fn read_soup(path: &str, line: Line<'_>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
-    // Markdown escapes an underscore, and a browser may escape a plus.
-    let path = path.replace('\\', "").replace("%2B", "+").replace("%2b", "+");
-    let mut segments = path.split(['?', '#']).next().unwrap_or_default().splitn(3, '/');
+    // Markdown escapes an underscore.
+    let path = path.replace('\\', "");
+    let mut segments = path
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default()
+        .splitn(3, '/')
+        .map(|segment| percent_decode_str(segment).decode_utf8_lossy());
     let symmetry: SoupSymmetry = segments.next().unwrap_or_default().parse().map_err(|cause| line.error(cause))?;
     let name = segments.next().filter(|name| !name.is_empty());
     let name =
         name.ok_or_else(|| line.error("a soup is written as hashsoup/SYMMETRY/NAME/RULE, and this has no name"))?;
-    read_rule(segments.next().unwrap_or_default(), line, draft)?;
+    read_rule(&segments.next().unwrap_or_default(), line, draft)?;
     draft.about.name = Some(format!("Soup {name}"));
-    Ok(symmetry.soup(name, &draft.rule))
+    Ok(symmetry.soup(&name, &draft.rule))
 }
 
 /// In an address the rule is one segment, which a symmetry or a query may follow.

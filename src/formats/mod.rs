@@ -36,6 +36,7 @@ mod surroundings;
 mod tidy;
 mod write;
 
+pub(crate) use apgcode::soup_source;
 pub(crate) use apgcode_text::is_code_or_url;
 pub(crate) use atomic::{remedy, write_atomically};
 pub use loaded::Loaded;

@@ -21,6 +21,9 @@ pub(crate) enum SearchError {
     Mismatch(String),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    /// The file is there, but gives no results.
+    #[error("{}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String },
     #[error(transparent)]
     Engine(#[from] EngineError),
 }

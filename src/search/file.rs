@@ -43,17 +43,18 @@ pub(crate) fn read_results(path: &Path) -> Result<Results, SearchError> {
     struct Head {
         version: u64,
     }
-    let bytes = fs::read(path).map_err(|error| failure(path, remedy(&error)))?;
+    let unreadable = |cause: String| SearchError::Unreadable { path: path.into(), cause };
+    let bytes = fs::read(path).map_err(|error| unreadable(remedy(&error)))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let malformed = |error| failure(path, format!("these are not the results of a search ({error})"));
+    let malformed = |error| unreadable(format!("these are not the results of a search ({error})"));
     let Head { version } = serde_json::from_str(&text).map_err(malformed)?;
     if version > VERSION {
-        return Err(failure(path, format!("these results have version {version}, and need a later Lifescope")));
+        return Err(unreadable(format!("these results have version {version}, and need a later Lifescope")));
     }
     let mut results: Results = serde_json::from_str(&text).map_err(malformed)?;
     ranges::join(&mut results.ranges);
     if results.ranges.iter().try_fold(0, |sum, range| range.soups.checked_add(sum)) != Some(results.soups) {
-        return Err(failure(path, "the results are damaged, since their ranges do not add up to their soups"));
+        return Err(unreadable("the results are damaged, since their ranges do not add up to their soups".into()));
     }
     Ok(results)
 }

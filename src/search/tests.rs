@@ -135,6 +135,14 @@ fn the_gpu_equals_the_cpu_in_other_rules_and_with_the_least_memory() {
 }
 
 #[test]
+fn a_driver_that_miscounts_is_not_trusted() {
+    let gpu = Gpu::open(None).unwrap();
+    gpu.miscompile(|_, source| source.replace("status.counts[kind], 1u", "status.counts[kind], 2u"));
+    let plan = Plan { engine: EngineKind::Gpu, setup: setup().with_gpu(gpu), ..plan("B3/S2-i34q", "C1", 0..10) };
+    assert!(try_search(&plan).unwrap_err().to_string().contains("wrong results"));
+}
+
+#[test]
 fn a_lost_device_leaves_whole_results_to_go_on_from() {
     let gpu = Gpu::open(None).unwrap();
     gpu.lose_at_submission(4);

@@ -63,6 +63,25 @@ fn a_seed_stays_text_in_a_csv() {
 }
 
 #[test]
+fn the_soups_of_any_seed_open_by_the_source_that_the_report_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = lifescope(folder.path(), "search --symmetry D2_+1 --soups 1 --output a.json --seed");
+    let report = String::from_utf8(command.arg("é a/b#(c)%41").output().unwrap().stdout).unwrap();
+    let source = report.split([' ', ',']).find(|word| word.starts_with("hashsoup/")).unwrap().replace('+', "%2B");
+    let ash = json(&lifescope(folder.path(), &format!("census {source} -g 1e5 --json")).output().unwrap());
+    let counts = |report: &Value| {
+        let rows = report["objects"].as_array().unwrap().iter();
+        rows.map(|row| (row["apgcode"].clone(), row["count"].clone())).collect::<Vec<_>>()
+    };
+    assert_eq!(counts(&ash), counts(&stored(&folder.path().join("a.json")).unwrap()));
+    for (source, word) in
+        [("hashsoup/C3/a1", "symmetries are"), ("hashsoup/C1/", "no name"), ("hashsoup/C1/a1/b9s", "b9s")]
+    {
+        assert_refused(&lifescope(folder.path(), &format!("run {source} -g 0")).output().unwrap(), &[word]);
+    }
+}
+
+#[test]
 fn a_killed_search_goes_on_from_its_file_and_its_random_seed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("haul.json");

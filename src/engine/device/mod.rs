@@ -168,6 +168,12 @@ impl Gpu {
         self.faults.dropped_submission.set(nth);
     }
 
+    /// Has each kernel compiled from what `alter` makes of its name and source.
+    #[cfg(test)]
+    pub(crate) fn miscompile(&self, alter: fn(&str, String) -> String) {
+        self.faults.miscompile.set(alter).unwrap();
+    }
+
     /// Makes every allocation from the `nth` from now on fail, or none.
     #[cfg(test)]
     pub(crate) fn run_out_of_memory_at(&self, nth: Option<i64>) {

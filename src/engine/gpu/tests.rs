@@ -48,7 +48,7 @@ fn run_miscompiled_from(
     fault: fn(&str, String) -> String,
 ) -> Result<(), EngineError> {
     let gpu = Gpu::open(None).unwrap();
-    gpu.faults.miscompile.set(fault).unwrap();
+    gpu.miscompile(fault);
     let mut engine = loaded(engine_on(&gpu, preset).unwrap(), start);
     let outcome = engine.advance(generations);
     assert_eq!(engine.generation(), if outcome.is_ok() { generations } else { 0 });

@@ -87,6 +87,11 @@ fn a_search_goes_on_after_a_quit() {
     drop(user);
     let second = stored();
     assert!(second.soups > first.soups && second.include(&first) && second.ranges.len() == 1);
+
+    let path = std::fs::read_dir(folder.path().join("searches")).unwrap().next().unwrap().unwrap().path();
+    std::fs::write(&path, "{\"version\": 99}").unwrap();
+    searching(folder.path()).sees("set aside");
+    assert_eq!(std::fs::read_to_string(path.with_added_extension("damaged-1")).unwrap(), "{\"version\": 99}");
 }
 
 #[test]

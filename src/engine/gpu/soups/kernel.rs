@@ -38,7 +38,7 @@ impl Room {
     /// For the 16 KiB of workgroup memory that every adapter has.
     const SMALL: Self = Self { columns: 9, bands: 26, list_length: 160, ships: 16 };
     const LARGE: Self = Self { columns: 11, bands: 32, list_length: 320, ships: 24 };
-    const LARGE_BYTES: u32 = 24 << 10;
+    const LARGE_BYTES: u32 = 32 << 10;
 
     pub(super) fn within(limits: &wgpu::Limits) -> Self {
         if limits.max_compute_workgroup_storage_size >= Self::LARGE_BYTES { Self::LARGE } else { Self::SMALL }

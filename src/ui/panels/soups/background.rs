@@ -5,6 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
 
+use crate::editor::set_aside;
 use crate::life::Progress;
 use crate::search::{Plan, Results, ResultsFile, SearchError, Sighting, Species, file_name, search, sighting};
 
@@ -31,7 +32,14 @@ fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
 fn run(mut plan: Plan, path: Option<&Path>, news: &Mutex<News>, progress: &Progress) -> Result<(), SearchError> {
     // If the folder cannot be made, opening the file says so.
     path.and_then(Path::parent).map(std::fs::create_dir_all);
-    let (mut file, stored) = path.map(ResultsFile::open).transpose()?.unzip();
+    let open = |path| match ResultsFile::open(path) {
+        Err(SearchError::Unreadable { cause, .. }) => {
+            lock(news).error = Some(set_aside(path, cause));
+            ResultsFile::open(path)
+        }
+        opened => opened,
+    };
+    let (mut file, stored) = path.map(open).transpose()?.unzip();
     let shown = Results::clone(&lock(news).results);
     // The news is ahead of the file if the last save has failed.
     let mut results = stored.flatten().filter(|stored| stored.soups >= shown.soups).unwrap_or(shown);
@@ -75,8 +83,9 @@ impl BackgroundSearch {
             // It has been cancelled, but still holds its file.
             earlier.map(JoinHandle::join);
             lock(&news).error = None;
-            let outcome = run(plan, path.as_deref(), &news, &progress);
-            lock(&news).error = outcome.err().map(|error| error.to_string());
+            if let Err(error) = run(plan, path.as_deref(), &news, &progress) {
+                lock(&news).error = Some(error.to_string());
+            }
         });
         match thread {
             Ok(thread) => self.thread = Some(thread),

@@ -10,6 +10,7 @@ use egui::{Button, Ui};
 use super::background::BackgroundSearch;
 use crate::analysis::Behaviour::{self, Oscillator, Spaceship, StillLife};
 use crate::editor::{Action, Gesture};
+use crate::formats::soup_source;
 use crate::life::{About, Pattern};
 use crate::render::Theme;
 use crate::search::{Plan, Results, Row, Sighting};
@@ -67,7 +68,7 @@ pub(super) struct Gallery {
 }
 
 fn soup_pattern(plan: &Plan, soup: &str) -> Pattern {
-    let comments = vec![format!("The soup hashsoup/{}/{soup}", plan.symmetry)];
+    let comments = vec![format!("The soup {}", soup_source(&plan.symmetry.to_string(), soup))];
     let about = About { name: Some(format!("Soup {soup}")), author: None, comments };
     Pattern { cells: plan.symmetry.soup(soup, &plan.rule), rule: plan.rule.clone(), generation: 0, about }
 }
@@ -77,7 +78,7 @@ fn object_pattern(plan: &Plan, Row { species, tally }: &Row) -> Option<Pattern> 
     let soup = tally.samples.first()?;
     let Some(cells) = species.cells(&plan.rule) else { return Some(soup_pattern(plan, soup)) };
     let name = species.name.clone().unwrap_or_else(|| format!("{:.60}", species.label()));
-    let comments = vec![format!("Found in the soup hashsoup/{}/{soup}", plan.symmetry)];
+    let comments = vec![format!("Found in the soup {}", soup_source(&plan.symmetry.to_string(), soup))];
     Some(Pattern {
         cells,
         rule: plan.rule.clone(),
