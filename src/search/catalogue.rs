@@ -12,7 +12,7 @@ use crate::engine::{Flight, PASS};
 use crate::life::{Orientation, Point, Progress, Rect};
 
 /// A cache that has more cells than this starts again, so that memory does not grow with the number of soups.
-const MAX_CACHED_CELLS: usize = 1 << 19;
+const MAX_CACHED_CELLS: usize = 1 << 17;
 /// The GPU's table has room for so many in every orientation.
 const MAX_LESSONS: usize = 1500;
 
