@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::bits::{BitProgram, Shape};
 use super::bytes::ByteProgram;
 use super::host::{self, Passes, Program, Room, Scheduler, Tiles, Tuning, unless_lack_of_memory};
+use crate::engine::circuit::planes_for;
 use crate::engine::contract::{
     Engine, EngineKind, GpuTraffic, Occupancy, Summary, check_generation, live_state, reload_under,
 };
@@ -232,8 +233,8 @@ impl Engine for GpuEngine {
     fn copy_bytes(&self) -> u64 {
         let awake = if self.tiles.is_live_count_stale() { self.awake_tile_count() } else { 0 };
         let leaves = self.tiles.live_count().max(awake) << (2 * (self.tiles.program.packing().grid.level - LEAF_LEVEL));
-        // A leaf has a plane of its non-zero cells and one for each binary digit of the state, and a share of the nodes above it.
-        let planes = 1 + u64::from((self.rule().states() - 1).next_power_of_two().ilog2());
+        // A leaf has its planes, and a share of the nodes above it.
+        let planes = u64::from(planes_for(self.rule().states()));
         leaves as u64 * (Node::BYTES * 4 / 3 + planes * Node::ROWS_BYTES)
     }
 

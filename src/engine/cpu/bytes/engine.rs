@@ -6,6 +6,7 @@ use super::block::Blocks;
 use super::generation::NextGeneration;
 use super::stepper::{Scratch, Stepper};
 use super::tiles::{TILE_BYTES, Tiles};
+use crate::engine::circuit::planes_for;
 use crate::engine::contract::Occupancy;
 use crate::engine::contract::{Engine, EngineKind, Summary, cells_within, check_generation};
 use crate::engine::counts::Counts;
@@ -177,7 +178,7 @@ impl Engine for ByteEngine {
     }
 
     fn copy_bytes(&self) -> u64 {
-        let planes = 1 + u64::from((self.rule().states() - 1).next_power_of_two().ilog2());
+        let planes = u64::from(planes_for(self.rule().states()));
         self.tiles.count() * (Node::BYTES + planes * Node::ROWS_BYTES)
     }
 
