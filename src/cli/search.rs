@@ -137,6 +137,7 @@ struct Watcher {
     seen: HashSet<String>,
     soups: u64,
     has_named_file: bool,
+    has_warned: bool,
 }
 
 impl Watcher {
@@ -149,7 +150,13 @@ impl Watcher {
         };
         bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
         let seen = results.objects.iter().map(|(key, _)| key.clone()).collect();
-        Self { bar: bar.with_position(results.soups), seen, soups: results.soups, has_named_file: false }
+        Self {
+            bar: bar.with_position(results.soups),
+            seen,
+            soups: results.soups,
+            has_named_file: false,
+            has_warned: false,
+        }
     }
 
     fn note(&self, line: String) {
@@ -168,6 +175,10 @@ impl Watcher {
                 let name = species.name.as_ref().unwrap_or(&species.kind);
                 self.note(format!("found {:.60} ({name}) in soup {}", species.label(), tally.samples[0]));
             }
+        }
+        if let Some(warning) = results.explosion_warning().filter(|_| !self.has_warned) {
+            self.has_warned = true;
+            self.note(format!("note: {warning}"));
         }
         self.bar.set_message(format!("{} a second, {} kinds", HumanCount(rate(results)), self.seen.len()));
         self.bar.set_position(results.soups);

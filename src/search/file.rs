@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 use super::error::SearchError;
 use super::plan::Plan;
 use super::ranges;
-use super::results::{Results, VERSION, hexadecimal};
+use super::results::{Results, VERSION};
+use super::species::hexadecimal;
 use crate::formats::{check_writable, remedy, write_bytes};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);

@@ -3,8 +3,7 @@
 use md5::{Digest, Md5};
 
 use super::error::SearchError;
-use super::results::hexadecimal;
-use super::species::Species;
+use super::species::{Species, hexadecimal};
 use crate::analysis::Behaviour;
 use crate::engine::Engine;
 use crate::life::Progress;
@@ -92,4 +91,9 @@ pub(super) fn irregular_species(populations: &[i64]) -> Option<Species> {
     let slope = (total(populations) / total(&populations[..half])).ln() / (populations.len() as f64 / half as f64).ln();
     let (_, code, kind) = KINDS.into_iter().find(|&(limit, ..)| slope >= LEAST_SLOPE && slope < limit)?;
     Some(Species { kind: kind.into(), ..linear_species(code.into()) })
+}
+
+/// The codes of growth that fills the plane, or nearly so.
+pub(super) fn explosion_codes() -> [&'static str; 2] {
+    [KINDS[2].1, KINDS[3].1]
 }

@@ -7,14 +7,18 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::error::SearchError;
+use super::growth::explosion_codes;
 use super::plan::Plan;
 use super::ranges::{self, SoupRange};
+use super::species::hexadecimal;
 use super::tally::{Row, Rows, Tally, soup_order};
 use crate::analysis::{as_text, write_csv};
 use crate::engine::{EngineKind, GpuTraffic};
 
 pub(super) const VERSION: u64 = 1;
 pub(super) const MAX_LONG_LIVES: usize = 10;
+/// A soup that explodes takes thousands of times as long as another, so one in so many is worth a warning.
+const SOUPS_PER_EXPLOSION: u64 = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Results {
@@ -57,10 +61,6 @@ impl GpuWork {
             soups_on_cpu: a.soups_on_cpu.saturating_add(b.soups_on_cpu),
         })
     }
-}
-
-pub(super) fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Results {
@@ -136,6 +136,18 @@ impl Results {
     pub(crate) fn include(&self, other: &Self) -> bool {
         let has = |range| ranges::missing(&self.ranges, range).is_empty();
         self.check_alike(other).is_ok() && other.ranges.iter().all(has)
+    }
+
+    /// For a rule whose soups explode too seldom for it to be refused, but often enough to be slow.
+    pub(crate) fn explosion_warning(&self) -> Option<String> {
+        let rows = explosion_codes().into_iter().filter_map(|code| self.objects.get(code));
+        let explosions = rows.fold(0, |sum, row| row.tally.count.saturating_add(sum));
+        (explosions > self.soups / SOUPS_PER_EXPLOSION).then(|| {
+            format!(
+                "{} is partly explosive: {explosions} of {} soups grew without end, and those are slow",
+                self.rule, self.soups
+            )
+        })
     }
 
     /// A line for each kind of object, and a last one for any unsettled soups.

@@ -59,3 +59,8 @@ impl Species {
         Some(formats::read(self.rle.as_ref().or(self.apgcode.as_ref())?.as_bytes(), &options).ok()?.pattern.cells)
     }
 }
+
+/// A digest as codes and file names spell it.
+pub(super) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

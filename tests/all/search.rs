@@ -55,6 +55,14 @@ fn the_report_has_the_fields_of_the_manual() {
 }
 
 #[test]
+fn a_rule_whose_soups_sometimes_explode_is_searched_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = search(folder.path(), "--rule B36ck/S0234ez --symmetry D8_1 --seed k_f --first 1 --soups 1 --json");
+    assert_eq!(json(&output)["objects"][0]["apgcode"], "zz_QUADRATIC");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("partly explosive: 1 of 1 soups"));
+}
+
+#[test]
 fn a_seed_stays_text_in_a_csv() {
     let folder = tempfile::tempdir().unwrap();
     let csv = String::from_utf8(search(folder.path(), "--seed =1+,\"a --soups 1 --csv").stdout).unwrap();

@@ -86,6 +86,9 @@ impl SoupsPage {
         if let Some(path) = &search.path {
             figures.on_hover_text(format!("The results are kept in {}", path.display()));
         }
+        if let Some(warning) = results.explosion_warning() {
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
+        }
         if let Some(error) = error {
             ui.colored_label(ui.visuals().error_fg_color, error);
         }
