@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::error::SearchError;
 use super::plan::Plan;
 use super::species::Species;
-use crate::analysis::{Behaviour, parts_that_repeat};
+use crate::analysis::parts_that_repeat;
 use crate::engine::{Flight, PASS};
 use crate::life::{Orientation, Point, Progress, Rect};
 
@@ -151,8 +151,7 @@ impl Catalogue {
     /// Whether it is the same after every pass.
     fn sleeps(&self, id: SpeciesId) -> bool {
         let species = &self.shared().species[id as usize];
-        let stays = matches!(species.periodic_kind(), Some(Behaviour::StillLife | Behaviour::Oscillator));
-        stays && species.period.is_some_and(|period| (PASS as u64).is_multiple_of(period))
+        species.stays() && species.period.is_some_and(|period| (PASS as u64).is_multiple_of(period))
     }
 
     pub(super) fn add_lesson(&self, lesson: Lesson) {

@@ -150,12 +150,10 @@ impl<'a> Searcher<'a> {
 
     /// The generations after which the population of the last soup repeats.
     pub(super) fn period(&mut self) -> Option<u64> {
-        common_period(self.objects.iter().map(|&id| {
-            *self.periods.entry(id).or_insert_with(|| {
-                let species = self.common.catalogue.species(id);
-                species.periodic_kind().and(species.period)
-            })
-        }))
+        let catalogue = &self.common.catalogue;
+        let period_of =
+            |&id: &SpeciesId| *self.periods.entry(id).or_insert_with(|| catalogue.species(id).whole_period());
+        common_period(self.objects.iter().map(period_of))
     }
 
     /// Searches some soups of a batch, which must be in order.

@@ -175,6 +175,7 @@ impl Ships {
         (plan, catalogue, progress): (&Plan, &Catalogue, &Progress),
     ) -> Result<bool, SearchError> {
         let count = self.aside.len();
+        self.changes.clear();
         board.for_each_change(|area| self.changes.push(area));
         while let Some(seed) = self.changes.pop() {
             let Some(bounds) = group_at(board, seed) else { continue };
@@ -182,7 +183,7 @@ impl Ships {
             read(board, bounds, corner, &mut self.group);
             let ship = match self.known.get(&self.group) {
                 Some(known) => known.clone(),
-                None => self.learn(bounds, (plan, catalogue, progress)).inspect_err(|_| self.changes.clear())?,
+                None => self.learn(bounds, (plan, catalogue, progress))?,
             };
             let Some(ship) = ship else { continue };
             let aside = Aside { ship, corner, since: now, next_check: now };
@@ -220,34 +221,40 @@ impl Ships {
         let board = &mut self.trial_board;
         board.clear();
         board.set(self.group.iter().copied().map(point_of), first_bounds, true).ok()?;
-        let mut bounds = first_bounds;
-        let mut cells = Vec::new();
-        let passes = (1..=MAX_PASSES).find_map(|passes| {
-            let later = board.pass().ok().and_then(|()| board.bounds_in(bounds.grown(PASS as i64)));
-            let Some(later) =
-                later.filter(|&it| !board.is_asleep() && side_of(it) <= side_of(first_bounds) + MAX_SWELL)
-            else {
-                return Some(None);
-            };
-            bounds = later;
-            if bounds.moved(-bounds.left, -bounds.top) != first_bounds {
-                return None;
-            }
-            read(board, bounds, bounds.corner(), &mut cells);
-            (cells == self.group).then_some(Some(passes))
-        })??;
+        let (passes, mut bounds) = first_return(board, &self.group, first_bounds)?;
         let shift = Some(bounds.corner()).filter(|&shift| shift != Point::default())?;
         // It is a ship, so its phases are worth keeping.
         let mut phases = Vec::new();
         for _ in 0..passes {
+            let mut cells = Vec::new();
             read(board, bounds, shift, &mut cells);
-            phases.push((cells.clone(), bounds.moved(-shift.x, -shift.y)));
+            phases.push((cells, bounds.moved(-shift.x, -shift.y)));
             board.pass().ok()?;
             bounds = board.bounds_in(bounds.grown(PASS as i64))?;
         }
         let flight = flight_of(shift, phases.iter().map(|&(_, bounds)| bounds))?;
         Some((phases, flight))
     }
+}
+
+/// Runs a group that is alone on the board until its shape is back. Gives the passes, and its bounds then.
+fn first_return(board: &mut SoupBoard, group: &[Offset], first_bounds: Rect) -> Option<(i64, Rect)> {
+    let mut bounds = first_bounds;
+    let mut cells = Vec::new();
+    for passes in 1..=MAX_PASSES {
+        board.pass().ok()?;
+        bounds = board.bounds_in(bounds.grown(PASS as i64))?;
+        if board.is_asleep() || side_of(bounds) > side_of(first_bounds) + MAX_SWELL {
+            return None;
+        }
+        if bounds.moved(-bounds.left, -bounds.top) == first_bounds {
+            read(board, bounds, bounds.corner(), &mut cells);
+            if cells == group {
+                return Some((passes, bounds));
+            }
+        }
+    }
+    None
 }
 
 /// That of cells which have these bounds after each pass, and are then back, moved by `shift`.

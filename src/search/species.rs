@@ -51,6 +51,16 @@ impl Species {
         kinds.into_iter().find(|kind| kind.to_string() == self.kind)
     }
 
+    /// Whether it is a still life or an oscillator.
+    pub(crate) fn stays(&self) -> bool {
+        matches!(self.periodic_kind(), Some(Behaviour::StillLife | Behaviour::Oscillator))
+    }
+
+    /// The generations after which all its cells are back. Growth has none, even if its source has a period.
+    pub(crate) fn whole_period(&self) -> Option<u64> {
+        self.periodic_kind().and(self.period)
+    }
+
     /// One phase. Growth has none, and nor has an oversized object.
     pub(crate) fn cells(&self, rule: &Rule) -> Option<Cells> {
         // Only the cells are read, so any rule with as many states will do, and no rule file has to be found.

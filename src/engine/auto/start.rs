@@ -21,7 +21,7 @@ pub(super) fn suits_hashlife(rule: &Rule) -> bool {
 pub(super) fn places_for(start: &Start, machine: Machine) -> Vec<Place> {
     let has_open_card = machine.adapter == Adapter::Card && machine.is_open;
     let suits_a_gpu = || machine.adapter != Adapter::Missing && count_tiles(start) >= TILES_FOR_A_GPU.into();
-    let is_for_tiles = !suits_hashlife(&start.rule) || looks_chaotic(start);
+    let is_for_tiles = is_for_tiles(start);
     let mut places = if is_for_tiles { vec![Place::Cpu, Place::HashLife] } else { vec![Place::HashLife] };
     places.retain(|&place| place != Place::HashLife || suits_hashlife(&start.rule));
     if has_open_card && (is_for_tiles || is_unshared(&start.seed, TILES_FOR_A_GPU.into())) && suits_a_gpu() {
@@ -35,8 +35,11 @@ pub(super) fn places_for(start: &Start, machine: Machine) -> Vec<Place> {
 
 /// Whether the choice for a pattern is worth waiting for a driver.
 pub(super) fn should_open_for(start: &Start, machine: Machine) -> bool {
-    let is_for_tiles = || !suits_hashlife(&start.rule) || looks_chaotic(start);
-    machine.adapter == Adapter::Card && !machine.is_open && is_for_tiles() && count_tiles(start) >= VAST_TILES
+    machine.adapter == Adapter::Card && !machine.is_open && is_for_tiles(start) && count_tiles(start) >= VAST_TILES
+}
+
+fn is_for_tiles(start: &Start) -> bool {
+    !suits_hashlife(&start.rule) || looks_chaotic(start)
 }
 
 fn count_tiles(start: &Start) -> u128 {

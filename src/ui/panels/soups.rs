@@ -55,17 +55,14 @@ impl SoupsPage {
     fn run(&mut self, plan: Plan, settings: &Settings) {
         let is_same =
             |search: &BackgroundSearch| (&search.plan.rule, search.plan.symmetry) == (&plan.rule, plan.symmetry);
-        let mut search = match self.search.take() {
-            Some(search) if is_same(&search) => search,
-            earlier => {
+        match self.search.as_mut().filter(|search| is_same(search)) {
+            Some(search) if search.is_running() => {}
+            Some(search) => search.start(),
+            None => {
                 self.gallery.forget_rows();
-                BackgroundSearch::begin(plan, settings.searches.as_deref(), earlier)
+                self.search = Some(BackgroundSearch::begin(plan, settings.searches.as_deref(), self.search.take()));
             }
-        };
-        if !search.is_running() {
-            search.start();
         }
-        self.search = Some(search);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, settings: &Settings) {

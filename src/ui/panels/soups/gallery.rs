@@ -187,7 +187,7 @@ impl Gallery {
             name: species.name.as_ref().unwrap_or(&label),
             detail: &detail,
             figure: &grouped(tally.count),
-            period: species.periodic_kind().and(species.period),
+            period: species.whole_period(),
             pattern: &pattern,
         };
         if self.rows.show(ui, controls, theme, &row).on_hover_text("Click to open it").clicked() {
@@ -202,7 +202,7 @@ impl Gallery {
                 *opened += 1;
                 self.awaited = Some(AwaitedSoup {
                     pattern: soup_pattern(plan, soup),
-                    stays: matches!(species.periodic_kind(), Some(StillLife | Oscillator)),
+                    stays: species.stays(),
                     sighting: search.look_for(species.clone(), soup.clone()),
                 });
                 ui.ctx().request_repaint();
