@@ -39,6 +39,8 @@ struct Params {
 @group(0) @binding(3) var coarse: texture_2d<f32>;
 // The mean colour of each fine block's cells, and zeros where it has none.
 @group(0) @binding(4) var colours: texture_2d<f32>;
+// A square for each state. With icons, `colours` holds each cell's state.
+@group(0) @binding(5) var icons: texture_2d<f32>;
 
 // The average over a pixel: sharp inside a block, and blended only where a pixel straddles two.
 fn average(tones: texture_2d<f32>, block: vec2f, blocks_per_pixel: f32) -> vec4f {
@@ -73,6 +75,18 @@ fn cell_colour(block: vec2f, fallback: vec3f) -> vec3f {
     return select(fallback, mixed.rgb / max(mixed.a, 0.001), mixed.a > 0.001);
 }
 
+fn icon_colour(cell: vec2f, ground: vec3f) -> vec3f {
+    var state = 1u;
+    if HAS_COLOURS {
+        let texel = clamp(vec2i(floor(cell)), vec2i(0), vec2i(textureDimensions(colours)) - 1);
+        state = u32(round(255.0 * textureLoad(colours, texel, 0).r));
+    }
+    let side = textureDimensions(icons).x / ICONS_PER_ROW;
+    let within = min(vec2u(fract(cell) * f32(side)), vec2u(side - 1u));
+    let icon = textureLoad(icons, vec2u(state % ICONS_PER_ROW, state / ICONS_PER_ROW) * side + within, 0);
+    return ground * (1.0 - icon.a) + icon.rgb;
+}
+
 // How far a point is from a hexagon's middle towards each pair of its sides, which are at 0.5.
 fn towards_sides(offset: vec2f) -> vec3f {
     return vec3f(offset.x - 0.5 * offset.y, offset.y - 0.5 * offset.x, 0.5 * (offset.x + offset.y));
@@ -91,7 +105,8 @@ fn hexagon_at(cell: vec2f) -> vec2f {
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var pixel = position.xy - params.corner;
     if HEXAGONS {
-        pixel.x += 0.5 * (pixel.y - params.middle_row);
+        let down = (pixel.y - params.middle_row) / ROW_HEIGHT;
+        pixel = vec2f(pixel.x + 0.5 * down, params.middle_row + down);
     }
     var block = params.first_block + pixel * params.blocks_per_pixel;
     var grid = grid_strength(pixel);
@@ -111,7 +126,9 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let ground = mix(params.background.rgb, params.beneath.rgb, tone.b * params.beneath.a);
     let shares = saturate(tone.ag / max(tone.r, 0.001));
     var own = mix(light(params.sparse.rgb), light(params.dense.rgb), shares.x);
-    if HAS_COLOURS {
+    if HAS_ICONS {
+        own = light(icon_colour(block, ground));
+    } else if HAS_COLOURS {
         own = light(cell_colour(block, ground));
     }
     let live = mix(own, light(params.accent.rgb), shares.y);

@@ -22,6 +22,7 @@ use serde::Serialize;
 
 use crate::editor::Contents;
 use crate::engine::{EngineError, describe_adapter, list_adapters};
+use crate::formats::ReadError;
 use crate::window;
 use args::{Arguments, Command, EngineArgs, WindowArgs};
 use source::Purpose;
@@ -60,19 +61,24 @@ pub fn main() -> ExitCode {
 fn open_window(args: &WindowArgs) -> Result<()> {
     let mut tabs = Vec::new();
     let mut questions = Vec::new();
+    let mut rule_files = Vec::new();
     if args.source.soup.is_some() {
         tabs.extend(args.source.read(Purpose::Window)?);
     } else if args.source.source.is_none() {
         tabs.extend(args.source.rule()?.map(Contents::empty));
     }
     for source in args.source.source.iter().chain(&args.more_sources) {
-        match args.source.read_for_window(source)? {
-            Ok(patterns) => tabs.extend(patterns),
-            Err(question) => questions.push(*question),
+        match args.source.read_for_window(source) {
+            Ok(Ok(patterns)) => tabs.extend(patterns),
+            Ok(Err(question)) => questions.push(*question),
+            Err(error) => match error.downcast_ref() {
+                Some(ReadError::RuleFile { text, .. }) => rule_files.push(text.clone()),
+                _ => return Err(error),
+            },
         }
     }
-    if tabs.is_empty() && !questions.is_empty() {
-        // A blank tab keeps the demonstration away, and gives way to the pattern.
+    if tabs.is_empty() && !(questions.is_empty() && rule_files.is_empty()) {
+        // A blank tab keeps the demonstration away. It gives way to the pattern, or takes the rule.
         tabs.push(Contents::default());
     }
     let EngineArgs { engine, setup } = &args.engine;
@@ -80,6 +86,7 @@ fn open_window(args: &WindowArgs) -> Result<()> {
     let launch = window::Launch {
         tabs,
         questions,
+        rule_files,
         setup: setup.setup(),
         engine: *engine,
         rule_folders,

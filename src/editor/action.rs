@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::editing::figure::Figure;
+use super::editing::marking::Marking;
 use super::editing::paste_mode::PasteMode;
 use super::files::contents::Contents;
+use super::files::own_rules::Installation;
 use super::files::request::ReadRequest;
 use super::files::saving::SaveTarget;
 use super::history::stored::StoredWork;
@@ -24,9 +27,13 @@ pub(crate) enum Action {
     PauseOrNextGeneration,
     /// Advances by one step of the current speed.
     Step,
+    /// Goes back by the generations of one step.
     StepBack,
+    PreviousGeneration,
     GoTo(u64, Gesture),
     Reset,
+    /// Begins a new timeline with the present cells, under this number.
+    SetGeneration(u64),
     Undo,
     Redo,
     Faster,
@@ -42,6 +49,13 @@ pub(crate) enum Action {
         brush: u32,
         gesture: Gesture,
     },
+    /// With no `thickness` it is solid.
+    Draw {
+        figure: Figure,
+        area: Rect,
+        thickness: Option<u32>,
+    },
+    Flood(Point),
     SetPaintState(u8),
     /// Repeats strokes about the middle of the selection, or else of the pattern.
     SetSymmetry(Symmetry),
@@ -49,16 +63,23 @@ pub(crate) enum Action {
     PickState(Point),
     /// The cell whose state the status is to tell.
     Probe(Option<Point>),
+    /// The area whose cells the status is to hold.
+    Watch(Option<Rect>),
+    /// The cell that coordinates are shown from. It moves nothing.
+    SetOrigin(Point),
     Select(Option<Rect>),
     SelectAll,
     /// Selects the cluster of live cells at this one, or nothing if there is none.
     SelectObject(Point),
+    ShrinkSelection,
     MoveSelection {
         by: Point,
         gesture: Gesture,
     },
     /// Moves the floating pattern, or else the selection.
     Nudge(Point),
+    /// The same, but it is refused where it would be cut short by the edge of the board.
+    Shift(Point),
     AdvanceInside,
     AdvanceOutside,
     /// Turns the floating pattern, or else the selection.
@@ -66,26 +87,43 @@ pub(crate) enum Action {
     ClearInside,
     ClearOutside,
     Invert,
+    /// Fills the selection with the floating pattern, or else its own cells, with these gaps across and down.
+    Tile([u64; 2]),
+    /// Makes the board a torus that holds just the selection.
+    WrapSelection,
+    /// In the selection, or else everywhere.
+    ChangeMarks(Marking),
     FillAtRandom {
         density: f64,
         seed: u64,
     },
     Copy,
     Cut,
+    /// The second half of a cut.
+    ClearWhatWasCut,
 
     Float(Box<Pattern>),
     /// Where the floating pattern is, if it is over the board.
     Hover(Option<Point>),
     AdvanceFloating,
     TakeFloatingBack,
+    /// Takes the ship that shows what a part of the library does out of the floating pattern.
+    DropDemonstration,
+    /// Looks for fits of the floating pattern round this cell, or shows the next of those that have been found.
+    FindFit(Point),
+    /// Shows the fit that is so many places further on.
+    StepFit(isize),
     SetPasteMode(PasteMode),
     /// How many generations ahead the preview is; 0 turns it off.
     SetPreviewGenerations(u64),
+    /// A fit that is shown takes the place of `at`.
     Place {
         at: Point,
         keep_floating: bool,
     },
-    /// Drops the floating pattern, or else the selection.
+    /// Places the floating pattern in the top left corner of the selection.
+    PlaceInSelection,
+    /// Drops the fits, or else the floating pattern, or else the selection.
     Drop,
 
     SetAbout(Box<About>),
@@ -94,6 +132,8 @@ pub(crate) enum Action {
     SetRule(Rule),
     /// Looks for the rule file that this text names, and then changes to it.
     FindRule(String),
+    /// Writes a rule file, and then changes to its rule.
+    InstallRule(Box<Installation>),
     ToggleHistory,
     /// Where else to look for rule files.
     SetRuleFolders(Vec<PathBuf>),
@@ -121,6 +161,8 @@ pub(crate) enum Action {
     CheckFile,
     Identify,
     Census,
+    /// Finds the transitions that the selection, or else the whole pattern, relies on.
+    TraceTransitions,
 
     /// Gives the timeline, for another document to compare with.
     ShareTimeline,
@@ -180,13 +222,14 @@ impl Action {
             Faster | Slower | SetSpeed(_) | ShowStrobing(_) | Hover(_) | SetPreviewGenerations(_) | Probe(_) => {
                 Kind::Instant
             }
-            CheckFile | KeepNow | SetRuleFolders(_) | ShareTimeline | Compare(_) => Kind::Instant,
-            PauseOrNextGeneration | Step | StepBack | GoTo(..) | Reset => Kind::Jump,
+            CheckFile | KeepNow | SetRuleFolders(_) | ShareTimeline | Compare(_) | Watch(_) => Kind::Instant,
+            PauseOrNextGeneration | Step | StepBack | PreviousGeneration | GoTo(..) | Reset => Kind::Jump,
             Undo | Redo => Kind::UndoOrRedo,
-            Stroke { .. } => Kind::Stroke,
+            Stroke { .. } | Draw { .. } | Flood(_) => Kind::Stroke,
             MoveSelection { .. } | Nudge(_) | AdvanceInside | AdvanceOutside | Turn(_) | Place { .. } => Kind::Edit,
             ClearInside | ClearOutside | Invert | FillAtRandom { .. } | Cut => Kind::Edit,
-            SetRule(_) | FindRule(_) | ToggleHistory => Kind::Edit,
+            Shift(_) | Tile(_) | WrapSelection | ChangeMarks(_) | ClearWhatWasCut | PlaceInSelection => Kind::Edit,
+            SetRule(_) | FindRule(_) | InstallRule(_) | ToggleHistory | SetGeneration(_) => Kind::Edit,
             SetAbout(_) | EditLabels(_) => Kind::Text,
             Save(_) | SaveInPlace | SaveWork | SaveAnyway(_) | SaveToLibrary(..) => Kind::Save,
             Load(_) | Resume(_) => Kind::Load,
@@ -197,6 +240,9 @@ impl Action {
                 Kind::Other
             }
             Float(_) | AdvanceFloating | TakeFloatingBack | SetPasteMode(_) | Drop => Kind::Other,
+            DropDemonstration | FindFit(_) | StepFit(_) | ShrinkSelection | SetOrigin(_) | TraceTransitions => {
+                Kind::Other
+            }
             #[cfg(test)]
             Panic => Kind::Other,
         }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::compare::search::Divergence;
 use super::files::contents::Contents;
+use super::files::own_rules::{InstallError, InstallQuestion};
 use super::files::request::ReadQuestion;
 use super::files::saving::SaveQuestion;
 use super::history::timeline::Timeline;
 use super::identified::Identified;
-use crate::analysis::{Census, CensusError};
+use crate::analysis::{Census, CensusError, TransitionsUsed};
 use crate::engine::EngineError;
 use crate::formats::{ReadError, WriteError};
 use crate::life::{Cancelled, Rect, Rule, SymmetryError};
@@ -23,6 +24,8 @@ pub(crate) enum Outcome {
     Opened(Option<Rect>),
     /// Nothing was opened or floated, since the user must choose how.
     ReadNeedsAnswer(Box<ReadQuestion>),
+    /// What was read is no pattern, but a rule file with this text.
+    ReadRuleFile(String),
     /// A copy of the board, for a tab of its own.
     Duplicated(Box<Contents>),
     Saved(PathBuf),
@@ -35,6 +38,11 @@ pub(crate) enum Outcome {
         text: String,
         population: u128,
     },
+    /// The user has chosen this rule, or its file has changed. Undo and the timeline give no such outcome.
+    RuleSet(Box<Rule>),
+    /// No rule file was written, since that would replace another.
+    InstallNeedsConsent(Box<InstallQuestion>),
+    TransitionsUsed(Box<TransitionsUsed>),
     Identified(Box<Identified>),
     /// With the rule that it was taken under.
     Counted(Box<Census>, Rule),
@@ -56,6 +64,8 @@ pub(crate) enum ActionError {
     Read { input: String, cause: ReadError },
     #[error("{0}")]
     Rule(ReadError),
+    #[error(transparent)]
+    Install(#[from] InstallError),
     #[error("{} was not saved: {cause}", .path.display())]
     Save { path: PathBuf, cause: WriteError },
     #[error("Nothing was saved in {}: {cause}", .folder.display())]
@@ -79,6 +89,11 @@ pub(crate) enum ActionError {
 
 impl ActionError {
     pub(super) const CANCELLED: Self = Self::Engine(EngineError::Cancelled(Cancelled));
+
+    /// Whether it is about a rule that the user has asked for, so that another rule makes it obsolete.
+    pub(crate) fn is_about_a_rule(&self) -> bool {
+        matches!(self, Self::Rule(_) | Self::Install(_))
+    }
 
     pub(crate) fn is_cancelled(&self) -> bool {
         matches!(self, Self::Engine(EngineError::Cancelled(_)))

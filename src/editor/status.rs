@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::busy::Busy;
 use super::compare::difference::Difference;
+use super::editing::fits::Fits;
 use super::editing::floating::Floating;
 use super::editing::mirror::Mirror;
 use super::editing::paste_mode::PasteMode;
@@ -15,7 +16,7 @@ use super::playback::speed::Speed;
 use super::storage::autosave::RecoveryState;
 use crate::engine::{EngineKind, Summary};
 use crate::formats::Script;
-use crate::life::{Point, Rect, Rule};
+use crate::life::{Cells, Point, Rect, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Status {
@@ -29,6 +30,8 @@ pub(crate) struct Status {
     /// The generation that `summary` describes.
     pub(crate) generation: u64,
     pub(crate) summary: Summary,
+    /// Under a History or Super rule, the population without the marks on dead cells.
+    pub(crate) live_population: Option<u128>,
     /// Generations a second, while running.
     pub(crate) rate: Option<f64>,
     /// Generations with their populations, in order: all of the timeline that has been seen, its future too.
@@ -61,9 +64,15 @@ pub(crate) struct Status {
     pub(crate) mirror: Option<Mirror>,
     /// The cell that was asked about, and its state.
     pub(crate) probed: Option<(Point, u8)>,
+    /// The cells of the area that was asked about.
+    pub(crate) watched: Option<Cells>,
+    /// The cell that coordinates are shown from.
+    pub(crate) origin: Point,
     pub(crate) selection: Option<Rect>,
     pub(crate) floating: Option<Floating>,
     pub(crate) preview: Option<Arc<Preview>>,
+    /// While there are any, the floating pattern stays at the one that is shown.
+    pub(crate) fits: Option<Fits>,
     pub(crate) paste_mode: PasteMode,
     /// From the timeline that it is compared with, where that has been counted.
     pub(crate) difference: Option<Arc<Difference>>,
@@ -79,5 +88,18 @@ pub(crate) struct Status {
 impl Status {
     pub(crate) fn timeline(&self) -> RangeInclusive<u64> {
         self.timeline.0..=self.timeline.1
+    }
+
+    /// A cell's coordinates as the user reads them.
+    pub(crate) fn spell_cell(&self, cell: Point) -> String {
+        let [x, y] =
+            [(cell.x, self.origin.x), (cell.y, self.origin.y)].map(|(at, zero)| i128::from(at) - i128::from(zero));
+        format!("{x}, {y}")
+    }
+
+    /// The cell whose coordinates the user has typed.
+    pub(crate) fn parse_cell(&self, text: &str) -> Result<Point, String> {
+        let cell = text.parse::<Point>()?.offset(self.origin.x, self.origin.y);
+        if Rect::WORLD.contains(cell) { Ok(cell) } else { Err("that cell is past the limit of 2^62".into()) }
     }
 }

@@ -3,7 +3,7 @@
 use super::device::Gpu;
 use super::error::EngineError;
 use super::resources::flat_texture;
-use crate::life::{Cells, Point, Rule, View};
+use crate::life::{Cells, Colouring, Point, Rule, View};
 
 /// The live cells in each block of a [`View`], as a texture.
 pub struct Counts {
@@ -12,6 +12,7 @@ pub struct Counts {
     /// The mean colour of each block, once a rule of many states has needed it.
     colours: Option<wgpu::Texture>,
     has_colours: bool,
+    colouring: Colouring,
     view: View,
     unit_shift: u32,
 }
@@ -20,11 +21,14 @@ impl Counts {
     /// The most blocks in a view: what the smallest storage binding holds.
     pub(crate) const MAX_BLOCKS: u64 = 30 << 20;
 
+    /// A wider view is too far out for icons.
+    const MAX_SIDE_WITH_ICONS: u32 = 1024;
+
     /// An empty texture on `gpu`, which must be the engine's own if it has one.
-    pub(crate) fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu, colouring: Colouring) -> Self {
         let view = View { origin: Point::default(), scale: 0, width: 1, height: 1 };
         let texture = create_texture(&gpu.device, view, wgpu::TextureFormat::R32Uint);
-        Self { gpu: gpu.clone(), texture, colours: None, has_colours: false, view, unit_shift: 0 }
+        Self { gpu: gpu.clone(), texture, colours: None, has_colours: false, colouring, view, unit_shift: 0 }
     }
 
     /// What the texture shows, from its top-left texel on. The texture itself may be larger.
@@ -44,6 +48,20 @@ impl Counts {
     /// The mean colour of each block's cells; `None` for a rule of two states.
     pub(crate) fn colours(&self) -> Option<&wgpu::Texture> {
         if self.has_colours { self.colours.as_ref() } else { None }
+    }
+
+    /// Whether `view` is drawn with the rule's icons. The red of each cell's colour is then its state.
+    pub(crate) fn is_for_icons(&self, view: View, rule: &Rule) -> bool {
+        let is_close = view.scale == 0 && view.width.max(view.height) <= Self::MAX_SIDE_WITH_ICONS;
+        self.colouring.shows_icons && rule.icons().is_some() && is_close
+    }
+
+    /// The colours to fill `view` with, by state.
+    pub(super) fn palette(&self, view: View, rule: &Rule) -> [[u8; 3]; 256] {
+        if self.is_for_icons(view, rule) {
+            return std::array::from_fn(|state| [state as u8; 3]);
+        }
+        self.colouring.over(rule.palette())
     }
 
     /// The share of a block that a count of 1 stands for.
@@ -89,10 +107,8 @@ impl Counts {
 
     /// Counts cells that are in main memory, and mixes their colours if `rule` has many states.
     pub(crate) fn fill_from(&mut self, cells: &Cells, view: View, rule: &Rule) -> Result<(), EngineError> {
-        self.fill_with(view, |unit_shift| {
-            let colours = (rule.states() > 2).then(|| cells.colours(view, &rule.palette().colours));
-            (cells.counts(view, unit_shift), colours)
-        })
+        let colours = (rule.states() > 2).then(|| cells.colours(view, &self.palette(view, rule)));
+        self.fill_with(view, |unit_shift| (cells.counts(view, unit_shift), colours))
     }
 
     /// `blocks` is told the unit's shift, and gives each block's count, and its colour if the rule has many states.

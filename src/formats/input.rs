@@ -30,13 +30,10 @@ impl Input {
 /// The text that patterns may be in, and the rule files that were among it.
 pub(super) fn separate(text: &str) -> Result<(Cow<'_, str>, Vec<EmbeddedRule>), ReadError> {
     let (rest, rules) = embedded::take_out(text);
-    if let Some(EmbeddedRule { name, .. }) = rules.first()
+    if let Some(EmbeddedRule { name, text, .. }) = rules.first()
         && rest.lines().all(|line| line.trim().is_empty() || line.starts_with("# "))
     {
-        let name: String = name.chars().take(120).collect();
-        return Err(ReadError::Content(format!(
-            "this is the rule file of `{name}`, not a pattern; put it beside a pattern that names it"
-        )));
+        return Err(ReadError::RuleFile { name: name.clone(), text: text.clone() });
     }
     Ok((rest, rules))
 }

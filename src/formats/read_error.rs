@@ -18,6 +18,14 @@ pub enum ReadError {
     /// reads what there is.
     #[error("the file is cut short: {0}")]
     CutShort(String),
+    /// The input is a rule file, with no pattern.
+    #[error("this is the rule file of `{name:.120}`, not a pattern; put it beside a pattern that names it")]
+    RuleFile {
+        /// The name on its `@RULE` line.
+        name: String,
+        /// The file from that line on.
+        text: String,
+    },
     /// One line is at fault.
     #[error("line {line}: {cause}")]
     Line {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use directories::{BaseDirs, ProjectDirs};
 
 /// `rules` in Lifescope's data folder; `None` for a user with no home.
-pub(super) fn own_rule_folder() -> Option<PathBuf> {
+pub(crate) fn own_rule_folder() -> Option<PathBuf> {
     Some(ProjectDirs::from("", "", "Lifescope")?.data_local_dir().join("rules"))
 }
 
 /// Those that exist, the user's first.
-pub(super) fn golly_rule_folders() -> Vec<PathBuf> {
+pub(crate) fn golly_rule_folders() -> Vec<PathBuf> {
     let mut homes = Vec::new();
     let user = BaseDirs::new();
     if let Some(user) = &user {

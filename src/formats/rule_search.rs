@@ -10,8 +10,9 @@ use super::embedded::{EmbeddedRule, starts_definition};
 use super::options::{ReadOptions, RuleChoice};
 use super::read_error::ReadError;
 use super::rule_folders::{golly_rule_folders, own_rule_folder};
-use crate::life::{MAX_RULE_FILE_BYTES, Rule, RuleError};
+use crate::life::{Board, MAX_RULE_FILE_BYTES, Rule, RuleError};
 
+const NOT_FOUND: &str = "was found. Looked in";
 /// Rules that are part of Golly's program, by the name of their published table, and their earlier names.
 const VON_NEUMANN_RULES: [(&str, &str); 3] = [("JvN29", "JvN-29"), ("Nobili32", "JvN-32"), ("Hutton32", "modJvN-32")];
 
@@ -21,6 +22,20 @@ const VON_NEUMANN_RULES: [(&str, &str); 3] = [("JvN29", "JvN-29"), ("Nobili32", 
 /// and in the folders of an installed Golly.
 pub fn find_rule(text: &str, options: &ReadOptions) -> Result<Rule, ReadError> {
     Ok(RuleSearch::new(options).find(text).map_err(ReadError::Content)?.0)
+}
+
+/// The rule that a file with this text would define on `board`, once it is in one of the folders.
+pub(crate) fn compile_rule_file(text: &str, board: Board, options: &ReadOptions) -> Result<Rule, ReadError> {
+    let name = Rule::name_in_file(text).map_err(|error| ReadError::Content(error.cause().into()))?;
+    let search = RuleSearch::new(options);
+    let source = Source { place: file_name(name), text: text.into() };
+    let board = if board.is_unbounded() { String::new() } else { format!(":{board}") };
+    search.compile(name, &board, &source, &search.near_folders()).map_err(ReadError::Content)
+}
+
+/// Whether a message says that no folder has a rule's file.
+pub(crate) fn tells_of_missing_rule(message: &str) -> bool {
+    message.contains(NOT_FOUND)
 }
 
 /// A rule file that differs from the one of the same name inside a pattern.
@@ -140,7 +155,7 @@ impl<'a> RuleSearch<'a> {
     }
 
     /// The folders that come before the built-in rules.
-    fn near_folders(&self) -> Vec<PathBuf> {
+    pub(super) fn near_folders(&self) -> Vec<PathBuf> {
         let named = self.options.own_folder.iter().chain(&self.options.rule_folders).cloned();
         named.chain(own_rule_folder()).collect()
     }
@@ -193,7 +208,7 @@ impl<'a> RuleSearch<'a> {
             ""
         };
         let file_name: String = file_name.chars().take(130).collect();
-        format!("{error}, and no {file_name} was found. Looked in: {}{advice}", places.join(", "))
+        format!("{error}, and no {file_name} {NOT_FOUND}: {}{advice}", places.join(", "))
     }
 }
 
@@ -209,7 +224,7 @@ fn has_definition(text: &str) -> bool {
 }
 
 /// No name can lead out of a folder.
-fn file_name(rule_name: &str) -> String {
+pub(super) fn file_name(rule_name: &str) -> String {
     format!("{}.rule", rule_name.replace(['/', '\\'], "_"))
 }
 

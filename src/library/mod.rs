@@ -61,6 +61,11 @@ impl Entry {
         self.pattern.about.name.as_deref().unwrap_or_default()
     }
 
+    /// Whether it comes with a ship or a Herschel on its way in, to show what it does.
+    pub(crate) fn has_demonstration(&self) -> bool {
+        matches!(self.claim, Claim::Eats { .. } | Claim::Reflects(_) | Claim::Conducts(_) | Claim::Converts { .. })
+    }
+
     fn parse(group: &'static str, text: &str) -> Option<Self> {
         // Life is the default, and parsing its name for each entry would take longer than reading the cells.
         let text = text.replace(", rule = B3/S23\n", "\n");

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::icons::{IconSheet, IconStyle};
 use super::passes::{Draw, MAJOR_LINES, Passes, Variant, begin_pass, create_target};
 use super::theme::Colour;
 use super::{Camera, Look, ViewMode};
@@ -55,6 +56,7 @@ pub(crate) struct BoardRenderer {
     memory: wgpu::Texture,
     coarse: wgpu::Texture,
     shown: Option<Shown>,
+    icons: IconSheet,
 }
 
 struct Shown {
@@ -82,7 +84,16 @@ impl BoardRenderer {
     /// A renderer for frames whose counts are on `gpu`.
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let [fine, memory, coarse] = [(); 3].map(|()| create_target(&gpu.device, [1, 1]));
-        Self { gpu: gpu.clone(), has_major_lines: true, passes: Passes::new(gpu), fine, memory, coarse, shown: None }
+        Self {
+            gpu: gpu.clone(),
+            has_major_lines: true,
+            passes: Passes::new(gpu),
+            fine,
+            memory,
+            coarse,
+            shown: None,
+            icons: IconSheet::default(),
+        }
     }
 
     /// Records the work that drawing `frame` needs, for a viewport at `corner` of `target`.
@@ -101,7 +112,7 @@ impl BoardRenderer {
         let coarse_weight = (2.0 * blocks_per_pixel.log2()).clamp(0.0, 1.0) as f32;
         self.update_tones(encoder, frame, look.view, coarse_weight > 0.0)?;
 
-        let theme = &look.theme.under(&frame.rule);
+        let theme = &look.theme.coloured(&frame.rule, &look.colouring);
         let closeness = ((camera.zoom() as f32 - look.line_width.log2() - 2.2) / 1.5).clamp(0.0, 1.0);
         let (sparse, live, accent, beneath) = match look.view {
             ViewMode::Plain | ViewMode::Changes => (theme.sparse, theme.live, theme.birth, rgba(theme.death, 0.8)),
@@ -136,13 +147,22 @@ impl BoardRenderer {
         };
         // The activity view has colours of its own.
         let colours = if look.view == ViewMode::Activity { None } else { frame.counts.colours() };
+        let mut icons = None;
+        if look.view != ViewMode::Activity && frame.counts.is_for_icons(view, &frame.rule) {
+            let palette = if colours.is_some() { look.colouring.over(frame.rule.palette()) } else { [theme.live; 256] };
+            // A square icon does not fit a hexagon.
+            let side = if camera.is_hexagonal() { 1 } else { camera.pixels_per_cell().round().max(1.0) as u32 };
+            icons =
+                Some(self.icons.texture(&self.gpu, encoder, IconStyle { rule: frame.rule.clone(), palette, side })?);
+        }
         let variant = Variant::Board {
             format: target.format(),
             blends_levels: coarse_weight > 0.0,
             has_colours: colours.is_some(),
+            has_icons: icons.is_some(),
             is_hexagonal: camera.is_hexagonal(),
         };
-        let textures = [&self.fine, &self.coarse, colours.unwrap_or(&self.fine)];
+        let textures = [&self.fine, &self.coarse, colours.unwrap_or(&self.fine), icons.as_ref().unwrap_or(&self.fine)];
         let draw = self.passes.bind(variant, bytemuck::bytes_of(&params), &textures);
         let limit = [target.width(), target.height()];
         let corner = [0, 1].map(|axis| corner[axis].min(limit[axis]));

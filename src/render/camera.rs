@@ -6,6 +6,9 @@ use crate::life::{Point, Rect, View};
 /// Blocks drawn beyond the viewport, so that a pan has something to show before the next counts come.
 const MARGIN_BLOCKS: i64 = 24;
 
+/// The distance between two rows of regular hexagons, in their widths: half the square root of 3.
+pub(super) const HEXAGON_ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+
 /// A viewport onto the board. Its centre is a whole cell plus a fraction, so a cell at 10^15 is
 /// drawn as sharply as one at 0. Pixel positions are measured from the viewport's top-left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +59,7 @@ impl Camera {
     /// The width and height in cells of an upright rectangle round `area`, as it is drawn.
     pub(super) fn extent_of(&self, area: Rect) -> [f64; 2] {
         let height = area.height() as f64;
-        [area.width() as f64 + self.slant() * height, height]
+        [area.width() as f64 + self.slant() * height, self.row_height() * height]
     }
 
     /// A viewport that holds `area` and no more.
@@ -64,7 +67,8 @@ impl Camera {
         let mut camera = self.centred_on(area.corner(), pixels_per_cell);
         camera.resize(self.extent_of(area).map(|cells| (cells * pixels_per_cell).ceil() as u32));
         let [right, down] = camera.middle().map(|pixels| pixels / camera.pixels_per_cell());
-        camera.move_by([right - self.slant() * down, down]);
+        let rows = down / self.row_height();
+        camera.move_by([right - self.slant() * rows, rows]);
         camera
     }
 
@@ -86,7 +90,7 @@ impl Camera {
         self.size
     }
 
-    /// The side of a cell in pixels.
+    /// The width of a cell in pixels.
     pub fn pixels_per_cell(&self) -> f64 {
         self.zoom.exp2()
     }
@@ -123,13 +127,20 @@ impl Camera {
         if self.is_hexagonal { 0.5 } else { 0.0 }
     }
 
-    /// Where a pixel would be if the rows were not slanted.
+    /// In cells' widths.
+    fn row_height(&self) -> f64 {
+        if self.is_hexagonal { HEXAGON_ROW_HEIGHT } else { 1.0 }
+    }
+
+    /// Where a pixel would be if the cells were squares.
     fn straightened(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x + self.slant() * (y - self.middle()[1]), y]
+        let down = (y - self.middle()[1]) / self.row_height();
+        [x + self.slant() * down, self.middle()[1] + down]
     }
 
     pub(crate) fn slanted(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x - self.slant() * (y - self.middle()[1]), y]
+        let down = y - self.middle()[1];
+        [x - self.slant() * down, self.middle()[1] + self.row_height() * down]
     }
 
     /// The top left and the bottom right of all that is in view, with the rows not slanted.
@@ -233,7 +244,8 @@ impl Camera {
 
     /// Drags the board by a distance in pixels.
     pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
-        let straight = [pixels[0] + self.slant() * pixels[1], pixels[1]];
+        let down = pixels[1] / self.row_height();
+        let straight = [pixels[0] + self.slant() * down, down];
         self.move_by(straight.map(|pixels| -pixels / self.pixels_per_cell()));
     }
 

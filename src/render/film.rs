@@ -74,7 +74,7 @@ impl Film {
         progress: &Progress,
     ) -> Result<Arc<Frame>, EngineError> {
         advance_to(engine, generation, progress)?;
-        let mut counts = Counts::new(&self.renderer.gpu);
+        let mut counts = Counts::new(&self.renderer.gpu, self.look.colouring);
         engine.draw(camera.view(), &mut counts)?;
         let lag = self.look.view.lag();
         self.recent.retain(|frame| frame.generation + lag >= generation && frame.generation < generation);

@@ -4,6 +4,7 @@ mod board;
 mod camera;
 mod export;
 mod film;
+mod icons;
 mod passes;
 mod picture;
 mod theme;

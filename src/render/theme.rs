@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::life::Rule;
+use crate::life::{Colouring, Rule};
 
 const DARK_GROUND: Colour = [0x1c, 0x1e, 0x24];
 
@@ -68,11 +68,23 @@ impl Theme {
         if rule.states() <= 2 {
             return self;
         }
-        let background = match rule.palette().background {
-            Some(own) => own,
-            None if self.is_light => DARK_GROUND,
-            None => return self,
-        };
+        match rule.palette().background {
+            Some(own) => self.on_background(own),
+            None if self.is_light => self.on_background(DARK_GROUND),
+            None => self,
+        }
+    }
+
+    /// The same, with the colours that the user has chosen.
+    pub(crate) fn coloured(self, rule: &Rule, colouring: &Colouring) -> Self {
+        let theme = colouring.chosen[0].map_or_else(|| self.under(rule), |background| self.on_background(background));
+        match colouring.chosen[1] {
+            Some(live) if rule.states() == 2 => Self { live, sparse: live, ..theme },
+            _ => theme,
+        }
+    }
+
+    fn on_background(self, background: Colour) -> Self {
         let is_light = background.iter().map(|&part| u32::from(part)).sum::<u32>() > 3 * 128;
         let grid = background.map(|part| if is_light { part.saturating_sub(44) } else { part.saturating_add(34) });
         Self { background, grid, ..self }
@@ -203,10 +215,17 @@ pub struct Look {
     pub grid: bool,
     /// The width of a line in pixels.
     pub(crate) line_width: f32,
+    pub(crate) colouring: Colouring,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { theme: Theme::default(), view: ViewMode::default(), grid: true, line_width: 1.0 }
+        Self {
+            theme: Theme::default(),
+            view: ViewMode::default(),
+            grid: true,
+            line_width: 1.0,
+            colouring: Colouring::default(),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Button, Response, Role, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
-use super::command::{Command, Mark, Menu, Now};
+use super::command::{Command, Keymap, Mark, Menu, Now};
 use super::intent::Intent;
 use super::style::{Colours, widgets};
 use crate::editor::{Action, Status};
@@ -11,6 +11,7 @@ use crate::editor::{Action, Status};
 pub(super) struct Controls<'a> {
     pub(super) status: &'a Status,
     pub(super) colours: Colours,
+    pub(super) keymap: &'a Keymap,
     /// The commands that stand for something that is on.
     switched_on: Vec<Command>,
     /// Those that do not apply just now.
@@ -19,10 +20,10 @@ pub(super) struct Controls<'a> {
 }
 
 impl<'a> Controls<'a> {
-    pub(super) fn new(status: &'a Status, colours: Colours, now: &Now<'_>) -> Self {
+    pub(super) fn new(status: &'a Status, colours: Colours, keymap: &'a Keymap, now: &Now<'_>) -> Self {
         let switched_on = Command::all().filter(|command| command.declaration().is_on(now)).collect();
         let disabled = Command::all().filter(|command| !command.declaration().applies(now)).collect();
-        Self { status, colours, switched_on, disabled, intents: Vec::new() }
+        Self { status, colours, keymap, switched_on, disabled, intents: Vec::new() }
     }
 
     pub(super) fn ask(&mut self, intent: Intent) {
@@ -73,7 +74,7 @@ impl<'a> Controls<'a> {
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(label.trim_end_matches('…'));
-                ui.weak(command.key(ui.ctx()));
+                ui.weak(self.keymap.describe(ui.ctx(), command));
             });
         };
         response.on_hover_ui(tip).on_disabled_hover_ui(tip)
@@ -101,7 +102,7 @@ impl<'a> Controls<'a> {
         let mut is_on = self.is_on(command);
         let mut response = match declaration.mark {
             Mark::Highlight => {
-                let button = Button::new(label).shortcut_text(command.key(ui.ctx())).selected(is_on);
+                let button = Button::new(label).shortcut_text(self.keymap.describe(ui.ctx(), command)).selected(is_on);
                 self.connect(ui, command, label, button);
                 return;
             }

@@ -1,8 +1,10 @@
 //! The effect of each command. The compiler finds one that has none.
 
+use super::board::bounds_with_labels;
 use super::command::Command::{self, *};
-use super::command::{Page, Tool};
-use super::dialogs::{AboutDialog, CompareDialog, Dialog, ExportDialog, NumberDialog, SoupDialog};
+use super::command::{Page, Question, Tool};
+use super::dialogs::{AboutDialog, CompareDialog, Dialog, ExportDialog, NumberDialog, QuestionDialog, SoupDialog};
+use super::findings::ShipUse;
 use super::input::ClipboardUse;
 use super::intent::Departure;
 use super::numbers::fresh_seed;
@@ -15,7 +17,7 @@ use crate::render::ViewMode;
 
 /// The share of the board's height that an arrow key pans by.
 const PAN_SHARE: f64 = 0.08;
-const BRING_BACK: &str = "Press H to bring the controls back.";
+const WHERE_TO_FIT: &str = "Click where the part should go, to find the fits near there.";
 
 impl Overlay {
     #[deny(clippy::wildcard_enum_match_arm)]
@@ -29,8 +31,14 @@ impl Overlay {
             NextGeneration => self.act(Action::PauseOrNextGeneration),
             NextStep => self.act(Action::Step),
             Back => self.act(Action::StepBack),
+            PreviousGeneration => self.act(Action::PreviousGeneration),
             Reset => self.act(Action::Reset),
-            GoToGeneration => self.open_dialog(Dialog::Generation(String::new())),
+            GoToGeneration => self.ask(Question::Generation),
+            SetGeneration => {
+                // Or the cells would have moved on by the time that they have their number.
+                self.act(Action::Pause);
+                self.ask(Question::NewGeneration);
+            }
             Faster => self.act(Action::Faster),
             Slower => self.act(Action::Slower),
             FlatOut => self.act(Action::SetSpeed(Speed { flat_out: !status.speed.flat_out, ..status.speed })),
@@ -38,15 +46,23 @@ impl Overlay {
 
             ZoomIn => navigator.zoom(self.pointer.over_board(), 1.0),
             ZoomOut => navigator.zoom(self.pointer.over_board(), -1.0),
+            SetZoom => self.ask(Question::Zoom),
             Pan(side) => {
                 let height = f64::from(navigator.camera.size()[1]);
                 navigator.glide(side.step().map(|way| (-f64::from(way) * PAN_SHARE * height).round()));
             }
-            Fit => navigator.fit(status.summary.bounds, status.rule.board()),
+            Fit => {
+                let labels = if settings.labels { &status.script.labels[..] } else { &[] };
+                navigator
+                    .fit(bounds_with_labels(status.summary.bounds, labels, status.generation), status.rule.board());
+            }
+            FitSelection => status.selection.into_iter().for_each(|area| navigator.fly_to_area(area)),
             KeepInView => navigator.keep_in_view(!navigator.keeps_in_view),
             Follow if navigator.drift.is_some() => navigator.drift = None,
-            Follow => self.identify(true),
-            GoToCell => self.open_dialog(Dialog::Cell(String::new())),
+            Follow => self.identify(Some(ShipUse::Follow)),
+            DrawLane => self.draw_lane(),
+            ClearLanes => tab.findings.lanes.clear(),
+            GoToCell => self.ask(Question::Cell),
             NextView => {
                 let mut views = ViewMode::ALL.into_iter().cycle().skip_while(|&view| view != self.look().view);
                 let next = views.nth(1).unwrap_or_default();
@@ -56,9 +72,10 @@ impl Overlay {
             SidePanel => self.layout.toggle_side_panel(settings),
             BoardAlone => {
                 self.layout.toggle_board_alone();
-                self.toasts.withdraw(BRING_BACK);
+                let way_back = format!("Press {} to bring the controls back.", self.keymap.describe(ctx, BoardAlone));
+                self.toasts.withdraw(&way_back);
                 if self.layout.is_board_alone() {
-                    self.toasts.notice(BRING_BACK);
+                    self.toasts.notice(&way_back);
                 }
             }
             FullScreen => {
@@ -70,6 +87,9 @@ impl Overlay {
             ChooseScrolling(scrolling) => settings.scrolling = scrolling,
             ToggleGrid => settings.grid = !settings.grid,
             ToggleLabels => settings.labels = !settings.labels,
+            ToggleRulers => settings.rulers = !settings.rulers,
+            ToggleIcons => settings.icons = !settings.icons,
+            Preferences => self.open_dialog(Dialog::Preferences(Default::default())),
             ToggleHexagons => settings.hexagons = !settings.hexagons,
             ToggleMinimap => settings.minimap = !settings.minimap,
             ToggleStrobing => settings.show_strobing = !settings.show_strobing,
@@ -80,15 +100,27 @@ impl Overlay {
             Cut => self.act(Action::Cut),
             Copy => self.copy(ctx),
             Paste => self.read_clipboard(ClipboardUse::Float),
+            PasteIntoSelection if status.floating.is_some() => self.act(Action::PlaceInSelection),
+            PasteIntoSelection => self.read_clipboard(ClipboardUse::IntoSelection),
             SelectAll => self.act(Action::SelectAll),
+            ShrinkSelection => self.act(Action::ShrinkSelection),
             Drop => self.escape(),
-            Use(tool) => self.pointer.tool = tool,
+            Use(tool) => {
+                self.pointer.tool = tool;
+                if tool == Tool::Origin {
+                    self.toasts.notice("Click the cell that coordinates are to count from.");
+                }
+            }
+            RestoreOrigin => self.act(Action::SetOrigin(Point::default())),
             PaintWith(symmetry) => self.act(Action::SetSymmetry(symmetry)),
 
             Nudge(side) => {
                 let [x, y] = side.step();
                 self.act(Action::Nudge(Point::new(x.into(), y.into())));
             }
+            ShiftBy => self.ask(Question::Shift),
+            Tile => self.ask(Question::TileGaps),
+            WrapSelection => self.act(Action::WrapSelection),
             RotateRight => self.act(Action::Turn(Orientation::CLOCKWISE)),
             RotateLeft => self.act(Action::Turn(Orientation::ANTICLOCKWISE)),
             FlipX => self.act(Action::Turn(Orientation::FLIP_X)),
@@ -106,7 +138,14 @@ impl Overlay {
                 self.act(Action::SetPaintState(((u16::from(status.paint_state) + ahead) % states) as u8));
             }
             ToggleHistory => self.act(Action::ToggleHistory),
+            ChangeMarks(marking) => self.act(Action::ChangeMarks(marking)),
+            EditRuleFile => self.edit_rule_file(Some(&status.rule)),
+            NewRuleFile => self.edit_rule_file(None),
 
+            FindFit => self.find_fit(),
+            NextFit => self.act(Action::StepFit(1)),
+            PreviousFit => self.act(Action::StepFit(-1)),
+            DropDemonstration => self.act(Action::DropDemonstration),
             NextPhase => self.act(Action::AdvanceFloating),
             PreviousPhase => self.act(Action::TakeFloatingBack),
             PasteWith(mode) => self.act(Action::SetPasteMode(mode)),
@@ -133,6 +172,7 @@ impl Overlay {
             NextSoup => self.make_next_soup(),
             Open => self.ask_for_path(ctx, Purpose::Open),
             OpenClipboard => self.read_clipboard(ClipboardUse::Open),
+            Save if self.layout.side_panel.is_typing_a_rule(ctx) => self.save_rule_draft(),
             Save => self.act(Action::SaveInPlace),
             SaveAs => self.ask_for_path(ctx, Purpose::Save),
             EditAbout => self.open_dialog(Dialog::About(AboutDialog::new(status.description.about.clone(), None))),
@@ -150,11 +190,13 @@ impl Overlay {
             HideOthers => self.requests.push(Request::HideOthers),
             Minimise => ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(true)),
 
+            Lesson => self.go_to_lesson_step(0),
+            Manual => self.open_dialog(Dialog::Manual(Default::default())),
             Help => self.open_dialog(Dialog::Help),
             Search => self.open_dialog(Dialog::Search(Default::default())),
             Identify => {
                 self.layout.open_section(Section::Identity, settings);
-                self.identify(false);
+                self.identify(None);
             }
             Census => {
                 tab.findings.census = None;
@@ -173,14 +215,17 @@ impl Overlay {
         }
     }
 
-    /// Ends the first of these that there is: a long wait, the label tool, an object's marker, what is held, a message.
+    /// Ends the first of these that there is: a long wait, a tool of one click, an object's marker, what is held, a message.
     fn escape(&mut self) {
         let tab = self.tabs.shown_mut();
         let status = tab.status.clone();
         if self.toasts.is_long_blocked(&status) {
             return self.toasts.cancel_blocking_work(&status);
         }
-        if self.pointer.tool == Tool::Label {
+        if std::mem::take(&mut self.pointer.awaits_place_to_fit) {
+            return self.toasts.withdraw(WHERE_TO_FIT);
+        }
+        if matches!(self.pointer.tool, Tool::Label | Tool::Origin) {
             self.pointer.tool = Tool::Draw;
             return;
         }
@@ -196,10 +241,39 @@ impl Overlay {
         }
     }
 
-    fn identify(&mut self, wants_to_follow: bool) {
+    fn ask(&mut self, question: Question) {
+        self.open_dialog(Dialog::Question(QuestionDialog::new(question)));
+    }
+
+    fn cell_under_pointer(&self) -> Option<Point> {
+        self.pointer.over_board().map(|pixel| self.tabs.shown().navigator.camera.cell_at(pixel))
+    }
+
+    fn find_fit(&mut self) {
+        let status = &self.tabs.shown().status;
+        let cell = self.cell_under_pointer();
+        // On its way to a button or a menu the mouse has left the place that was meant.
+        self.pointer.awaits_place_to_fit = cell.is_none() && status.floating.is_some() && status.fits.is_none();
+        if self.pointer.awaits_place_to_fit {
+            self.act(Action::DropDemonstration);
+            self.toasts.notice(WHERE_TO_FIT);
+        } else {
+            self.act(Action::FindFit(cell.unwrap_or_default()));
+        }
+    }
+
+    /// Of the selected ship, or else of the one under the mouse.
+    fn draw_lane(&mut self) {
+        let pointed = self.cell_under_pointer().filter(|_| self.tabs.shown().status.selection.is_none());
+        pointed.into_iter().for_each(|cell| self.act(Action::SelectObject(cell)));
+        self.identify(Some(ShipUse::DrawLane));
+        pointed.into_iter().for_each(|_| self.act(Action::Select(None)));
+    }
+
+    fn identify(&mut self, ship_use: Option<ShipUse>) {
         let findings = &mut self.tabs.shown_mut().findings;
         findings.identified = None;
-        findings.wants_to_follow = wants_to_follow;
+        findings.ship_use = ship_use;
         self.act(Action::Identify);
     }
 

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Census;
+use crate::analysis::{Census, Lane, TransitionsUsed};
 use crate::editor::{Drift, Identified};
 use crate::life::{Pattern, Rect, Rule};
 
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) identified: Option<Identified>,
-    /// Whether the identity that is awaited was asked for to follow a ship.
-    pub(super) wants_to_follow: bool,
+    /// What the identity that is awaited was asked for, unless it is only to be read.
+    pub(super) ship_use: Option<ShipUse>,
+    /// They stay through edits, since they are there to build by.
+    pub(super) lanes: Vec<Lane>,
+    pub(super) transitions: Option<TransitionsUsed>,
     pub(super) census: Option<Arc<Census>>,
     /// The rule that it was taken under.
     pub(super) census_rule: Rule,
@@ -18,6 +21,12 @@ pub(super) struct Findings {
     pub(super) census_revision: u64,
     /// With the revision of the board that it is on.
     pub(super) marker: Option<(Marker, u64)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ShipUse {
+    Follow,
+    DrawLane,
 }
 
 /// An object that has been flown to.

@@ -26,6 +26,8 @@ pub(super) enum Intent {
     ShowPage(Page),
     FlyToArea(Rect),
     FlyToCell(Point),
+    /// In pixels a cell.
+    ZoomTo(f64),
     FollowShip,
     FlyToLabel(usize),
     AskForLabelAt(Point),
@@ -41,6 +43,11 @@ pub(super) enum Intent {
     OpenFind(Box<Pattern>, Vec<Self>),
     /// Background work on the shown tab's cells.
     Export(Export),
+    SaveRuleDraft,
+    GoToLessonStep(usize),
+    EndLesson {
+        is_finished: bool,
+    },
     AskForPath(Purpose),
     UsePath(Purpose, PathBuf),
 }

@@ -4,10 +4,12 @@ use egui::{Frame, Margin, Panel, Ui};
 
 use super::bars::compare_bar::{self, Compared};
 use super::bars::{TabStrip, Timeline, rail, top_bar, transport};
-use super::board::{Annotations, Marks, Minimap, Viewport, context_bar, state_bar, zoom_bar};
+use super::board::{Annotations, Marks, Minimap, Viewport, context_bar, rulers, state_bar, zoom_bar};
 use super::command::Page;
 use super::controls::Controls;
 use super::input::Pointer;
+use super::lesson;
+use super::lesson::steps::STEPS;
 use super::panels::{Section, SidePanel};
 use super::settings::Settings;
 use super::style::size;
@@ -23,6 +25,8 @@ const ROOM_FOR_ALL: f32 = 500.0;
 pub(super) struct Layout {
     pub(super) side_panel: SidePanel,
     pub(super) minimap: Minimap,
+    /// While the lesson's tab is shown.
+    pub(super) lesson_step: Option<usize>,
     tab_strip: TabStrip,
     timeline: Timeline,
     marks: Marks,
@@ -70,9 +74,13 @@ impl Layout {
             }
         }
         if let Some(compared) = compared {
-            let theme = settings.theme.under(&controls.status.rule);
+            let theme = settings.theme_under(&controls.status.rule);
             let bar = Panel::top("compare bar").resizable(false).frame(frame(size::SMALL_GAP, size::SMALL_GAP));
             bar.show(ui, |ui| compare_bar::show(ui, controls, compared, &theme));
+        }
+        if let Some(step) = self.lesson_step {
+            let bar = Panel::top("lesson").resizable(false).frame(frame(size::LARGE_GAP, size::GAP));
+            bar.show(ui, |ui| lesson::bar::show(ui, controls, step));
         }
         Viewport::new(ui.available_rect_before_wrap(), window, ui.pixels_per_point())
     }
@@ -87,19 +95,30 @@ impl Layout {
         pointer: &Pointer,
     ) -> egui::Rect {
         let cursor = pointer.cursor(&tab.navigator, controls.status, settings.brush);
-        let theme = &settings.theme.under(&controls.status.rule);
+        let theme = &settings.theme_under(&controls.status.rule);
         let generation = tab.frame.as_ref().map_or(controls.status.generation, |frame| frame.generation);
         let pointed_out = tab.findings.marker_at(controls.status.revision, generation).map(|marker| marker.area);
-        let annotations = Annotations { generation, shows_labels: settings.labels, pointed_out };
+        let annotations =
+            Annotations { generation, shows_labels: settings.labels, pointed_out, lanes: tab.findings.lanes.clone() };
         self.marks.paint(ctx, controls, theme, &tab.navigator, cursor, &annotations);
-        let mut room = tab.navigator.viewport().whole.shrink(size::GAP);
+        if let Some(step) = self.lesson_step {
+            lesson::counts::paint(ctx, controls, &tab.navigator, theme, STEPS[step].notes);
+        }
+        let mut room = tab.navigator.viewport().whole;
+        if settings.rulers {
+            room.min = rulers::paint(ctx, &tab.navigator, controls.status.origin, &controls.colours).min;
+        }
+        room = room.shrink(size::GAP);
         if self.is_board_alone {
             self.minimap.hide();
             return room;
         }
         room.min.y = context_bar::show(ctx, controls, settings, room);
         let zoom_bar = zoom_bar::show(ctx, controls, &tab.navigator, room);
-        room.max.y = state_bar::show(ctx, controls, &settings.theme, room, zoom_bar).min(zoom_bar.top()) - size::GAP;
+        room.max.y = state_bar::show(ctx, controls, settings, room, zoom_bar).min(zoom_bar.top()) - size::GAP;
+        if settings.offers_lesson && tab.own_view.is_some() {
+            room.max.y = lesson::bar::offer(ctx, controls, settings, room) - size::GAP;
+        }
         let is_crowded = controls.status.floating.is_some() && room.width() < ROOM_FOR_ALL;
         if settings.minimap && !is_crowded {
             self.minimap.show(ctx, controls, &mut tab.navigator, tab.minimap_frame.as_deref(), room);

@@ -17,6 +17,7 @@ mod input;
 mod intent;
 mod layout;
 mod leaving;
+mod lesson;
 mod moving_picture;
 mod numbers;
 mod objects;
@@ -26,6 +27,8 @@ mod perform;
 mod purpose;
 mod quitting;
 mod react;
+mod rule_files;
+mod rule_folders;
 mod samples;
 mod scrolling;
 mod settings;
@@ -35,6 +38,7 @@ mod toasts;
 
 pub(crate) use board::Scene;
 pub(crate) use overlay::{Overlay, Request};
+pub(crate) use rule_folders::RuleFolders;
 pub(crate) use settings::{Settings, SettingsFile};
 
 #[cfg(test)]

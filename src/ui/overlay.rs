@@ -1,13 +1,13 @@
 //! The overlay's frame: news from the editors, then input, then the controls.
 //!
-//! `perform` acts on what the controls ask for, `effects` on commands, `objects` on finds, and `react` on the news.
+//! `perform` acts on what the controls ask for, `effects` on commands, `objects` on finds, `rule_files` on those, and `react` on the news.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::bars::compare_bar::Compared;
 use super::board::Scene;
-use super::command::{Arrangement, Now};
+use super::command::{Arrangement, Keymap, Now};
 use super::comparing::Comparing;
 use super::controls::Controls;
 use super::dialogs::{Dialogs, OpeningDialog};
@@ -15,11 +15,12 @@ use super::export;
 use super::input::{Input, Pointer, Surroundings};
 use super::intent::FindTab;
 use super::layout::Layout;
+use super::lesson::Lesson;
 use super::quitting::Quitting;
 use super::settings::Settings;
 use super::style::{self, Colours};
 use super::tabs::Tabs;
-use super::toasts::Toasts;
+use super::toasts::{Hint, Toasts};
 use crate::editor::{Action, Contents, Event, ReadQuestion, TabId, Viewing, Workspace};
 use crate::engine::{EngineSetup, Frame};
 use crate::render::{Look, Picture, Theme, ViewMode};
@@ -44,6 +45,8 @@ pub(crate) struct Overlay {
     /// Whether the copy of a tab that is awaited is for comparing with.
     pub(super) awaits_copy_to_compare: bool,
     pub(super) find_tab: Option<FindTab>,
+    pub(super) lesson: Option<Lesson>,
+    pub(super) keymap: Arc<Keymap>,
     pub(super) input: Input,
     pub(super) pointer: Pointer,
     pub(super) layout: Layout,
@@ -66,11 +69,13 @@ impl Overlay {
     ) -> Result<Self, String> {
         let mut messages = Vec::new();
         let mut overlay = Self {
+            keymap: Arc::new(Keymap::new(&settings.keys)),
             settings,
             tabs: Tabs::start(workspace, asked_for, fallback, &mut messages)?,
             comparing: None,
             awaits_copy_to_compare: false,
             find_tab: None,
+            lesson: None,
             input: Input::default(),
             pointer: Pointer::default(),
             layout: Layout::default(),
@@ -107,6 +112,7 @@ impl Overlay {
         let tab = self.tabs.shown();
         Surroundings {
             status: tab.has_caught_up().then(|| tab.status.clone()),
+            keymap: self.keymap.clone(),
             board: tab.navigator.viewport().whole,
             has_dialog: self.dialogs.is_open(),
             is_focus_moving: self.dialogs.is_new() || self.layout.side_panel.is_taking_focus(),
@@ -130,7 +136,9 @@ impl Overlay {
         self.dialogs.keep_to_tab(self.tabs.shown().id);
 
         let status = self.tabs.shown().status.clone();
-        let mut controls = Controls::new(&status, Colours::of(&self.settings.theme), &self.now());
+        let keymap = self.keymap.clone();
+        let mut controls = Controls::new(&status, Colours::of(&self.settings.theme), &keymap, &self.now());
+        self.layout.lesson_step = self.lesson.as_ref().filter(|it| it.tab == self.tabs.shown().id).map(|it| it.step);
         let compared = self.compared();
         let viewport = self.layout.show_docked(
             ui,
@@ -152,8 +160,11 @@ impl Overlay {
             controls.act(action);
         }
         let room = self.layout.show_over_board(ctx, &mut controls, &mut self.settings, tab, &self.pointer);
-        let is_newcomer = tab.own_view.is_some() && !self.input.is_touched();
-        self.toasts.show(ctx, &mut controls, room, is_newcomer);
+        let hint = match tab.own_view {
+            Some(_) => (!self.input.is_touched()).then_some(Hint::Demonstration),
+            None => (tab.is_empty() && self.layout.lesson_step.is_none()).then_some(Hint::EmptyTab),
+        };
+        self.toasts.show(ctx, &mut controls, room, hint);
         self.dialogs.show(ctx, &mut controls, &mut self.settings);
 
         for intent in controls.into_intents() {
@@ -163,6 +174,10 @@ impl Overlay {
         self.perform_queued(ctx);
         if self.comparing.as_mut().is_some_and(|comparing| !comparing.keep_up(&mut self.tabs)) {
             self.stop_comparing();
+            ctx.request_repaint();
+        }
+        if !self.keymap.is_for(&self.settings.keys) {
+            self.keymap = Arc::new(Keymap::new(&self.settings.keys));
             ctx.request_repaint();
         }
         self.go_on_quitting(ctx);
@@ -202,6 +217,7 @@ impl Overlay {
             view: self.look().view,
             keeps_in_view: tab.navigator.keeps_in_view,
             is_following: tab.navigator.drift.is_some(),
+            has_lanes: !tab.findings.lanes.is_empty(),
             is_comparing: self.arrangement().is_some(),
             is_searching_soups: self.layout.side_panel.is_searching_soups(),
         }
@@ -215,6 +231,7 @@ impl Overlay {
             lag: if self.arrangement().is_some() { 0 } else { self.look().view.lag() },
             drift: tab.navigator.drift,
             minimap_blocks: self.layout.minimap.blocks(),
+            colouring: self.settings.colouring(&tab.status.rule),
         };
         let Settings { preview_generations, show_strobing, .. } = self.settings;
         let brief = Some((tab.id, preview_generations, show_strobing));
@@ -230,7 +247,13 @@ impl Overlay {
         let tab = self.tabs.shown();
         let Settings { theme, grid, view, .. } = self.settings;
         let line_width = tab.navigator.viewport().pixels_per_point.round().max(1.0);
-        Look { theme, view: tab.own_view.unwrap_or(view), grid, line_width }
+        Look {
+            theme,
+            view: tab.own_view.unwrap_or(view),
+            grid,
+            line_width,
+            colouring: self.settings.colouring(&tab.status.rule),
+        }
     }
 
     /// The board, once there is one to draw.

@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
-use super::command::Command;
+use super::command::{Command, Page};
 use super::comparing::Comparing;
 use super::dialogs::{Dialog, LabelDialog, PathDialog};
 use super::export;
+use super::findings::ShipUse;
 use super::input::{ClipboardUse, Item};
 use super::intent::Intent;
+use super::lesson::Lesson;
+use super::lesson::steps::STEPS;
 use super::overlay::{Overlay, Request};
 use super::purpose::Purpose;
+use crate::analysis::Lane;
 use crate::editor::{Action, TabId};
 use crate::formats::Label;
 use crate::life::Progress;
@@ -71,6 +75,7 @@ impl Overlay {
             Intent::ShowPage(page) => self.layout.open_page(page, &mut self.settings),
             Intent::FlyToArea(area) => tab.navigator.fly_to_area(area),
             Intent::FlyToCell(cell) => tab.navigator.fly_to_cell(cell),
+            Intent::ZoomTo(pixels_per_cell) => tab.navigator.fly_to_scale(pixels_per_cell),
             Intent::PointOut(marker) => self.point_out(marker),
             Intent::UseObject(purpose, pattern) => self.use_object(ctx, purpose, pattern),
             Intent::OpenFind(pattern, then) => self.open_find(*pattern, then),
@@ -92,7 +97,17 @@ impl Overlay {
             Intent::CompareWith(other) => self.compare_with(other),
             Intent::Arrange(arrangement) => self.comparing.iter_mut().for_each(|it| it.arrangement = arrangement),
             Intent::Export(export) => self.tabs.export(export),
-            Intent::FollowShip => self.follow_ship(),
+            Intent::FollowShip => self.use_ship(ShipUse::Follow),
+            Intent::SaveRuleDraft => self.save_rule_draft(),
+            Intent::GoToLessonStep(step) => self.go_to_lesson_step(step),
+            Intent::EndLesson { is_finished } => {
+                self.lesson = None;
+                self.act(Action::Watch(None));
+                self.act(Action::SetSpeed(Default::default()));
+                if is_finished {
+                    self.layout.open_page(Page::Library, &mut self.settings);
+                }
+            }
             Intent::AskForPath(purpose) => self.ask_for_path(ctx, purpose),
             Intent::UsePath(purpose, path) => self.use_path(purpose, path),
         }
@@ -119,18 +134,38 @@ impl Overlay {
 
     fn ask_for_label(&mut self, label: &Label, index: Option<usize>) {
         self.settings.labels = true;
-        self.open_dialog(Dialog::Label(LabelDialog::new(label, index, self.tabs.shown().status.generation)));
+        self.open_dialog(Dialog::Label(LabelDialog::new(label, index, &self.tabs.shown().status)));
     }
 
-    pub(super) fn follow_ship(&mut self) {
+    /// For the ship that has been identified.
+    pub(super) fn use_ship(&mut self, purpose: ShipUse) {
         let tab = self.tabs.shown_mut();
         let generation = tab.frame.as_ref().map_or(tab.status.generation, |frame| frame.generation);
-        match tab.findings.ship() {
-            Some((area, drift)) => tab.navigator.follow(area, drift, generation),
-            None => {
-                self.toasts.notice("That is not one spaceship, puffer or rake. Select one to follow: Shift + click it.")
+        match (tab.findings.ship(), purpose) {
+            (Some((area, drift)), ShipUse::Follow) => tab.navigator.follow(area, drift, generation),
+            (Some((area, drift)), ShipUse::DrawLane) => {
+                tab.findings.lanes.push(Lane { area, shift: drift.displacement })
             }
+            (None, _) => self.toasts.notice("That is not one spaceship, puffer or rake. Select one: Shift + click it."),
         }
+    }
+
+    /// Opens the lesson's tab first, unless that is shown.
+    pub(super) fn go_to_lesson_step(&mut self, step: usize) {
+        self.settings.offers_lesson = false;
+        let shown = self.tabs.shown().id;
+        match STEPS[step].contents().map(|contents| Action::Load(Box::new(contents))) {
+            Some(load) if self.lesson.as_ref().is_some_and(|lesson| lesson.tab == shown) => self.act(load),
+            Some(load) => {
+                if let Err(error) = self.tabs.open(load, true) {
+                    return self.toasts.error(&error);
+                }
+            }
+            None => {}
+        }
+        self.lesson = Some(Lesson { tab: self.tabs.shown().id, step });
+        self.pointer.tool = Default::default();
+        Lesson::preparations(step).into_iter().for_each(|action| self.act(action));
     }
 
     pub(super) fn read_clipboard(&mut self, purpose: ClipboardUse) {
@@ -149,6 +184,10 @@ impl Overlay {
         match purpose {
             _ if text.trim().is_empty() => self.toasts.notice("The clipboard holds no text."),
             ClipboardUse::Float => self.act(Action::paste(text)),
+            ClipboardUse::IntoSelection => {
+                self.act(Action::paste(text));
+                self.act(Action::PlaceInSelection);
+            }
             ClipboardUse::Open => self.open_in_tab(Action::open_text(text), true),
         }
     }

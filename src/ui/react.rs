@@ -13,6 +13,7 @@ impl Overlay {
         match event {
             Event::Outcome(outcome) => self.take_outcome(ctx, id, outcome),
             Event::Failed(error) if error.is_cancelled() => {}
+            Event::Failed(error) if error.is_about_a_rule() => self.toasts.rule_error(&error.to_string()),
             Event::Notice(_) => self.tell(event),
             Event::Failed(_) | Event::Error(_) => {
                 self.awaits_copy_to_compare = false;
@@ -31,6 +32,17 @@ impl Overlay {
         }
     }
 
+    /// Closes a tab that was made for a pattern which has not come.
+    fn keep_if_open(&mut self, id: TabId) -> Option<TabId> {
+        let kept = self.tabs.get(id).filter(|tab| tab.is_open()).map(|tab| tab.id);
+        if kept.is_none()
+            && let Err(error) = self.tabs.close(id)
+        {
+            self.toasts.error(&error);
+        }
+        kept
+    }
+
     pub(super) fn take_outcome(&mut self, ctx: &egui::Context, id: TabId, outcome: Outcome) {
         match outcome {
             Outcome::Done => {}
@@ -42,17 +54,27 @@ impl Overlay {
                 if id == self.tabs.shown().id {
                     self.pointer.forget_cell();
                 }
+                self.tabs.get(id).into_iter().for_each(|tab| self.toasts.withdraw_lack_of(&tab.status.rule));
                 self.follow_up_find(id);
             }
             Outcome::ReadNeedsAnswer(question) => {
-                let tab = self.tabs.get(id).filter(|tab| tab.is_open()).map(|tab| tab.id);
-                // A tab that was made for the pattern goes, and the answer makes another.
-                if tab.is_none()
-                    && let Err(error) = self.tabs.close(id)
-                {
-                    self.toasts.error(&error);
-                }
+                // The answer makes another tab, if this one goes.
+                let tab = self.keep_if_open(id);
                 self.dialogs.ask_in_turn(OpeningDialog { question: *question, tab });
+            }
+            Outcome::ReadRuleFile(text) => {
+                self.keep_if_open(id).into_iter().for_each(|id| self.tabs.show(id));
+                self.install_rule(text);
+            }
+            Outcome::RuleSet(rule) => self.note_rule_set(&rule),
+            Outcome::InstallNeedsConsent(question) => {
+                self.tabs.show(id);
+                self.open_dialog(Dialog::ReplaceRule(question));
+            }
+            Outcome::TransitionsUsed(used) => {
+                if let Some(tab) = self.tabs.get_mut(id) {
+                    tab.findings.transitions = Some(*used);
+                }
             }
             Outcome::Duplicated(contents) => {
                 match (self.tabs.add_copy(contents, id), std::mem::take(&mut self.awaits_copy_to_compare)) {
@@ -103,8 +125,10 @@ impl Overlay {
                 let Some(tab) = self.tabs.get_mut(id) else { return };
                 tab.findings.identified = Some(*identified);
                 tab.findings.forget_identity_unless_of(tab.status.revision);
-                if std::mem::take(&mut tab.findings.wants_to_follow) && id == self.tabs.shown().id {
-                    self.follow_ship();
+                if let Some(purpose) = tab.findings.ship_use.take()
+                    && id == self.tabs.shown().id
+                {
+                    self.use_ship(purpose);
                 }
             }
             Outcome::Counted(census, rule) => {

@@ -1,4 +1,4 @@
-//! The populations that a run has seen, as the timeline and the graph draw them.
+//! The populations that a run has seen, and the ticks along them.
 
 /// The stretches of samples that skip no generation. Only within these may a line be drawn.
 pub(super) fn unbroken_runs(samples: &[(u64, u128)]) -> impl Iterator<Item = &[(u64, u128)]> {

@@ -1,15 +1,17 @@
 //! The choices that last from one start to the next.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::rule_folders::RuleFolders;
 use super::scrolling::Scrolling;
 use crate::editor::{Action, Event, MAX_BRUSH, Preview, set_aside};
 use crate::formats::{remedy, write_atomically};
-use crate::life::{Board, Rect, Rule, Soup, Symmetry, Topology};
+use crate::life::{Board, Colouring, Rect, Rule, Soup, Symmetry, Topology, Transition};
 use crate::render::{Theme, ViewMode};
 
 const VERSION: u32 = 1;
@@ -17,6 +19,26 @@ pub(super) const LARGEST_SOUP_SIDE: u64 = 1 << 20;
 const MAX_RECENT_FILES: usize = 12;
 /// A change is written this much later, so that a drag is written once.
 const DELAY: Duration = Duration::from_secs(1);
+
+/// For each command that has other keys than its declared ones: its name, and those keys.
+pub(super) type ChosenKeys = BTreeMap<String, Vec<String>>;
+
+/// The text in the rule editor. It is kept here so that it outlasts a quit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct RuleDraft {
+    pub(super) text: String,
+    /// As it was last opened or saved.
+    pub(super) saved: String,
+}
+
+/// The name that a rule's chosen colours are kept under. Rules whose states mean the same share them.
+pub(super) fn colour_group(rule: &Rule) -> String {
+    match rule.transition() {
+        Transition::File(file) => format!("{}.rule", file.name),
+        Transition::Marked { marks, .. } => format!("{marks:?} rules"),
+        _ => format!("rules of {} states", rule.states()),
+    }
+}
 
 /// A missing field takes its default, so new ones can be added without a new version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +56,8 @@ pub(crate) struct Settings {
     /// Whether a hexagonal rule's cells are drawn as hexagons.
     pub(super) hexagons: bool,
     pub(super) labels: bool,
+    pub(super) rulers: bool,
+    pub(super) icons: bool,
     pub(super) minimap: bool,
     pub(super) show_strobing: bool,
     pub(super) scrolling: Scrolling,
@@ -52,6 +76,14 @@ pub(crate) struct Settings {
     pub(super) recent_files: Vec<PathBuf>,
     /// The user's own collections in the library.
     pub(super) folders: Vec<PathBuf>,
+    pub(super) keys: ChosenKeys,
+    /// By [`colour_group`] and state.
+    pub(super) colours: BTreeMap<String, BTreeMap<u8, [u8; 3]>>,
+    pub(super) rule_draft: Option<RuleDraft>,
+    /// Until the lesson has been begun or declined.
+    pub(super) offers_lesson: bool,
+    #[serde(skip)]
+    pub(crate) rule_folders: RuleFolders,
     /// Where selections are saved as patterns; `None` for a user with no home.
     #[serde(skip)]
     pub(crate) own_library: Option<PathBuf>,
@@ -74,6 +106,8 @@ impl Default for Settings {
             grid: true,
             hexagons: true,
             labels: true,
+            rulers: false,
+            icons: true,
             minimap: true,
             show_strobing: false,
             scrolling: Scrolling::default(),
@@ -87,6 +121,11 @@ impl Default for Settings {
             user: None,
             recent_files: Vec::new(),
             folders: Vec::new(),
+            keys: ChosenKeys::new(),
+            colours: BTreeMap::new(),
+            rule_draft: None,
+            offers_lesson: true,
+            rule_folders: RuleFolders::default(),
             own_library: None,
             searches: None,
             own_library_changes: 0,
@@ -107,6 +146,28 @@ impl Settings {
         };
         let soup = Soup { area: Rect::centred(width, height), density: self.density, seed };
         Action::OpenSoup(soup, self.soup_symmetry, rule.on(board).unwrap_or_else(|_| rule.clone()))
+    }
+
+    pub(super) fn colouring(&self, rule: &Rule) -> Colouring {
+        let mut colouring = Colouring { shows_icons: self.icons, ..Colouring::default() };
+        for (&state, &colour) in self.colours.get(&colour_group(rule)).into_iter().flatten() {
+            colouring.chosen[usize::from(state)] = Some(colour);
+        }
+        colouring
+    }
+
+    /// The theme as a board under `rule` has it.
+    pub(super) fn theme_under(&self, rule: &Rule) -> Theme {
+        self.theme.coloured(rule, &self.colouring(rule))
+    }
+
+    /// The colour that each state is drawn in.
+    pub(super) fn state_colours(&self, rule: &Rule) -> [[u8; 3]; 256] {
+        let theme = self.theme_under(rule);
+        let mut colours =
+            if rule.states() == 2 { [theme.live; 256] } else { self.colouring(rule).over(rule.palette()) };
+        colours[0] = theme.background;
+        colours
     }
 
     pub(super) fn note_file(&mut self, path: &Path) {
@@ -174,6 +235,7 @@ impl SettingsFile {
     /// When to call [`Self::write`], if anything has changed.
     pub(crate) fn due(&mut self, settings: &Settings) -> Option<Instant> {
         self.written.own_library.clone_from(&settings.own_library);
+        self.written.rule_folders.clone_from(&settings.rule_folders);
         self.written.searches.clone_from(&settings.searches);
         self.written.own_library_changes = settings.own_library_changes;
         self.due = (*settings != self.written).then(|| self.due.unwrap_or(Instant::now() + DELAY));

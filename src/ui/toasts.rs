@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Margin, RichText, Ui};
 use lucide_icons::Icon;
 
+use super::command::{Command, Keymap, Page};
 use super::controls::Controls;
 use super::intent::{Departure, Intent};
 use super::numbers::grouped;
 use super::style::{size, widgets};
 use crate::editor::{Busy, BusyKind, Status, TabId};
+use crate::formats::tells_of_missing_rule;
+use crate::life::Rule;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 /// Added for each character, so that a long message can be read.
@@ -21,7 +24,36 @@ const WIDEST: f32 = 560.0;
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-const HINT: &str = "Drag to paint  ·  right-drag to pan  ·  scroll to zoom  ·  Enter runs or pauses  ·  F1 for help";
+
+/// A line at the foot of the board, for someone who may not know how to begin.
+#[derive(Clone, Copy)]
+pub(super) enum Hint {
+    Demonstration,
+    EmptyTab,
+}
+
+impl Hint {
+    fn text(self, ctx: &egui::Context, keymap: &Keymap) -> String {
+        let (mouse, keys): (&str, &[(Command, &str)]) = match self {
+            Self::Demonstration => (
+                "Drag to paint  ·  right-drag to pan  ·  scroll to zoom",
+                &[(Command::RunOrPause, "runs or pauses"), (Command::Help, "for help")],
+            ),
+            Self::EmptyTab => (
+                "Drag to paint",
+                &[
+                    (Command::Show(Page::Library), "for the library"),
+                    (Command::NextSoup, "for a random soup"),
+                    (Command::Paste, "to paste"),
+                ],
+            ),
+        };
+        let bound = keys.iter().filter(|(command, _)| !keymap.keys(*command).is_empty());
+        bound.fold(mouse.into(), |text, (command, words)| {
+            format!("{text}  ·  {} {words}", keymap.describe(ctx, *command))
+        })
+    }
+}
 
 enum Kind {
     Notice {
@@ -29,6 +61,8 @@ enum Kind {
     },
     /// It stays until it is dismissed or crowded out.
     Error,
+    /// The same, but it also goes once a rule has been chosen.
+    RuleError,
     /// An offer to open a tab's file again.
     Reload(TabId, PathBuf),
 }
@@ -110,6 +144,21 @@ impl Toasts {
         self.add(text, Kind::Error);
     }
 
+    pub(super) fn rule_error(&mut self, text: &str) {
+        self.add(text, Kind::RuleError);
+    }
+
+    /// A rule has been chosen, so the failure to find another is past.
+    pub(super) fn withdraw_rule_errors(&mut self) {
+        self.shown.retain(|toast| !matches!(toast.kind, Kind::RuleError) && !tells_of_missing_rule(&toast.text));
+    }
+
+    /// A pattern has opened under this rule, so its file is no longer missing.
+    pub(super) fn withdraw_lack_of(&mut self, rule: &Rule) {
+        let file = format!(" {}.rule ", rule.notation());
+        self.shown.retain(|toast| !(tells_of_missing_rule(&toast.text) && toast.text.contains(&file)));
+    }
+
     pub(super) fn offer_reload(&mut self, tab: TabId, path: PathBuf) {
         let text = format!("Another program has changed {}.", path.file_name().unwrap_or_default().to_string_lossy());
         self.add(&text, Kind::Reload(tab, path));
@@ -153,7 +202,13 @@ impl Toasts {
         }
     }
 
-    pub(super) fn show(&mut self, ctx: &egui::Context, controls: &mut Controls<'_>, mut room: egui::Rect, hints: bool) {
+    pub(super) fn show(
+        &mut self,
+        ctx: &egui::Context,
+        controls: &mut Controls<'_>,
+        mut room: egui::Rect,
+        hint: Option<Hint>,
+    ) {
         let status = controls.status;
         let is_busy = !status.busy.is_empty();
         self.busy_since = is_busy.then(|| self.busy_since.unwrap_or_else(Instant::now));
@@ -178,9 +233,9 @@ impl Toasts {
             room.min.y = card(ctx, &toast.text, Align2::CENTER_TOP, room, takes_clicks, show) + size::GAP;
             stays
         });
-        if hints {
+        if let Some(hint) = hint {
             card(ctx, "hint", Align2::CENTER_BOTTOM, room, false, |ui| {
-                let text = egui::WidgetText::from(RichText::new(HINT).weak());
+                let text = egui::WidgetText::from(RichText::new(hint.text(ctx, controls.keymap)).weak());
                 let width = room.width() - 2.0 * size::LARGE_GAP;
                 ui.label(text.into_galley(ui, Some(egui::TextWrapMode::Wrap), width, egui::TextStyle::Body));
             });

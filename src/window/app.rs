@@ -19,11 +19,13 @@ use super::pacing::Pacing;
 use super::{demonstration, icon};
 use crate::editor::{Event, Folders, Workspace};
 use crate::engine::{EngineError, EngineSetup, catch_quietly};
-use crate::ui::{Overlay, Request, Settings, SettingsFile};
+use crate::ui::{Overlay, Request, RuleFolders, Settings, SettingsFile};
 
 /// The points of a screen's height that are left to a title bar and a panel.
 const DESKTOP_FURNITURE: u32 = 64;
 const RETRY: Duration = Duration::from_millis(250);
+/// A desktop may resize a window before it says that the window is maximised, so its size is noted this much later.
+const RESIZE_DELAY: Duration = Duration::from_millis(300);
 /// How often it looks whether the other threads have let go of a lost device.
 const RELEASE_POLL: Duration = Duration::from_millis(20);
 
@@ -55,6 +57,8 @@ struct Open {
     pacing: Pacing,
     title: String,
     is_hidden: bool,
+    /// When to note the size, after a change.
+    size_due: Option<Instant>,
     losses: Losses,
 }
 
@@ -79,6 +83,7 @@ impl App {
         let Some(mut open) = self.open.take() else { return };
         // At a logout the display may be gone already, and Xlib ends a program that calls on it then.
         if !self.is_interrupted {
+            open.note_size();
             open.window.set_visible(false);
         }
         let mut events = open.overlay.finish();
@@ -132,7 +137,10 @@ impl ApplicationHandler<Wake> for App {
             (true, None) => outcome = open.rebuild(event_loop),
             (false, _) => {}
         }
-        let next = open.keep_settings().into_iter().chain(open.pacing.due()).min();
+        if open.size_due.is_some_and(|due| due <= Instant::now()) {
+            open.note_size();
+        }
+        let next = open.keep_settings().into_iter().chain(open.pacing.due()).chain(open.size_due).min();
         event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         self.check(event_loop, outcome);
     }
@@ -174,6 +182,8 @@ fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Ar
 /// A fresh egui, whose textures are all still to be sent to the device.
 fn connect_egui(window: &Window, graphics: &Graphics, proxy: &EventLoopProxy<Wake>) -> egui_winit::State {
     let ctx = egui::Context::default();
+    // For the scripts that the built-in fonts lack, such as Japanese.
+    ctx.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     let proxy = proxy.clone();
     ctx.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake::Draw(request.delay))));
     let longest_side = graphics.gpu.device.limits().max_texture_dimension_2d as usize;
@@ -194,6 +204,7 @@ impl Open {
         settings.own_library = folders.as_ref().map(|it| it.library.clone());
         settings.searches = folders.as_ref().map(|it| it.searches.clone());
 
+        settings.rule_folders = RuleFolders::usual(launch.rule_folders.clone());
         let window = create_window(event_loop, &settings)?;
         let graphics = Graphics::new(&window, &event_loop.owned_display_handle(), launch.setup.adapter.as_deref())?;
         let setup = launch.setup.with_gpu(graphics.gpu.clone());
@@ -206,9 +217,14 @@ impl Open {
         overlay.use_system_dialogs();
         messages.into_iter().for_each(|message| overlay.tell(message));
         launch.questions.into_iter().for_each(|question| overlay.ask_before_opening(question));
+        launch.rule_files.into_iter().for_each(|text| overlay.install_rule(text));
         let title = overlay.title();
         window.set_title(&title);
         window.set_visible(true);
+        // On X11 the window manager hears of this only from a window that is visible.
+        if overlay.settings.maximized {
+            window.set_maximized(true);
+        }
         Ok(Self {
             overlay,
             input: connect_egui(&window, &graphics, proxy),
@@ -221,6 +237,7 @@ impl Open {
             pacing: Pacing::new(launch.prints_stats),
             title,
             is_hidden: false,
+            size_due: None,
             losses: Losses::default(),
         })
     }
@@ -235,21 +252,31 @@ impl Open {
                 self.window.set_minimized(false);
                 self.pacing.want_frame(Duration::ZERO);
             }
-            WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
-            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 && self.window.fullscreen().is_none() => {
-                let settings = &mut self.overlay.settings;
-                settings.maximized = self.window.is_maximized();
-                if !settings.maximized {
-                    settings.window_size = size.to_logical::<u32>(self.window.scale_factor()).into();
-                }
+            WindowEvent::Destroyed => {
+                // A window that is gone has no size to ask for.
+                self.size_due = None;
+                event_loop.exit();
             }
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden,
+            WindowEvent::Resized(_) => self.size_due = Some(Instant::now() + RESIZE_DELAY),
             _ => {}
         }
         if self.input.on_window_event(&self.window, event).repaint && self.graphics.is_some() {
             self.pacing.want_frame(Duration::ZERO);
         }
         Ok(())
+    }
+
+    fn note_size(&mut self) {
+        let size = self.window.inner_size();
+        if self.size_due.take().is_none() || size.width == 0 || size.height == 0 || self.window.fullscreen().is_some() {
+            return;
+        }
+        let settings = &mut self.overlay.settings;
+        settings.maximized = self.window.is_maximized();
+        if !settings.maximized {
+            settings.window_size = size.to_logical::<u32>(self.window.scale_factor()).into();
+        }
     }
 
     /// Writes the settings if it is time to, and gives the time if it is not.

@@ -10,6 +10,8 @@ pub(crate) struct Launch {
     pub(crate) tabs: Vec<Contents>,
     /// About the files that were named, but cannot be opened without asking.
     pub(crate) questions: Vec<ReadQuestion>,
+    /// The texts of the files that were named, and are rules to install.
+    pub(crate) rule_files: Vec<String>,
     pub(crate) setup: EngineSetup,
     pub(crate) engine: EngineKind,
     /// Those of `--rules`.

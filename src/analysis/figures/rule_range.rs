@@ -1,10 +1,7 @@
 //! The isotropic rules in which a pattern evolves alike: those that agree on every neighbourhood in it.
 
 use super::squares::{Squares, include, places_in};
-use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Point, Rule, Table};
-
-/// Hensel's letters. Each number of neighbours has some of them.
-const LETTERS: &str = "aceijknqrtwyz";
+use crate::life::{Cells, LEAF_LEVEL, Leaf, Node, Point, Rule, Table, isotropic_shapes};
 
 /// The neighbourhoods that have occurred.
 pub(super) struct Neighbourhoods {
@@ -16,7 +13,15 @@ impl Neighbourhoods {
     /// `None` unless the rule is itself isotropic, with two states, on the plane.
     pub(super) fn under(rule: &Rule) -> Option<Self> {
         let has_range = rule.is_binary() && rule.board().is_unbounded() && rule.symmetries().len() == 8;
-        has_range.then(|| Self { rule: rule.clone(), seen: [false; 512] })
+        has_range.then(|| Self::new(rule))
+    }
+
+    pub(super) fn new(rule: &Rule) -> Self {
+        Self { rule: rule.clone(), seen: [false; 512] }
+    }
+
+    pub(super) fn seen(&self) -> Table {
+        Table::from_fn(|cells| self.seen[cells])
     }
 
     /// Adds those of the cells at and beside `places`, and that of empty space.
@@ -38,33 +43,22 @@ impl Neighbourhoods {
     /// The least and the greatest rule.
     pub(super) fn rule_range(&self) -> Option<(String, String)> {
         let own = self.rule.table();
-        let seen = Table::from_fn(|cells| self.seen[cells]);
         let mut least = [String::new(), String::new()];
         let mut greatest = least.clone();
-        for shape in (0..=8).flat_map(shapes_of) {
-            let Ok(births) = format!("B{shape}/S").parse::<Rule>().map(|rule| rule.table()) else { continue };
-            let survivals = Table::from_fn(|cells| births.get(cells ^ Table::CENTRE));
-            for (side, cells) in [births, survivals].into_iter().enumerate() {
-                let is_seen = !(cells & seen).is_empty();
-                let is_alive = !(cells & own).is_empty();
+        for shape in isotropic_shapes() {
+            for (side, centre) in [0, Table::CENTRE].into_iter().enumerate() {
+                let is_seen = shape.neighbourhoods.iter().any(|cells| self.seen[cells | centre]);
+                let is_alive = own.get(shape.neighbourhoods[0] | centre);
                 if is_seen && is_alive {
-                    least[side] += &shape;
+                    least[side] += &shape.name;
                 }
                 if !is_seen || is_alive {
-                    greatest[side] += &shape;
+                    greatest[side] += &shape.name;
                 }
             }
         }
         let spell = |[births, survivals]: [String; 2]| format!("B{births}/S{survivals}").parse::<Rule>().ok();
         Some((spell(least)?.to_string(), spell(greatest)?.to_string()))
-    }
-}
-
-/// The names of the shapes of so many neighbours, among others that no rule accepts.
-fn shapes_of(count: u8) -> Vec<String> {
-    match count {
-        0 | 8 => vec![count.to_string()],
-        _ => LETTERS.chars().map(|letter| format!("{count}{letter}")).collect(),
     }
 }
 

@@ -56,7 +56,13 @@ pub(super) fn frames(bench: &Bench<'_>) -> Result<Vec<Row>> {
             let began = Instant::now();
             camera.pan([if turn % 40 < 20 { 1.0 } else { -1.0 }, 0.0]);
             turn += 1;
-            worker.view(Viewing { view: camera.view(), lag: 0, drift: None, minimap_blocks: Some(175) });
+            worker.view(Viewing {
+                view: camera.view(),
+                lag: 0,
+                drift: None,
+                minimap_blocks: Some(175),
+                colouring: Default::default(),
+            });
             let news = worker.news();
             check(news.events)?;
             ensure!(!worker.has_stopped(), "the editor stopped");

@@ -8,11 +8,13 @@ use super::status::status_of;
 use super::work::Document;
 use crate::editor::action::{Action, Kind};
 use crate::editor::compare::comparison::Comparison;
+use crate::editor::editing::floating::Floating;
 use crate::editor::editing::probe::state_at;
-use crate::editor::editing::rule::{set_rule, toggle_history};
+use crate::editor::editing::rule::{set_rule, toggle_history, wrap_selection};
 use crate::editor::editing::selection::Selection;
 use crate::editor::event::Event;
 use crate::editor::files::contents::Contents;
+use crate::editor::files::rule_watch::RuleWatch;
 use crate::editor::history::seek::Stop;
 use crate::editor::history::stored::StoredWork;
 use crate::editor::history::timeline::Timeline;
@@ -22,8 +24,7 @@ use crate::editor::jobs::tasks::{self, Export, JobResult};
 use crate::editor::outcome::{ActionError, Outcome};
 use crate::editor::status::Status;
 use crate::engine::EngineError;
-use crate::formats::ScriptText;
-use crate::life::{Blend, Start};
+use crate::life::{Blend, Rect, Start};
 
 impl Document {
     /// Acts at once, or as soon as what is under way has ended. The result comes as an event.
@@ -110,13 +111,18 @@ impl Document {
         let Self { player, tools, observer, saving, .. } = self;
         let generation = player.history.place().generation;
         let speed = player.playback.speed();
+        let (first, board) = (player.history.first_generation(), player.history.current().rule.board());
+        // From the first generation it asks for an earlier one, so that the user is told why nothing happens.
+        let back_by = |step: u64| generation.saturating_sub(step).max(first.min(generation.saturating_sub(1)));
         match action {
             Action::Pause => player.pause(),
             Action::RunOrPause | Action::PauseOrNextGeneration if player.playback.is_on() => player.pause(),
             Action::Run | Action::RunOrPause => player.run(),
             Action::PauseOrNextGeneration => player.go_to(generation + 1, Gesture::Begins)?,
             Action::Step => player.go_to(generation + speed.generations_per_step(), Gesture::Begins)?,
-            Action::StepBack => player.go_to(generation.saturating_sub(1), Gesture::Begins)?,
+            Action::StepBack => player.go_to(back_by(speed.step), Gesture::Begins)?,
+            Action::PreviousGeneration => player.go_to(back_by(1), Gesture::Begins)?,
+            Action::SetGeneration(generation) => player.set_generation(generation)?,
             Action::GoTo(generation, gesture) => player.go_to(generation, gesture)?,
             Action::Reset => player.go_to(player.history.first_generation(), Gesture::Begins)?,
             Action::Undo => player.retrace(Direction::Undo)?,
@@ -129,53 +135,73 @@ impl Document {
             Action::Stroke { from, to, brush, gesture } => {
                 tools.brush.stroke(&mut player.recorder(), [from, to], brush, gesture)?
             }
+            Action::Draw { figure, area, thickness } => {
+                tools.brush.draw(&mut player.recorder(), figure, area, thickness)?
+            }
+            Action::Flood(cell) => {
+                let (selection, mut recorder) = player.selection_and_recorder();
+                tools.brush.flood(&mut recorder, cell, selection.area())?;
+            }
             Action::SetPaintState(state) => tools.brush.set_state(state),
             Action::SetSymmetry(symmetry) => tools.set_symmetry(player, symmetry)?,
             Action::PickState(cell) => tools.brush.set_state(state_at(player.simulation.engine_mut(), cell)?),
             Action::Probe(cell) => observer.probe.point_at(cell),
+            Action::Watch(area) => observer.probe.watch(area),
+            Action::SetOrigin(cell) => player.history.set_origin(cell, player.selection.area()),
             Action::Select(area) => player.select(area),
             Action::SelectAll => {
                 let bounds = player.simulation.engine_mut().summary()?.bounds;
                 player.select(bounds);
             }
             Action::SelectObject(cell) => player.selection.select_object(cell, player.simulation.engine_mut())?,
+            Action::ShrinkSelection => player.edit_selection(Selection::shrink)?,
             Action::MoveSelection { by, gesture } => {
                 player.edit_selection(|it, recorder| it.move_by(recorder, by, gesture))?
             }
             Action::Nudge(by) => tools.nudge(player, by)?,
+            Action::Shift(by) => tools.shift(player, by)?,
             Action::AdvanceInside => player.edit_selection(Selection::advance_inside)?,
             Action::AdvanceOutside => player.edit_selection(|it, recorder| it.advance_outside(recorder))?,
             Action::Turn(turn) => tools.turn(player, turn)?,
             Action::ClearInside => blend_selection(player, Blend::Erase)?,
             Action::ClearOutside => blend_selection(player, Blend::Keep)?,
             Action::Invert => blend_selection(player, Blend::Xor)?,
+            Action::Tile(gaps) => tools.tile(player, gaps)?,
+            Action::WrapSelection => player.edit_selection_wholly(wrap_selection)?,
+            Action::ChangeMarks(marking) => {
+                let (selection, mut recorder) = player.selection_and_recorder();
+                marking.apply(&mut recorder, selection.area().unwrap_or(Rect::WORLD))?;
+            }
             Action::FillAtRandom { density, seed } => player.begin_fill(density, seed)?,
             Action::Copy => self.copy(JobResult::Outcome)?,
             Action::Cut => self.cut()?,
+            Action::ClearWhatWasCut => player.edit_selection(|it, recorder| it.clear_what_was_cut(recorder))?,
 
             Action::Float(pattern) => tools.float(player, *pattern),
             Action::Hover(cell) => tools.previewer.hover(cell),
             Action::AdvanceFloating => tools.advance_floating(player)?,
             Action::TakeFloatingBack => tools.take_floating_back(player)?,
+            Action::DropDemonstration => tools.floating.iter_mut().for_each(Floating::drop_demonstration),
+            Action::FindFit(_) if tools.fits(player).is_some() => tools.step_fit(player, 1),
+            Action::FindFit(at) => tools.plan_fit(player, at)?.map_or(Ok(()), |task| self.jobs.start(task))?,
+            Action::StepFit(places) => tools.step_fit(player, places),
             Action::SetPasteMode(mode) => tools.paste_mode = mode,
             Action::SetPreviewGenerations(generations) => tools.previewer.set_generations(generations),
             Action::Place { at, keep_floating } => tools.place(player, at, keep_floating)?,
-            Action::Drop if tools.floating.is_some() => tools.floating = None,
-            Action::Drop => player.select(None),
+            Action::PlaceInSelection => tools.place_in_selection(player)?,
+            Action::Drop => tools.put_away(player),
 
             Action::SetAbout(about) => player.history.set_about(*about, player.selection.area()),
             Action::EditLabels(edit) => player.history.edit_labels(&edit, Gesture::Begins, player.selection.area()),
 
             Action::SetRule(rule) => {
-                set_rule(&mut player.recorder(), rule)?;
+                set_rule(&mut player.recorder(), rule.clone())?;
                 player.select(player.selection.area());
+                return Ok(Outcome::RuleSet(Box::new(rule)));
             }
-            Action::FindRule(text) => {
-                self.jobs.start(tasks::find_rule(
-                    text,
-                    player.simulation.engine().rule().board(),
-                    &self.rule_folders,
-                ))?;
+            Action::FindRule(text) => self.jobs.start(tasks::find_rule(text, board, self.rule_options()))?,
+            Action::InstallRule(installation) => {
+                self.jobs.start(tasks::install_rule(*installation, board, self.rule_options()))?;
             }
             Action::ToggleHistory => toggle_history(&mut player.recorder())?,
             Action::SetRuleFolders(folders) => self.rule_folders = folders,
@@ -208,6 +234,10 @@ impl Document {
                 self.jobs.start(tasks::take_census(subject, player.simulation.setup().main_memory_limit()))?;
             }
 
+            Action::TraceTransitions => {
+                let subject = player.subject()?.start();
+                self.jobs.start(tasks::trace_transitions(subject, player.simulation.setup().clone()))?;
+            }
             Action::ShareTimeline => return Ok(Outcome::Timeline(Arc::new(Timeline::of(&player.history)))),
             Action::Compare(timeline) => {
                 observer.comparison = timeline.map(|timeline| Comparison::new(timeline, player.history.budget() / 4));
@@ -233,7 +263,7 @@ impl Document {
     /// Copies the selection, or everything.
     fn copy(&mut self, result: fn(Outcome) -> JobResult) -> Result<(), ActionError> {
         let mut pattern = self.player.pattern_in(self.player.selection.area())?;
-        ScriptText::prepare_for_writing(&mut pattern, &self.player.history.description().origin);
+        self.player.label_for_writing(&mut pattern)?;
         self.jobs.start(tasks::copy(pattern, result))
     }
 
@@ -307,9 +337,16 @@ impl Document {
                 self.tools.float(&mut self.player, *pattern);
             }
             JobResult::Rule(rule) => self.waiting.push_front(Action::SetRule(*rule)),
+            JobResult::Installed(rule, path) => {
+                self.player.notice(format!("Saved {}", path.display()));
+                // The watch starts afresh, since this change of the file is no news.
+                self.rule_watch = RuleWatch::default();
+                self.waiting.push_front(Action::SetRule(*rule));
+            }
+            JobResult::Fits(found) => self.tools.show_fits(&mut self.player, found),
             JobResult::Cut(copied) => {
                 self.announce(copied);
-                self.waiting.push_front(Action::ClearInside);
+                self.waiting.push_front(Action::ClearWhatWasCut);
             }
         }
     }

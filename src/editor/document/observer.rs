@@ -7,11 +7,13 @@ use crate::editor::compare::comparison::Comparison;
 use crate::editor::editing::probe::Probe;
 use crate::editor::event::Event;
 use crate::editor::history::moment::Moment;
+use crate::editor::playback::live_count::LiveCount;
 use crate::engine::EngineError;
 
 #[derive(Default)]
 pub(super) struct Observer {
     pub(super) probe: Probe,
+    pub(super) live_count: LiveCount,
     pub(super) comparison: Option<Comparison>,
     pub(super) has_warned_of_size: bool,
 }
@@ -60,6 +62,9 @@ impl Observer {
             && is_between_steps(player)
         {
             self.probe.look(position, player.simulation.engine_mut())?;
+            let engine = player.simulation.engine_mut();
+            let is_affordable = player.history.checkpoints().can_hold(engine);
+            self.live_count.take(position, player.playback.is_on(), is_affordable, engine)?;
         }
         let Some(position) = self.due_reading(player) else { return Ok(()) };
         let is_between_steps = is_between_steps(player);

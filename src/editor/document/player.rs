@@ -17,7 +17,8 @@ use crate::editor::playback::run::Playback;
 use crate::editor::simulation::Simulation;
 use crate::editor::slice::SLICE;
 use crate::engine::{EngineError, check_generation};
-use crate::life::{About, Board, Pattern, Rect};
+use crate::formats::{Label, ScriptText};
+use crate::life::{About, Board, Pattern, Rect, Start};
 
 /// Moves the engine through the history. The selection is here because undo brings it back.
 pub(super) struct Player {
@@ -157,6 +158,22 @@ impl Player {
         })
     }
 
+    pub(super) fn set_generation(&mut self, generation: u64) -> Result<(), EngineError> {
+        check_generation(generation)?;
+        let present = self.simulation.snapshot()?;
+        if present.rule.strobes() && present.generation % 2 != generation % 2 {
+            let cause = "under this B0 rule odd and even generations differ, so the new number must be";
+            return Err(EngineError::Unsupported(format!(
+                "{cause} {}",
+                ["even", "odd"][(present.generation % 2) as usize]
+            )));
+        }
+        self.seek(Stop::OnlyAtTheEnd, |history, selection| {
+            history.renumber(Start { generation, ..present }, selection);
+            selection
+        })
+    }
+
     /// Does a slice of the run.
     pub(super) fn play(&mut self) -> Result<(), EngineError> {
         let generation = self.history.place().generation;
@@ -208,6 +225,21 @@ impl Player {
         edit(selection, &mut recorder)
     }
 
+    /// The same for an edit of several changes. If one fails, those before it are taken back.
+    pub(super) fn edit_selection_wholly(
+        &mut self,
+        edit: impl FnOnce(&mut Selection, &mut Recorder<'_>) -> Result<(), EngineError>,
+    ) -> Result<(), EngineError> {
+        let (before, bookmark) = (self.history.place(), self.history.bookmark(self.selection.area()));
+        let outcome = self.edit_selection(edit);
+        if outcome.is_err() && self.history.place() != before {
+            let selection = self.history.return_to_bookmark(bookmark);
+            self.select(selection);
+            self.restore();
+        }
+        outcome
+    }
+
     pub(super) fn begin_fill(&mut self, density: f64, seed: u64) -> Result<(), EngineError> {
         let (selection, mut recorder) = self.selection_and_recorder();
         if let Some(fill) = selection.plan_fill(&mut recorder, density, seed)? {
@@ -247,6 +279,18 @@ impl Player {
         let cells = self.simulation.cells_in(area.unwrap_or(Rect::WORLD))?;
         let engine = self.simulation.engine();
         Ok(Pattern { cells, rule: engine.rule().clone(), generation: engine.generation(), about })
+    }
+
+    /// Gives a pattern that was made of the selection, or of everything, the labels that belong to it.
+    pub(super) fn label_for_writing(&mut self, pattern: &mut Pattern) -> Result<(), EngineError> {
+        match self.selection.area() {
+            Some(area) => {
+                let labels: Vec<Label> = self.recorder().labels_of(area)?.into_iter().map(|(_, label)| label).collect();
+                ScriptText::add_labels(pattern, &labels);
+            }
+            None => drop(ScriptText::prepare_for_writing(pattern, &self.history.description().origin)),
+        }
+        Ok(())
     }
 
     /// The selection, alone on the plane, or else the whole board.

@@ -16,7 +16,6 @@ use crate::editor::outcome::{ActionError, Outcome};
 use crate::editor::storage::autosave::{Autosave, BoardState, RecoveryState};
 use crate::editor::storage::recovery::Recovery;
 use crate::engine::{EngineError, format_bytes};
-use crate::formats::ScriptText;
 use crate::life::{About, Pattern};
 
 pub(super) struct Saving {
@@ -87,7 +86,7 @@ impl Saving {
             player.notice("There are no live cells to save.");
             return Ok(());
         }
-        ScriptText::prepare_for_writing(&mut pattern, &player.history.description().origin);
+        player.label_for_writing(&mut pattern)?;
         self.jobs.start(tasks::add_to_library(folder, pattern))
     }
 

@@ -15,6 +15,8 @@ use super::tools::Tools;
 use crate::editor::action::{Action, Kind};
 use crate::editor::compare::comparison::Comparison;
 use crate::editor::event::Event;
+use crate::editor::files::rule_watch::RuleWatch;
+use crate::editor::history::moment::RevisionId;
 use crate::editor::history::seek::{Retreat, Seek};
 use crate::editor::history::tree::History;
 use crate::editor::jobs::runner::{Jobs, Role};
@@ -24,6 +26,7 @@ use crate::editor::outcome::{ActionError, Outcome};
 use crate::editor::simulation::Simulation;
 use crate::editor::storage::recovery::Recovery;
 use crate::engine::{EngineError, EngineKind, EngineSetup, Summary};
+use crate::formats::ReadOptions;
 use crate::life::Cancelled;
 
 /// How often other threads are asked whether they have finished.
@@ -51,6 +54,9 @@ pub(crate) struct Document {
     pub(super) exports: Vec<Export>,
     /// Where else to look for rule files.
     pub(super) rule_folders: Vec<PathBuf>,
+    pub(super) rule_watch: RuleWatch,
+    /// The pattern that the window was last told has opened.
+    opened: RevisionId,
     /// Whether a caller is waiting for an action's result, so that it needs its engine even if it is hidden.
     pub(super) is_executing: bool,
 }
@@ -82,6 +88,8 @@ impl Document {
             jobs: Jobs::new(),
             exports: Vec::new(),
             rule_folders: Vec::new(),
+            rule_watch: RuleWatch::default(),
+            opened: RevisionId::default(),
             is_executing: false,
         }
     }
@@ -105,6 +113,7 @@ impl Document {
             self.start_exports();
             self.attempt(|it| it.observer.take_readings(&mut it.player));
             self.attempt(|it| it.tools.work_on_preview(&mut it.player));
+            self.follow_rule_file();
         }
         self.player.readings.follow(&self.player.history);
         self.saving.work_on_recovery_files(&mut self.player);
@@ -129,7 +138,8 @@ impl Document {
         let polls = self.has_jobs() || self.saving.autosave.is_writing() || is_waiting_for_memory;
         let step = if matches!(self.player.state, State::Running) { self.player.playback.due() } else { None };
         let write = self.saving.due(&self.player);
-        let waits = step.into_iter().chain(write).map(|due| due.saturating_duration_since(Instant::now()));
+        let look = self.rule_watch.next_look().filter(|_| self.may_follow_rule_file());
+        let waits = step.into_iter().chain(write).chain(look).map(|due| due.saturating_duration_since(Instant::now()));
         waits.chain(polls.then_some(POLL)).min()
     }
 
@@ -184,6 +194,32 @@ impl Document {
     /// What there is to draw, for a view that compares with `lag` generations before. `None` if hidden, or with no whole cells.
     pub(crate) fn scene(&mut self, lag: u64) -> Option<Scene<'_>> {
         self.observer.scene(&mut self.player, lag)
+    }
+
+    // The rule's file.
+
+    /// Where to look for a rule file: beside the pattern's own file too.
+    pub(super) fn rule_options(&self) -> ReadOptions {
+        let file = self.player.history.description().file.as_ref().map(|(path, _)| path.as_path());
+        ReadOptions { rule_folders: self.rule_folders.clone(), ..ReadOptions::default() }.for_file(file)
+    }
+
+    fn may_follow_rule_file(&self) -> bool {
+        self.player.is_shown && self.player.state.is_settled() && !self.jobs.has(Role::Fetch)
+    }
+
+    fn follow_rule_file(&mut self) {
+        if !self.may_follow_rule_file() {
+            return;
+        }
+        let mut watch = std::mem::take(&mut self.rule_watch);
+        let rule = &self.player.history.current().rule;
+        let changed = watch.has_changed(rule, || self.rule_options()).then(|| rule.notation().to_owned());
+        self.rule_watch = watch;
+        if let Some(name) = changed {
+            self.player.notice(format!("{name}.rule has changed, and is read again. Undo takes that back."));
+            self.waiting.push(Action::FindRule(name));
+        }
     }
 
     // Failures.
@@ -271,8 +307,12 @@ impl Document {
         self.player.readings.forget_samples();
         self.observer.has_warned_of_size = false;
         self.saving.note_load_succeeded();
-        let bounds = self.summary()?.bounds;
-        self.player.events.push(Event::Outcome(Outcome::Opened(bounds)));
+        // Under another generation's number it is still the same pattern.
+        let opened = self.player.history.root_of(self.player.history.place().revision).opened_as;
+        if std::mem::replace(&mut self.opened, opened) != opened {
+            let bounds = self.summary()?.bounds;
+            self.player.events.push(Event::Outcome(Outcome::Opened(bounds)));
+        }
         self.saving.trim_history(&mut self.player)
     }
 

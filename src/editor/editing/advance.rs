@@ -1,8 +1,6 @@
 //! Advancing a part of the board by a generation, as an edit.
 
 use super::recorder::Recorder;
-use crate::editor::history::change::Change;
-use crate::editor::history::undo::Gesture;
 use crate::editor::simulation::Simulation;
 use crate::engine::{Engine, EngineError};
 use crate::life::{Blend, Cells, Progress, Rect, Rule, Start};
@@ -35,21 +33,16 @@ fn next_phase_on_board(recorder: &mut Recorder<'_>, cells: &Cells) -> Result<Cel
     SideRun::new(recorder.simulation(), cells.clone(), &rule)?.next_phase()
 }
 
-fn exchange(recorder: &mut Recorder<'_>, before: &Cells, after: &Cells) -> Result<(), EngineError> {
-    let change = Change::Exchange { old: before.differing_from(after), new: after.differing_from(before) };
-    if before == after { Ok(()) } else { recorder.apply(change, Gesture::Begins) }
-}
-
 /// Gives the area that holds the cells now. It grows with them, unless it would then take in others.
 pub(super) fn advance_inside(recorder: &mut Recorder<'_>, area: Rect) -> Result<Rect, EngineError> {
     let before = recorder.simulation().cells_in(area)?;
     let after = next_phase_on_board(recorder, &before)?;
     let grown = after.bounds().map_or(area, |bounds| bounds.union(area));
     if grown == area || recorder.simulation().cells_in(grown)?.population() == before.population() {
-        exchange(recorder, &before, &after)?;
+        recorder.exchange(&before, &after)?;
         return Ok(grown);
     }
-    exchange(recorder, &before, &after.clipped(area))?;
+    recorder.exchange(&before, &after.clipped(area))?;
     recorder.notice("Births outside the selection were left out, since other cells lie beside it.");
     Ok(area)
 }
@@ -58,7 +51,7 @@ pub(super) fn advance_outside(recorder: &mut Recorder<'_>, area: Rect) -> Result
     let inside = Cells::filled(area);
     let before = recorder.simulation().cells_in(Rect::WORLD)?.blend(&inside, Blend::Erase);
     let after = next_phase_on_board(recorder, &before)?;
-    exchange(recorder, &before, &after.blend(&inside, Blend::Erase))?;
+    recorder.exchange(&before, &after.blend(&inside, Blend::Erase))?;
     if !after.clipped(area).is_empty() {
         recorder.notice("Births inside the selection were left out.");
     }

@@ -1,5 +1,7 @@
-//! Painting: the cells under a brush that is drawn from one cell to another.
+//! Painting: strokes, figures and flood fills, in the state and the symmetry that have been chosen.
 
+use super::figure::Figure;
+use super::flood::region_at;
 use super::mirror::Mirror;
 use super::probe::state_at;
 use super::recorder::{Drag, Recorder};
@@ -58,7 +60,40 @@ impl Brush {
         if gesture == Gesture::Begins {
             self.erases = state == 0 || state_at(recorder.engine(), from)? == state;
         }
-        let cells = line(from, to, size);
+        self.paint(recorder, line(from, to, size))
+    }
+
+    /// With no `thickness` it is solid.
+    pub(crate) fn draw(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        figure: Figure,
+        area: Rect,
+        thickness: Option<u32>,
+    ) -> Result<(), EngineError> {
+        self.drag.note(Gesture::Begins);
+        self.erases = self.state_under(recorder.engine().rule()) == 0;
+        self.paint(recorder, figure.cells(area, thickness)?)
+    }
+
+    /// Fills the region round a cell, or erases one that is in the brush's own state. A `selection` that has the
+    /// cell confines it.
+    pub(crate) fn flood(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        cell: Point,
+        selection: Option<Rect>,
+    ) -> Result<(), EngineError> {
+        self.drag.note(Gesture::Begins);
+        let state = self.state_under(recorder.engine().rule());
+        self.erases = state == 0 || state_at(recorder.engine(), cell)? == state;
+        let walls = selection.filter(|area| area.contains(cell)).unwrap_or(recorder.board_area());
+        let region = region_at(recorder.engine(), cell, walls)?;
+        self.paint(recorder, region)
+    }
+
+    fn paint(&mut self, recorder: &mut Recorder<'_>, cells: Cells) -> Result<(), EngineError> {
+        let state = self.state_under(recorder.engine().rule());
         let cells = self.mirror.map(|mirror| mirror.repeat(&cells)).unwrap_or(cells).clipped(recorder.board_area());
         if cells.is_empty() {
             return Ok(());

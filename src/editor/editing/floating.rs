@@ -6,9 +6,12 @@ use super::advance::SideRun;
 use super::paste_mode::PasteMode;
 use super::phase::cycle_before;
 use super::recorder::Recorder;
+use crate::analysis::{Fit, without_demonstration};
 use crate::editor::history::change::Change;
 use crate::editor::history::undo::Gesture;
 use crate::engine::{Engine, EngineError};
+use crate::formats::{Label, LabelEdit, ScriptText};
+use crate::library;
 use crate::life::{Board, Cells, Orientation, Pattern, Point, Rule};
 
 /// The memory for the phases that a pattern has been advanced from.
@@ -18,6 +21,10 @@ const MAX_EARLIER_BYTES: u64 = 64 << 20;
 pub(crate) struct Floating {
     /// Measured from the cell under the cursor. A new `Arc` for each change.
     pub(crate) cells: Arc<Cells>,
+    /// Measured as the cells are.
+    pub(crate) labels: Arc<Vec<Label>>,
+    /// For a part of the library, its cells without the ship that shows what it does.
+    pub(crate) bare: Option<Cells>,
     pub(crate) name: Option<String>,
     /// The rule that it was made for.
     pub(crate) rule: Rule,
@@ -33,9 +40,15 @@ impl Floating {
     /// `None` if it has no live cells.
     pub(crate) fn new(pattern: Pattern) -> Option<Self> {
         let centre = pattern.cells.bounds()?.centre();
-        let cells = Arc::new(pattern.cells.moved(-centre.x, -centre.y)?);
+        let cells = pattern.cells.moved(-centre.x, -centre.y)?;
+        let entry = pattern.about.name.as_deref().and_then(library::find);
+        let has_demonstration =
+            entry.is_some_and(|entry| entry.has_demonstration() && entry.pattern.cells == pattern.cells);
+        let labels = ScriptText::of(&pattern, "").script().labels;
         Some(Self {
-            cells,
+            labels: carried(&labels, Orientation::default(), Point::new(-centre.x, -centre.y)),
+            bare: has_demonstration.then(|| without_demonstration(&cells, &pattern.rule).ok().flatten()).flatten(),
+            cells: Arc::new(cells),
             name: pattern.about.name,
             rule: pattern.rule,
             phase: 0,
@@ -47,19 +60,42 @@ impl Floating {
     pub(crate) fn turn(&mut self, turn: Orientation) {
         // About the middle of its own middle cell, not about a corner.
         let (pivot, offset) = (turn.apply(self.offset), self.offset);
-        self.transform(|cells| cells.oriented(turn).moved(offset.x - pivot.x, offset.y - pivot.y));
+        self.transform(turn, Point::new(offset.x - pivot.x, offset.y - pivot.y));
     }
 
     pub(crate) fn nudge(&mut self, by: Point) {
-        self.offset = self.offset.offset(by.x, by.y);
-        self.transform(|cells| cells.moved(by.x, by.y));
+        if self.cells.moved(by.x, by.y).is_some() {
+            self.offset = self.offset.offset(by.x, by.y);
+            self.transform(Orientation::default(), by);
+        }
     }
 
-    fn transform(&mut self, change: impl Fn(&Cells) -> Option<Cells>) {
+    fn transform(&mut self, turn: Orientation, by: Point) {
+        let change = |cells: &Cells| {
+            let turned = if turn == Orientation::default() { cells.clone() } else { cells.oriented(turn) };
+            turned.moved(by.x, by.y)
+        };
         if let Some(changed) = change(&self.cells) {
             self.cells = Arc::new(changed);
+            self.labels = carried(&self.labels, turn, by);
+            self.bare = self.bare.as_ref().and_then(change);
             self.earlier = Arc::new(self.earlier.iter().map(change).collect::<Option<_>>().unwrap_or_default());
         }
+    }
+
+    pub(crate) fn drop_demonstration(&mut self) {
+        if let Some(bare) = self.bare.take() {
+            *self = Self { cells: Arc::new(bare), phase: 0, earlier: Arc::default(), ..self.clone() };
+        }
+    }
+
+    /// In the phase and the orientation of one of its fits, to be placed at that fit's `by`.
+    pub(crate) fn as_in(&self, fit: &Fit) -> Self {
+        let cells = if fit.phase == 0 { self.cells.clone() } else { Arc::new(fit.cells.clone()) };
+        let phase = self.phase + fit.phase as i64;
+        let mut fitted = Self { cells, phase, offset: Point::default(), earlier: Arc::default(), ..self.clone() };
+        fitted.transform(fit.turn, Point::default());
+        fitted
     }
 
     /// Whether it was made for the board's rule, or for that without its marks. Text that names no rule reads as Life.
@@ -70,7 +106,7 @@ impl Floating {
 
     /// The rule that the board has once it is placed, and its own cells under that. An empty board takes
     /// its rule, and so does one that only gains marks by it.
-    pub(super) fn fitted_to(&self, engine: &mut dyn Engine) -> Result<(Rule, Cells), EngineError> {
+    pub(crate) fn fitted_to(&self, engine: &mut dyn Engine) -> Result<(Rule, Cells), EngineError> {
         let board_rule = engine.rule().clone();
         let cells = Cells::clone(&self.cells);
         if self.suits(&board_rule) {
@@ -146,9 +182,19 @@ impl Floating {
             recorder.notice(format!("This pattern was made for {own}; the board runs {}.", rule.notation()));
         }
         recorder.apply(mode.change(cells), gesture)?;
+        if !self.labels.is_empty() {
+            let generation = recorder.place().generation;
+            let labels = carried(&self.labels, Orientation::default(), at);
+            let labels = labels.iter().map(|label| Label { generation, ..label.clone() });
+            recorder.edit_labels(&LabelEdit::AddSeveral(labels.collect()));
+        }
         if outside > 0 {
             recorder.notice(format!("Live cells that fell outside the board: {outside}."));
         }
         Ok(())
     }
+}
+
+fn carried(labels: &[Label], turn: Orientation, by: Point) -> Arc<Vec<Label>> {
+    Arc::new(labels.iter().map(|label| label.carried(label.generation, turn, by)).collect())
 }

@@ -2,7 +2,11 @@
 
 mod advance;
 pub(super) mod brush;
+pub(super) mod figure;
+pub(super) mod fits;
 pub(super) mod floating;
+mod flood;
+pub(super) mod marking;
 pub(super) mod mirror;
 pub(super) mod paste_mode;
 mod phase;
@@ -12,3 +16,4 @@ pub(super) mod probe;
 pub(super) mod recorder;
 pub(super) mod rule;
 pub(super) mod selection;
+pub(super) mod tile;

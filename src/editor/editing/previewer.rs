@@ -184,7 +184,7 @@ impl Runs {
 }
 
 /// The cells in `reach`, and those that it covers across the board's seams.
-fn cells_within_reach(simulation: &mut Simulation, reach: Rect) -> Result<Cells, EngineError> {
+pub(crate) fn cells_within_reach(simulation: &mut Simulation, reach: Rect) -> Result<Cells, EngineError> {
     let board = simulation.engine().rule().board();
     let mut cells = simulation.engine_mut().cells(reach)?;
     if !board.has_seams() || board.area().encloses(reach) {

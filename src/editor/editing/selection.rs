@@ -9,6 +9,7 @@ use crate::editor::history::fill::Fill;
 use crate::editor::history::moment::Moment;
 use crate::editor::history::undo::Gesture;
 use crate::engine::{Engine, EngineError};
+use crate::formats::{Label, LabelEdit};
 use crate::life::{Blend, Board, Cells, LEAF_LEVEL, Orientation, Point, Progress, Rect, Soup};
 
 /// How far from a click an object is followed.
@@ -31,8 +32,9 @@ struct Lifted {
     base: Moment,
     area: Rect,
     cells: Cells,
-    /// The state and selection after the last move, the cells there, and what they cover.
-    latest: (Moment, Rect),
+    labels: Vec<(usize, Label)>,
+    /// The state, selection and version of the text after the last move, the cells there, and what they cover.
+    latest: (Moment, Rect, u64),
     placed: Cells,
     covered: Cells,
 }
@@ -63,7 +65,7 @@ impl Selection {
         Ok(())
     }
 
-    fn area_or_hint(&self, recorder: &mut Recorder<'_>) -> Option<Rect> {
+    pub(super) fn area_or_hint(&self, recorder: &mut Recorder<'_>) -> Option<Rect> {
         if self.area.is_none() {
             recorder.notice("Select something first: Shift + drag.");
         }
@@ -74,6 +76,31 @@ impl Selection {
     pub(crate) fn blend(&self, recorder: &mut Recorder<'_>, blend: Blend) -> Result<(), EngineError> {
         let Some(area) = self.area_or_hint(recorder) else { return Ok(()) };
         recorder.apply(Change::Blend(Cells::filled(area), blend), Gesture::Begins)
+    }
+
+    /// Clears the cells and the labels that have gone to the clipboard.
+    pub(crate) fn clear_what_was_cut(&self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
+        let Some(area) = self.area else { return Ok(()) };
+        let labels: Vec<usize> = recorder.labels_of(area)?.into_iter().map(|(index, _)| index).collect();
+        self.blend(recorder, Blend::Erase)?;
+        if !labels.is_empty() {
+            recorder.edit_labels(&LabelEdit::RemoveSeveral(labels));
+        }
+        Ok(())
+    }
+
+    /// To the bounds of its cells.
+    pub(crate) fn shrink(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
+        let Some(area) = self.area_or_hint(recorder) else { return Ok(()) };
+        match recorder.simulation().cells_in(area)?.bounds() {
+            None => recorder.notice("The selection has no live cells."),
+            Some(bounds) if bounds == area => {}
+            Some(bounds) => {
+                recorder.remember_selection();
+                self.area = Some(bounds);
+            }
+        }
+        Ok(())
     }
 
     /// Advances its cells by a generation, as though they were alone.
@@ -114,9 +141,19 @@ impl Selection {
         if !recorder.board_area().encloses(target) {
             return Err(EngineError::Unsupported("turned, the selection would leave the board".into()));
         }
+        let labels = recorder.labels_of(area)?;
         recorder.apply(Change::Move { area, turn, to }, Gesture::Begins)?;
+        recorder.carry_labels(&labels, area, turn, to);
         self.area = Some(target);
         Ok(())
+    }
+
+    /// Moves it by exactly this much, or not at all.
+    pub(crate) fn shift(&mut self, recorder: &mut Recorder<'_>, by: Point) -> Result<(), EngineError> {
+        if self.area.is_some_and(|area| !recorder.board_area().encloses(area.moved(by.x, by.y))) {
+            return Err(EngineError::Unsupported("shifted so, the selection would leave the board".into()));
+        }
+        self.move_by(recorder, by, Gesture::Begins)
     }
 
     pub(crate) fn move_by(
@@ -131,12 +168,21 @@ impl Selection {
         if target == area {
             return Ok(());
         }
-        let here = (recorder.place(), area);
+        let here = (recorder.place(), area, recorder.text_version());
         let mut lifted = match self.lifted.take().filter(|lifted| lifted.latest == here) {
             Some(lifted) => lifted,
             None => {
                 let cells = recorder.simulation().cells_in(area)?;
-                Lifted { base: here.0, area, placed: cells.clone(), cells, latest: here, covered: Cells::default() }
+                let labels = recorder.labels_of(area)?;
+                Lifted {
+                    base: here.0,
+                    area,
+                    placed: cells.clone(),
+                    cells,
+                    labels,
+                    latest: here,
+                    covered: Cells::default(),
+                }
             }
         };
         let turn = Orientation::default();
@@ -146,8 +192,9 @@ impl Selection {
             lifted.covered = exchange(engine, &lifted.placed, &lifted.covered, &placed)?;
             Ok(())
         })?;
+        recorder.carry_labels(&lifted.labels, lifted.area, turn, target.corner());
         self.area = Some(target);
-        self.lifted = Some(Lifted { latest: (recorder.place(), target), placed, ..lifted });
+        self.lifted = Some(Lifted { latest: (recorder.place(), target, recorder.text_version()), placed, ..lifted });
         Ok(())
     }
 }

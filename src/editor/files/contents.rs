@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::checksum::Checksum;
 use super::watch::SavedFile;
-use crate::formats::{Anchor, Origin};
+use crate::formats::{Anchor, LabelEdit, Origin, ScriptText};
 use crate::life::{About, Pattern, Rect, Rule, Seed, Soup, Start};
 
 /// Ends the name of a tab that was duplicated.
@@ -40,6 +40,12 @@ impl Description {
         let origin = Origin { trailer: self.origin.trailer.clone(), anchor: self.origin.anchor, ..Origin::default() };
         let about = About { name: Some(format!("{}{COPY}", self.name())), ..self.about.clone() };
         Self { about, origin, ..Self::default() }
+    }
+
+    pub(crate) fn edit_labels(&mut self, edit: &LabelEdit) {
+        let mut script = ScriptText::new(&self.about, &self.origin);
+        script.edit(edit);
+        script.store(&mut self.about, &mut self.origin);
     }
 
     pub(crate) fn saved_file(&self) -> Option<SavedFile> {

@@ -1,6 +1,6 @@
 //! Whether the user's files still hold what was read from them or saved to them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,11 @@ impl SavedFile {
 }
 
 /// A file's length and time of change.
-type Stamp = (u64, Option<SystemTime>);
+pub(super) type Stamp = (u64, Option<SystemTime>);
+
+pub(super) fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()))
+}
 
 /// Remembers what it has found, so that a file is read again only when it looks different.
 #[derive(Default)]
@@ -55,8 +59,7 @@ pub(crate) struct FileWatch {
 
 impl FileWatch {
     pub(crate) fn state_of(&mut self, file: &SavedFile) -> FileState {
-        let Ok(metadata) = file.path.metadata() else { return FileState::Missing };
-        let stamp = (metadata.len(), metadata.modified().ok());
+        let Some(stamp) = stamp_of(&file.path) else { return FileState::Missing };
         if let Some((.., state)) = self.seen.iter().find(|(other, seen, _)| other == file && *seen == stamp) {
             return *state;
         }

@@ -12,3 +12,4 @@ pub(super) mod stored;
 pub(super) mod timeline;
 pub(super) mod tree;
 pub(super) mod undo;
+mod unsaved;

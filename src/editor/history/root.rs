@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use super::moment::RevisionId;
 use crate::editor::files::contents::Description;
 use crate::editor::files::credit::as_modified;
 use crate::formats::{LabelEdit, Script, ScriptText};
@@ -30,6 +31,8 @@ pub(crate) struct Root {
     pub(crate) earlier_start: Option<Start>,
     /// Whether it is there only because nothing was asked for.
     pub(super) is_placeholder: bool,
+    /// The root that the user opened. It is an earlier one after the generation has been set.
+    pub(crate) opened_as: RevisionId,
     text: Arc<Text>,
     saved_text: u64,
     /// Shared with every status, since a file can have a great many comments.
@@ -39,11 +42,12 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    pub(super) fn new(description: Description) -> Self {
+    pub(super) fn new(description: Description, opened_as: RevisionId) -> Self {
         let text = Text::new(description);
         Self {
             earlier_start: None,
             is_placeholder: false,
+            opened_as,
             saved_text: text.version,
             description: text.description.clone(),
             modified: OnceLock::new(),
@@ -92,9 +96,7 @@ impl Root {
 
     pub(super) fn text_after(&self, edit: &LabelEdit) -> Arc<Text> {
         let mut description = Description::clone(&self.description);
-        let mut script = ScriptText::new(&description.about, &description.origin);
-        script.edit(edit);
-        script.store(&mut description.about, &mut description.origin);
+        description.edit_labels(edit);
         Text::new(description)
     }
 

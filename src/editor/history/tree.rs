@@ -1,4 +1,4 @@
-//! History: a tree of changes with runs between them, the user's place in it, and what of it is saved.
+//! History: a tree of changes with runs between them, and the user's place in it. `unsaved.rs` tells what of it is saved.
 //!
 //! Stepping is deterministic, so runs are not stored. A *revision* is one change, made at some generation of its
 //! parent's run, and a *moment* is a revision and a generation of the run that follows it. Loading a pattern makes
@@ -22,7 +22,6 @@
 //! last checkpoint on that path.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::change::Change;
@@ -32,10 +31,9 @@ use super::root::{Root, Text};
 use super::saved::SavedEdits;
 use super::undo::{Direction, Gesture, Mark, UndoStack};
 use crate::editor::files::contents::{Contents, Description};
-use crate::editor::files::watch::SavedFile;
 use crate::engine::{Engine, EngineError};
 use crate::formats::{LabelEdit, Script};
-use crate::life::{About, Rect, Rule, Seed, Start};
+use crate::life::{About, Point, Rect, Rule, Seed, Start};
 
 /// The empty board that every history begins with.
 const BLANK: RevisionId = 0;
@@ -52,7 +50,7 @@ pub(crate) struct Revision {
     /// The last of its ancestors that is at an earlier generation.
     earlier: Option<RevisionId>,
     /// Whether any edit since the load has touched cells.
-    has_other_cells: bool,
+    pub(super) has_other_cells: bool,
     bytes: u64,
 }
 
@@ -74,14 +72,16 @@ pub(crate) struct History {
     roots: BTreeMap<RevisionId, Root>,
     checkpoints: Checkpoints,
     /// Where the user is, or is on the way to.
-    place: Moment,
+    pub(super) place: Moment,
     /// The far end of the timeline. `place` is always on the way to it.
-    end: Moment,
+    pub(super) end: Moment,
     /// The ends of timelines whose edits a new future has taken the place of. They were not undone,
     /// so they are still work.
-    left_behind: Arc<Vec<Moment>>,
-    saved: SavedEdits,
-    steps: UndoStack,
+    pub(super) left_behind: Arc<Vec<Moment>>,
+    pub(super) saved: SavedEdits,
+    pub(super) steps: UndoStack,
+    /// The cell that the user counts coordinates from. It is here because undo brings it back.
+    origin: Point,
     /// The most memory for checkpoints. Changes may take as much again.
     budget: u64,
     change_bytes: u64,
@@ -100,6 +100,7 @@ impl History {
             left_behind: Arc::default(),
             saved: SavedEdits::default(),
             steps: UndoStack::default(),
+            origin: Point::default(),
             budget,
             change_bytes: 0,
         };
@@ -167,12 +168,23 @@ impl History {
         self.return_to(Mark { text, ..self.mark(selection) });
     }
 
-    fn root_mut(&mut self, id: RevisionId) -> Option<&mut Root> {
+    pub(super) fn root_mut(&mut self, id: RevisionId) -> Option<&mut Root> {
         self.roots.get_mut(&self.revisions.get(&id)?.root)
     }
 
     pub(crate) fn knows(&self, id: RevisionId) -> bool {
         self.revisions.contains_key(&id)
+    }
+
+    pub(crate) fn origin(&self) -> Point {
+        self.origin
+    }
+
+    pub(crate) fn set_origin(&mut self, origin: Point, selection: Option<Rect>) {
+        if origin != self.origin {
+            self.remember(Gesture::Begins, selection);
+            self.origin = origin;
+        }
     }
 
     // The timeline.
@@ -229,121 +241,6 @@ impl History {
         generations.into_iter().min()
     }
 
-    // Saved and unsaved work.
-
-    pub(super) fn saved(&self) -> &SavedEdits {
-        &self.saved
-    }
-
-    /// Notes that the present is as its source gave it.
-    fn note_opened(&mut self) {
-        self.saved.add(self.place.revision, self.description().saved_file());
-    }
-
-    /// Takes in what a recovery file knows of the timeline that has just been rebuilt from it.
-    pub(super) fn note_recovered(
-        &mut self,
-        saved: impl Iterator<Item = (RevisionId, Option<SavedFile>)>,
-        earlier_start: Option<Start>,
-    ) {
-        saved.for_each(|(edit, file)| self.saved.add(edit, file));
-        if earlier_start.is_some() {
-            self.steps.keep_past_undo(self.end);
-        }
-        if let Some(root) = self.root_mut(self.end.revision) {
-            root.earlier_start = earlier_start;
-        }
-    }
-
-    /// Notes that the description's file now holds this revision, and no longer what it held before.
-    pub(crate) fn note_saved(&mut self, id: RevisionId, text_version: u64, description: Description) {
-        let file = description.saved_file();
-        file.iter().for_each(|file| self.saved.forget_file(file));
-        let Some(root) = self.root_mut(id) else { return };
-        root.note_saved(description, text_version);
-        self.saved.add(id, file);
-    }
-
-    /// The files that saved work relies on: the pattern's own, and the last that each timeline was saved to.
-    pub(crate) fn files_relied_on(&self) -> Vec<SavedFile> {
-        let latest = self.ends().filter_map(|end| self.saved.remaining_copies_of(end.revision).last()?.cloned());
-        let mut files: Vec<SavedFile> = latest.chain(self.description().saved_file()).collect();
-        files.dedup();
-        files
-    }
-
-    /// Looks at every file that holds a timeline, and notes which have been deleted or overwritten.
-    pub(crate) fn check_files(&mut self, mut is_intact: impl FnMut(&SavedFile) -> bool) {
-        let copies = self.ends().flat_map(|end| self.saved.copies_of(end.revision)).flatten().cloned();
-        let files: Vec<SavedFile> = copies.chain(self.description().saved_file()).collect();
-        files.iter().for_each(|file| self.saved.set_lost(file, !is_intact(file)));
-    }
-
-    /// Notes that the present is about to replace this file. Tells whether other work had its only copy there.
-    pub(crate) fn begin_overwriting(&mut self, path: PathBuf) -> bool {
-        let unsaved = self.unsaved_work().len();
-        self.saved.begin_overwriting(path, self.place.revision);
-        self.unsaved_work().len() > unsaved
-    }
-
-    pub(crate) fn end_overwriting(&mut self) {
-        self.saved.end_overwriting();
-    }
-
-    /// The end of each timeline that is work; the present one last.
-    fn ends(&self) -> impl Iterator<Item = Moment> {
-        self.left_behind.iter().copied().chain([self.end]).filter(|end| self.knows(end.revision))
-    }
-
-    fn has_new_text(&self, end: Moment) -> bool {
-        end == self.end && !self.root_of(end.revision).is_text_saved()
-    }
-
-    fn is_saved(&self, end: Moment) -> bool {
-        // Only the pattern's own file is sure to have had its text and the generation that was saved last.
-        let is_own = |file: &SavedFile| self.description().saved_file().as_ref() == Some(file);
-        let has_lost_own_file = end == self.end && self.saved.lost().iter().any(is_own);
-        !self.has_new_text(end) && !has_lost_own_file && self.saved.remaining_copies_of(end.revision).next().is_some()
-    }
-
-    /// Whether some work would be unsaved even if no file had been deleted or overwritten.
-    pub(crate) fn has_unsaved_edits(&self) -> bool {
-        self.ends().any(|end| self.has_new_text(end) || self.saved.copies_of(end.revision).next().is_none())
-    }
-
-    /// Whether there are edits that no file holds, here or further along the timeline.
-    pub(crate) fn is_timeline_unsaved(&self) -> bool {
-        !self.is_saved(self.end)
-    }
-
-    /// Whether the timeline is only a demonstration or an empty board, which nobody would miss.
-    pub(crate) fn is_placeholder(&self) -> bool {
-        self.root_of(self.end.revision).is_placeholder && !self.is_timeline_unsaved()
-    }
-
-    /// The end of each timeline whose edits no file holds; the present one last.
-    pub(crate) fn unsaved_work(&self) -> Vec<Moment> {
-        self.ends().filter(|&end| !self.is_saved(end)).collect()
-    }
-
-    /// The last edit of each of those.
-    pub(crate) fn unsaved_edits(&self) -> Vec<RevisionId> {
-        self.unsaved_work().into_iter().map(|end| end.revision).collect()
-    }
-
-    /// The end of the timeline with unsaved edits that a save would have to go to first.
-    pub(crate) fn unsaved_elsewhere(&self) -> Option<Moment> {
-        self.unsaved_work().pop().filter(|&end| end != self.end || self.has_edits_ahead())
-    }
-
-    /// Keeps the timeline as work, although another is about to take its place.
-    fn leave_timeline_behind(&mut self) {
-        let has_edits = self.revision(self.end.revision).parent.is_some();
-        if has_edits || self.is_timeline_unsaved() {
-            Arc::make_mut(&mut self.left_behind).push(self.end);
-        }
-    }
-
     // Moving.
 
     /// Moves along the timeline, or on past its end.
@@ -388,13 +285,21 @@ impl History {
 
     fn mark(&self, selection: Option<Rect>) -> Mark {
         let text = self.root_of(self.place.revision).text().clone();
-        Mark { place: self.place, end: self.end, left_behind: self.left_behind.clone(), selection, text }
+        Mark {
+            place: self.place,
+            end: self.end,
+            left_behind: self.left_behind.clone(),
+            selection,
+            text,
+            origin: self.origin,
+        }
     }
 
     fn return_to(&mut self, mark: Mark) -> Option<Rect> {
         self.place = mark.place;
         self.end = mark.end;
         self.left_behind = mark.left_behind;
+        self.origin = mark.origin;
         if let Some(root) = self.root_mut(mark.place.revision) {
             root.set_text(mark.text);
         }
@@ -423,7 +328,7 @@ impl History {
     }
 
     /// Gives the selection there.
-    pub(super) fn return_to_bookmark(&mut self, bookmark: Bookmark) -> Option<Rect> {
+    pub(crate) fn return_to_bookmark(&mut self, bookmark: Bookmark) -> Option<Rect> {
         self.steps = bookmark.steps;
         self.return_to(bookmark.mark)
     }
@@ -454,11 +359,31 @@ impl History {
         self.change_bytes += bytes;
         self.place = Moment { revision: id, generation };
         self.end = self.place;
+        if parent.is_some() {
+            self.note_if_still_empty();
+        }
     }
 
     fn begin_root(&mut self, start: Start, description: Description) -> &mut Root {
         self.add(None, Change::Load(start));
-        self.roots.entry(self.place.revision).or_insert(Root::new(description))
+        self.roots.entry(self.place.revision).or_insert(Root::new(description, self.place.revision))
+    }
+
+    /// Makes a root of the present pattern's cells.
+    fn begin_again(&mut self, present: Start, description: Description) {
+        let opened_as = self.root_of(self.place.revision).opened_as;
+        self.begin_root(present, description).opened_as = opened_as;
+    }
+
+    /// Begins a timeline with the present cells, which `start` gives another generation.
+    pub(crate) fn renumber(&mut self, start: Start, selection: Option<Rect>) {
+        self.remember(Gesture::Begins, selection);
+        if self.has_edits_ahead() {
+            self.leave_timeline_behind();
+        }
+        let mut description = Description::clone(self.description());
+        description.edit_labels(&LabelEdit::Renumber { from: self.place.generation, to: start.generation });
+        self.begin_again(start, description);
     }
 
     fn begin_empty(&mut self) {
@@ -474,6 +399,7 @@ impl History {
             self.remember(Gesture::Begins, selection);
         }
         self.left_behind = Arc::default();
+        self.origin = Point::default();
         let has_no_cells = matches!(&start.seed, Seed::Cells(cells) if cells.is_empty());
         let is_empty = has_no_cells && description.file.is_none();
         self.begin_root(start, description).is_placeholder = is_demonstration || is_empty;
@@ -564,7 +490,7 @@ impl History {
 
     /// Makes the present a root of its own, so that all before it can be forgotten.
     pub(crate) fn start_afresh(&mut self, present: Start) {
-        self.begin_root(present, Description::clone(self.description()));
+        self.begin_again(present, Description::clone(self.description()));
     }
 }
 

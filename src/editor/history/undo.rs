@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::moment::Moment;
 use super::root::Text;
-use crate::life::Rect;
+use crate::life::{Point, Rect};
 
 /// Whether an action opens a step of undo, or belongs to the one before it, as the rest of a drag does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(super) struct Mark {
     pub(super) selection: Option<Rect>,
     /// That of the pattern that `place` is in.
     pub(super) text: Arc<Text>,
+    pub(super) origin: Point,
 }
 
 #[derive(Clone, Default)]

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::runner::{Role, Task};
-use crate::analysis::census;
+use crate::analysis::{Fit, census, find_fits, transitions_used};
 use crate::editor::compare::search::first_difference;
 use crate::editor::event::Event;
 use crate::editor::files::clipboard;
 use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::own_library;
+use crate::editor::files::own_rules::Installation;
 use crate::editor::files::reading::{Reading, soup_note};
 use crate::editor::files::request::ReadRequest;
 use crate::editor::files::saving::{SaveOutcome, SaveTarget};
@@ -19,11 +20,12 @@ use crate::editor::history::tree::History;
 use crate::editor::identified::Identified;
 use crate::editor::outcome::{ActionError, Outcome};
 use crate::engine::EngineSetup;
-use crate::formats::{self, ReadOptions};
-use crate::life::{Board, Pattern, Progress, Rect, Rule, Soup, Start, Symmetry};
+use crate::formats::{self, ReadError, ReadOptions};
+use crate::life::{Board, Cells, Pattern, Point, Progress, Rect, Rule, Soup, Start, Symmetry};
 
 pub(crate) const IDENTIFYING: &str = "Identifying";
 pub(crate) const COMPARING: &str = "Looking for a difference";
+pub(crate) const TRACING: &str = "Finding the range of rules";
 pub(crate) const COUNTING: &str = "Taking a census";
 
 /// What a finished job has brought. `notes` are for the user.
@@ -40,6 +42,9 @@ pub(crate) enum JobResult {
         notes: Vec<String>,
     },
     Rule(Box<Rule>),
+    /// With the file that it has been written to.
+    Installed(Box<Rule>, PathBuf),
+    Fits(Vec<Fit>),
     /// The text for the clipboard exists, so the selection can be cleared.
     Cut(Outcome),
 }
@@ -92,7 +97,11 @@ pub(crate) fn read(mut request: ReadRequest, rule_folders: &[PathBuf]) -> Task<J
     Task::new(label, Role::Fetch, move |progress| {
         request.options.progress = progress.clone();
         let input = request.path().map_or("The clipboard".into(), |path| path.display().to_string());
-        Ok(match request.read().map_err(|cause| ActionError::Read { input, cause })? {
+        let read = match request.read() {
+            Err(ReadError::RuleFile { text, .. }) => return Ok(JobResult::Outcome(Outcome::ReadRuleFile(text))),
+            read => read.map_err(|cause| ActionError::Read { input, cause })?,
+        };
+        Ok(match read {
             Ok(Reading { mut patterns, notes, .. }) if request.floats => {
                 JobResult::ReadToFloat { pattern: Box::new(patterns.swap_remove(0).into_pattern()), notes }
             }
@@ -114,13 +123,34 @@ pub(crate) fn make_soup(soup: Soup, symmetry: Symmetry, rule: Rule) -> Task<JobR
 }
 
 /// The rule stays on `board` unless the text names another.
-pub(crate) fn find_rule(text: String, board: Board, rule_folders: &[PathBuf]) -> Task<JobResult> {
-    let rule_folders = rule_folders.to_vec();
+pub(crate) fn find_rule(text: String, board: Board, options: ReadOptions) -> Task<JobResult> {
     Task::new("Reading the rule", Role::Fetch, move |progress| {
-        let options = ReadOptions { progress: progress.clone(), rule_folders, ..ReadOptions::default() };
+        let options = ReadOptions { progress: progress.clone(), ..options };
         let rule = formats::find_rule(&text, &options).map_err(ActionError::Rule)?;
         let rule = if text.contains(':') { rule } else { rule.on(board).unwrap_or(rule) };
         Ok(JobResult::Rule(Box::new(rule)))
+    })
+}
+
+pub(crate) fn install_rule(installation: Installation, board: Board, options: ReadOptions) -> Task<JobResult> {
+    Task::new("Installing the rule", Role::Fetch, move |progress| {
+        Ok(match installation.install(board, &ReadOptions { progress: progress.clone(), ..options })? {
+            Ok((rule, path)) => JobResult::Installed(Box::new(rule), path),
+            Err(question) => JobResult::Outcome(Outcome::InstallNeedsConsent(Box::new(question))),
+        })
+    })
+}
+
+/// The board waits for it, so that its fits are for the cells and the floating pattern that are there.
+pub(crate) fn find_a_fit(board: Start, cells: Cells, at: Point, setup: EngineSetup) -> Task<JobResult> {
+    Task::new("Finding a fit", Role::Fetch, move |progress| {
+        Ok(JobResult::Fits(find_fits(&board, &cells, at, &setup, progress)?))
+    })
+}
+
+pub(crate) fn trace_transitions(start: Start, setup: EngineSetup) -> Task<JobResult> {
+    Task::new(TRACING, Role::Analysis, move |progress| {
+        Ok(JobResult::Outcome(Outcome::TransitionsUsed(Box::new(transitions_used(&start, &setup, progress)?))))
     })
 }
 

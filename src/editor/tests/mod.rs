@@ -2,14 +2,18 @@
 
 mod building;
 mod comparing;
+mod constructing;
 mod describing;
 mod editing;
 mod faults;
+mod fitting;
 mod hiding;
+mod labelling;
 mod limits;
 mod model;
 mod recovering;
 mod released;
+mod rule_files;
 mod safety;
 mod saving;
 mod scripting;

@@ -253,7 +253,13 @@ fn only_the_shown_tab_draws_and_its_frames_never_continue_another_tab() {
     for [shown, hidden] in [[ids[1], ids[0]], ids, [ids[1], ids[0]]] {
         window.workspace.show(shown);
         for id in ids {
-            window.workspace.worker(id).unwrap().view(Viewing { view, lag: 0, drift: None, minimap_blocks: None });
+            window.workspace.worker(id).unwrap().view(Viewing {
+                view,
+                lag: 0,
+                drift: None,
+                minimap_blocks: None,
+                colouring: Default::default(),
+            });
         }
         window.act(hidden, Vec::new(), |_| true);
         runs.push(loop {

@@ -49,7 +49,7 @@ impl Worker {
 
     pub(crate) fn view(&mut self, viewing: Viewing) {
         if self.viewing.replace(viewing) != Some(viewing) {
-            self.send(Message::View(viewing));
+            self.send(Message::View(Box::new(viewing)));
         }
     }
 

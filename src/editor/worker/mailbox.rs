@@ -14,7 +14,7 @@ pub(super) enum Message {
     Act(Action),
     /// It counts as an action.
     SetShown(bool),
-    View(Viewing),
+    View(Box<Viewing>),
     Export(Export),
     ReleaseDevice,
     NewDevice(EngineSetup),

@@ -5,19 +5,20 @@ use std::time::{Duration, Instant};
 use crate::editor::document::scene::{Motion, Scene};
 use crate::editor::history::moment::Moment;
 use crate::engine::{Counts, EngineError, Frame, Gpu};
-use crate::life::{Point, Rect, View};
+use crate::life::{Colouring, Point, Rect, View};
 
 /// The least time between two frames of a board that moves.
 const INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Minimap {
     gpu: Gpu,
+    colouring: Colouring,
     last: Option<(Moment, Instant)>,
 }
 
 impl Minimap {
-    pub(super) fn new(gpu: Gpu) -> Self {
-        Self { gpu, last: None }
+    pub(super) fn new(gpu: Gpu, colouring: Colouring) -> Self {
+        Self { gpu, colouring: Colouring { shows_icons: false, ..colouring }, last: None }
     }
 
     /// A frame of about `blocks` along a side at most, if the last one is out of date.
@@ -32,7 +33,7 @@ impl Minimap {
         self.last = Some((scene.position, Instant::now()));
         let area = reading.summary.bounds.unwrap_or(Rect::new(0, 0, 0, 0));
         let engine = scene.simulation.engine_mut();
-        let mut counts = Counts::new(&self.gpu);
+        let mut counts = Counts::new(&self.gpu, self.colouring);
         engine.draw(in_whole_pairs(View::covering(area, blocks)), &mut counts)?;
         Ok(Some(Frame::new(counts, engine)))
     }

@@ -9,7 +9,7 @@ use super::viewing::Viewing;
 use crate::editor::document::scene::{Motion, Scene};
 use crate::editor::history::moment::Moment;
 use crate::engine::{Counts, EngineError, Frame, Gpu};
-use crate::life::View;
+use crate::life::{Colouring, View};
 
 /// Numbers the runs of all tabs, so that no tab's frame seems to follow from another's.
 static RUNS: AtomicU64 = AtomicU64::new(1);
@@ -33,8 +33,8 @@ pub(super) struct Presenter {
 }
 
 impl Presenter {
-    pub(super) fn new(gpu: Gpu) -> Self {
-        Self { textures: Textures::new(gpu), recent: Vec::new(), past: None, shown: None }
+    pub(super) fn new(gpu: Gpu, colouring: Colouring) -> Self {
+        Self { textures: Textures::new(gpu, colouring), recent: Vec::new(), past: None, shown: None }
     }
 
     /// Whether the past of the last frame is being looked for, or can now be.

@@ -175,7 +175,11 @@ impl Server {
                 self.document.set_shown(is_shown);
                 self.drop_textures();
             }
-            Message::View(viewing) => self.viewing = Some(viewing),
+            Message::View(viewing) => {
+                if self.viewing.replace(*viewing).is_none_or(|before| before.colouring != viewing.colouring) {
+                    self.drawers = None;
+                }
+            }
             Message::Export(export) => self.document.export(export),
             Message::ReleaseDevice => {
                 self.document.release_device();
@@ -210,7 +214,7 @@ impl Server {
             Some(drawers) => drawers,
             none => {
                 let gpu = scene.simulation.setup().gpu()?;
-                none.insert((Presenter::new(gpu.clone()), Minimap::new(gpu)))
+                none.insert((Presenter::new(gpu.clone(), viewing.colouring), Minimap::new(gpu, viewing.colouring)))
             }
         };
         // A hidden window takes no frames, so none are made.

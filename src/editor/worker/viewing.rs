@@ -1,6 +1,6 @@
 //! What the window wants to see of a document.
 
-use crate::life::{Point, View};
+use crate::life::{Colouring, Point, View};
 
 /// What the window wants to see.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +11,7 @@ pub(crate) struct Viewing {
     pub(crate) drift: Option<Drift>,
     /// The most blocks along a side of the minimap, if one is shown.
     pub(crate) minimap_blocks: Option<u32>,
+    pub(crate) colouring: Colouring,
 }
 
 /// The motion of a view that follows a spaceship.

@@ -43,7 +43,7 @@ impl Gpu {
     }
 
     /// Adds a copy of `texels` into the top-left corner of a texture. A last row that is short ends in zeros.
-    pub(in crate::engine) fn record_texture_upload(
+    pub(crate) fn record_texture_upload(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         texture: &wgpu::Texture,

@@ -44,7 +44,7 @@ fn has_our_header(cells: &Cells, generation: u64, above: &Lines<'_>, header: Lin
 
 /// Whether a pattern has labels, in its comments or in the text after them.
 pub(in crate::formats) fn has_labels(pattern: &Pattern, trailer: &str) -> bool {
-    !text_of(pattern, trailer).script().labels.is_empty()
+    !ScriptText::of(pattern, trailer).script().labels.is_empty()
 }
 
 /// Tells an RLE with labels from one with the same header whose labels count from its cells.
@@ -54,12 +54,7 @@ pub(in crate::formats) fn mark(pattern: &mut Pattern) {
 
 /// Counts the labels in the comments from the corner of the cells, as every format but RLE does.
 pub(in crate::formats) fn count_from_corner(pattern: &mut Pattern) {
-    let mut text = text_of(pattern, "");
+    let mut text = ScriptText::of(pattern, "");
     text.move_anchor(Anchor::of(pattern));
     text.store(&mut pattern.about, &mut Origin::default());
-}
-
-fn text_of(pattern: &Pattern, trailer: &str) -> ScriptText {
-    let anchor = Some(Anchor::at_zero(pattern.generation));
-    ScriptText::new(&pattern.about, &Origin { trailer: trailer.into(), anchor, ..Origin::default() })
 }

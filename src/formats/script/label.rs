@@ -1,6 +1,6 @@
 //! A text at a place on the board.
 
-use crate::life::{Point, Rect};
+use crate::life::{Orientation, Point, Rect};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label {
@@ -33,6 +33,19 @@ impl Label {
             zoom,
             size: Self::USUAL_SIZE,
         }
+    }
+
+    /// The label as it stands at `generation`, turned as [`Cells::oriented`](crate::life::Cells::oriented) turns cells,
+    /// and then moved.
+    pub(crate) fn carried(&self, generation: u64, turn: Orientation, by: Point) -> Self {
+        let (cell, fraction) = self.place_at(generation);
+        let turned = |[x, y]: [f64; 2]| {
+            let [x, y] = if turn.transpose { [y, x] } else { [x, y] };
+            // A subtraction gives no negative zero, which would be written with its sign.
+            [if turn.flip_x { 0.0 - x } else { x }, if turn.flip_y { 0.0 - y } else { y }]
+        };
+        let cell = turn.apply(cell).offset(by.x, by.y);
+        Self { cell, fraction: turned(fraction), generation, track: turned(self.track), ..self.clone() }
     }
 
     /// Its cell and fraction at `generation`.

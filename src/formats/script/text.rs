@@ -18,6 +18,17 @@ pub(crate) enum LabelEdit {
     Remove(usize),
     /// Moves every label by this many cells.
     MoveAll(Point),
+    /// Adds labels with their tracks.
+    AddSeveral(Vec<Label>),
+    /// Gives the labels of these numbers, which rise, other places and tracks.
+    MoveSeveral(Vec<(usize, Label)>),
+    /// By rising number.
+    RemoveSeveral(Vec<usize>),
+    /// The cells of one generation are given another's number.
+    Renumber {
+        from: u64,
+        to: u64,
+    },
 }
 
 /// All the text of a pattern that a script can stand in.
@@ -51,6 +62,14 @@ fn own_length(trailer: &str) -> usize {
     trailer.len()
 }
 
+/// The words before and after a label that give it its `own` track, where the `usual` one holds.
+fn track_words(own: [f64; 2], usual: [f64; 2]) -> [String; 2] {
+    if own == usual {
+        return Default::default();
+    }
+    [format!("LABELTRACK {} {} ", own[0], own[1]), format!(" LABELTRACK {} {}", usual[0], usual[1])]
+}
+
 impl ScriptText {
     pub(crate) fn new(about: &About, origin: &Origin) -> Self {
         let comments = about.comments.iter().flat_map(|line| [line, "\n"]).collect();
@@ -80,6 +99,19 @@ impl ScriptText {
         origin.trailer
     }
 
+    /// The text of a pattern that counts from cell 0,0 and its own generation, as one does that has been read.
+    pub(crate) fn of(pattern: &Pattern, trailer: &str) -> Self {
+        let anchor = Some(Anchor::at_zero(pattern.generation));
+        Self::new(&pattern.about, &Origin { trailer: trailer.into(), anchor, ..Origin::default() })
+    }
+
+    /// Adds labels to the comments of such a pattern.
+    pub(crate) fn add_labels(pattern: &mut Pattern, labels: &[Label]) {
+        let mut text = Self::of(pattern, "");
+        text.add(labels);
+        text.store(&mut pattern.about, &mut Origin::default());
+    }
+
     pub(crate) fn script(&self) -> Script {
         self.read().script
     }
@@ -91,7 +123,20 @@ impl ScriptText {
     pub(crate) fn edit(&mut self, edit: &LabelEdit) {
         let sources = self.read().sources;
         match edit {
-            LabelEdit::Add(label) => self.add(label),
+            LabelEdit::Add(label) => self.add(&[Label { track: [0.0; 2], ..label.clone() }]),
+            LabelEdit::AddSeveral(labels) => self.add(labels),
+            LabelEdit::MoveSeveral(moved) => {
+                let labels = self.script().labels;
+                self.rewrite(moved.iter().filter_map(|(index, to)| Some((sources.get(*index)?, &labels[*index], to))));
+            }
+            LabelEdit::RemoveSeveral(indices) => {
+                // The last first, so that the words of the others stay where they are.
+                indices.iter().rev().filter_map(|&index| sources.get(index)).for_each(|source| self.remove(source));
+            }
+            LabelEdit::Renumber { from, to } => {
+                self.move_anchor(Anchor { generation: *from, ..self.anchor });
+                self.anchor.generation = *to;
+            }
             LabelEdit::Change(index, label) => {
                 let Some(source) = sources.get(*index) else { return };
                 self.parts[source.part].replace_range(source.text.clone(), &quoted(&label.text));
@@ -131,13 +176,23 @@ impl ScriptText {
         self.move_stop(anchor.generation);
         let Reader { script, sources, .. } = self.read();
         self.anchor = anchor;
+        self.rewrite(sources.iter().zip(&script.labels).map(|(source, label)| (source, label, label)));
+    }
+
+    /// Takes each label's words, in order, with what they say now and what they are to say of its place and track.
+    fn rewrite<'a>(&mut self, moves: impl Iterator<Item = (&'a LabelSource, &'a Label, &'a Label)>) {
         // Written out once, since a file can have a great many labels.
         let mut parts = [String::new(), String::new()];
         let mut copied = [0; 2];
-        for (LabelSource { part, coordinates, .. }, label) in sources.into_iter().zip(&script.labels) {
-            for (span, word) in coordinates.into_iter().zip(self.coordinates_of(label)) {
-                parts[part].extend([&self.parts[part][copied[part]..span.start], &word]);
-                copied[part] = span.end;
+        for (LabelSource { part, whole, coordinates, .. }, old, new) in moves {
+            let [x, y] = self.coordinates_of(new);
+            let [before, after] = track_words(new.track, old.track);
+            let [across, down] = coordinates.clone();
+            for (span, word) in
+                [(whole.start..whole.start, before), (across, x), (down, y), (whole.end..whole.end, after)]
+            {
+                parts[*part].extend([&self.parts[*part][copied[*part]..span.start], &word]);
+                copied[*part] = span.end;
             }
         }
         for (part, text) in parts.iter_mut().enumerate() {
@@ -154,21 +209,22 @@ impl ScriptText {
         }
     }
 
-    fn add(&mut self, label: &Label) {
+    fn add(&mut self, labels: &[Label]) {
         if script_words(&self.parts[COMMENTS]).last().is_some_and(|word| word.text != CLOSE) {
             self.parts[COMMENTS].push_str("]]\n");
         }
-        // What is set for this label is set back, for those that follow the cells.
+        // What is set for a label is set back, for those that follow the cells.
         let usual = Reader::of(&self.parts[..=COMMENTS], self.anchor).style;
-        let [x, y] = self.coordinates_of(&Label { track: [0.0; 2], ..label.clone() });
-        let mut words = format!("LABEL {x} {y} {} {}", spell_zoom(label.zoom), quoted(&label.text));
-        if label.size != usual.size {
-            words = format!("LABELSIZE {} {words} LABELSIZE {}", spell_number(label.size), spell_number(usual.size));
+        for label in labels {
+            let [x, y] = self.coordinates_of(label);
+            let mut words = format!("LABEL {x} {y} {} {}", spell_zoom(label.zoom), quoted(&label.text));
+            if label.size != usual.size {
+                let [own, usual] = [label.size, usual.size].map(spell_number);
+                words = format!("LABELSIZE {own} {words} LABELSIZE {usual}");
+            }
+            let [before, after] = track_words(label.track, usual.track);
+            self.parts[COMMENTS].push_str(&format!("{OPEN} {before}{words}{after} {CLOSE}\n"));
         }
-        if usual.track != [0.0; 2] {
-            words = format!("LABELTRACK 0 0 {words} LABELTRACK {} {}", usual.track[0], usual.track[1]);
-        }
-        self.parts[COMMENTS].push_str(&format!("{OPEN} {words} {CLOSE}\n"));
     }
 
     fn remove(&mut self, source: &LabelSource) {

@@ -1,6 +1,7 @@
 //! Rules of every family, together with their board.
 
 mod file;
+mod icons;
 mod marks;
 mod names;
 mod notation;
@@ -14,8 +15,11 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use file::{MAX_RULE_FILE_BYTES, built_in_rule_file};
+pub(crate) use icons::Icons;
 pub(crate) use marks::Marks;
 pub(crate) use names::NAMED_RULES;
+pub(crate) use notation::{IsotropicShape, isotropic_shapes};
+pub(crate) use palette::Colouring;
 use palette::Palette;
 pub(crate) use table::Table;
 pub(crate) use transition::{DecisionTree, RangeRule, RuleFile, Transition};
@@ -45,6 +49,15 @@ impl RuleError {
     pub fn unknown_name(&self) -> Option<&str> {
         self.name.as_deref()
     }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// The line of a rule file that is at fault, counted from 1.
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.cause.strip_prefix("line ")?.split(':').next()?.parse().ok()
+    }
 }
 
 /// A rule and its board, parsed from and displayed in Golly's notation, as in `B36/S23:T100,80`.
@@ -63,9 +76,22 @@ impl Rule {
     }
 
     /// The rule that the text of a `.rule` file defines. `rule_text` is its name and board, as in `WireWorld:T40,20`.
-    /// Colours and state names that the file lacks come from `shared`, the text of its family's `-shared.rule`.
+    /// Colours, icons and names that the file lacks come from `shared`, the text of its family's `-shared.rule`.
     pub fn from_file(rule_text: &str, file_text: &str, shared: Option<&str>) -> Result<Self, RuleError> {
         Self::from_file_at(rule_text, file_text, shared, 1)
+    }
+
+    /// The name on the `@RULE` line of a file's text, if patterns could name that file by it.
+    pub(crate) fn name_in_file(file_text: &str) -> Result<&str, RuleError> {
+        let Some(name) = file::declared_name(file_text) else {
+            return Err(RuleError::new("", "line 1: a rule file begins with @RULE and its name"));
+        };
+        let is_notation = notation::parse(name).is_ok() && !Self::is_known_name(name);
+        if is_notation || name.contains(':') {
+            let line = 1 + file_text.lines().position(|line| line.starts_with("@RULE")).unwrap_or(0);
+            return Err(RuleError::new(name, format!("line {line}: this name reads as a notation; choose another")));
+        }
+        Ok(name)
     }
 
     /// The rule of a file that ends a pattern, from line `first_line` on. It must bear the name in `rule_text`.
@@ -139,6 +165,10 @@ impl Rule {
 
     pub(crate) fn palette(&self) -> Palette {
         palette::palette(&self.transition)
+    }
+
+    pub(crate) fn icons(&self) -> Option<&Icons> {
+        self.file()?.icons.as_ref()
     }
 
     pub(crate) fn state_name(&self, state: u8) -> Option<String> {

@@ -50,6 +50,26 @@ pub(crate) struct Palette {
     pub(crate) background: Option<[u8; 3]>,
 }
 
+/// What the user has chosen for the looks of a rule's states.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Colouring {
+    /// By state, in the place of the rule's or the theme's.
+    pub(crate) chosen: [Option<[u8; 3]>; 256],
+    pub(crate) shows_icons: bool,
+}
+
+impl Default for Colouring {
+    fn default() -> Self {
+        Self { chosen: [None; 256], shows_icons: false }
+    }
+}
+
+impl Colouring {
+    pub(crate) fn over(&self, palette: Palette) -> [[u8; 3]; 256] {
+        std::array::from_fn(|state| self.chosen[state].unwrap_or(palette.colours[state]))
+    }
+}
+
 fn rgb(hex: u32) -> [u8; 3] {
     [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8]
 }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::icons::Icons;
 use super::marks::Marks;
 use super::table::Table;
 use crate::life::Orientation;
@@ -78,6 +79,7 @@ pub(crate) struct RuleFile {
     /// By state, as far as the file gives them.
     pub(crate) colours: Vec<Option<[u8; 3]>>,
     pub(crate) state_names: Vec<Option<String>>,
+    pub(crate) icons: Option<Icons>,
 }
 
 /// All else follows from the name and the text.

@@ -5,8 +5,10 @@ use super::error::ExportError;
 use super::plan::{LONGEST_SIDE, MAX_FRAMES, Plan, Subject, Timing};
 use super::repeat::{Extent, Repeat, Search};
 use super::shots::Shots;
+use crate::analysis::greatest_common_divisor;
 use crate::engine::{Engine, EngineError, EngineSetup, advance_to, check_generation, snapshot};
 use crate::life::{Progress, Rect};
+use crate::render::passes::MAJOR_LINES;
 use crate::render::{Camera, Look};
 
 /// A loop with more frames than this takes longer steps, if its period allows that.
@@ -43,7 +45,7 @@ impl Plan {
             })?;
         }
         let camera = checked(self.camera(bounds))?;
-        Ok(Shots { plan: *self, look, camera, first, count, step, cycle: None, warm_up: 0 })
+        Ok(Shots { plan: *self, look, camera, first, count, step, cycle: None, warm_up: 0, periods: 1 })
     }
 }
 
@@ -102,8 +104,22 @@ impl Looper<'_> {
         let warm_up = self.look.view.frames_to_forget().next_multiple_of(count);
         let steady = self.search.run_until_steady(cycle, camera.pictured(), 2 + warm_up / count)?;
         let first = steady.saturating_add(warm_up.saturating_mul(step));
-        check_generation(first.saturating_add(cycle.period))?;
-        Ok(Shots { plan: *self.plan, look: self.look, camera, first, count, step, cycle: Some(cycle), warm_up })
+        // One or two frames look the same backwards, so such a ship flies on until the stronger grid lines are back.
+        let periods =
+            if cycle.moves() && count <= 2 && self.look.grid { periods_between_major_lines(cycle) } else { 1 };
+        check_generation(first.saturating_add(cycle.period.saturating_mul(periods)))?;
+        let count = count * periods;
+        Ok(Shots {
+            plan: *self.plan,
+            look: self.look,
+            camera,
+            first,
+            count,
+            step,
+            cycle: Some(cycle),
+            warm_up,
+            periods,
+        })
     }
 
     /// The bounds over the next period of the cells, or of those `within` an area, as a camera that moves with the
@@ -130,6 +146,11 @@ impl Looper<'_> {
         let trail = if has_trail { self.look.view.memory_frames().saturating_mul(step) } else { 0 };
         Ok(all.map(|all| all.union(cycle.carry_back(all, cycle.since.saturating_add(trail)))))
     }
+}
+
+fn periods_between_major_lines(cycle: Cycle) -> u64 {
+    let cells = greatest_common_divisor(cycle.shift.x.unsigned_abs(), cycle.shift.y.unsigned_abs());
+    u64::from(MAJOR_LINES) / greatest_common_divisor(cells, MAJOR_LINES.into())
 }
 
 /// The source of a growing pattern, with room for a period's output on every side.

@@ -21,6 +21,8 @@ pub(crate) struct Shots {
     pub(super) cycle: Option<Cycle>,
     /// The frames before the first that are run only for their trails.
     pub(super) warm_up: u64,
+    /// How many periods a loop shows; 1 for anything else.
+    pub(super) periods: u64,
 }
 
 impl Shots {
@@ -31,7 +33,11 @@ impl Shots {
 
     /// For an animation: its frames a second.
     pub(crate) fn frame_rate(&self) -> Option<f64> {
-        self.plan.is_animated().then(|| self.plan.frame_rate_for(self.count))
+        self.plan.is_animated().then(|| self.plan.frame_rate_for(self.frames_per_period()))
+    }
+
+    pub(crate) fn frames_per_period(&self) -> u64 {
+        self.count / self.periods
     }
 
     /// All the cells that the camera passes over.
@@ -53,7 +59,7 @@ impl Shots {
         mut watch: impl FnMut(&Picture),
     ) -> Result<Vec<u8>, ExportError> {
         let mut film = Film::new(gpu, self.look);
-        if self.cycle.is_some_and(Cycle::moves) {
+        if self.cycle.is_some_and(Cycle::moves) && self.periods == 1 {
             film.use_even_grid();
         }
         for frames_to_go in (1..=self.warm_up).rev() {

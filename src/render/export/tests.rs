@@ -3,7 +3,7 @@
 use super::{ExportError, Plan, Shots, Subject, Timing};
 use crate::engine::{EngineKind, EngineSetup};
 use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Start};
-use crate::render::{Look, Picture, ViewMode};
+use crate::render::{Camera, Film, Look, Picture, ViewMode};
 
 const GLIDER: &str = "bo$2bo$3o!";
 const LWSS: &str = "bo2bo$o$o3bo$4o!";
@@ -111,4 +111,35 @@ fn a_source_is_followed_while_its_output_leaves_the_picture() {
     }
     let beside_p4 = gun.blend(&named("mold").moved(0, -10).unwrap(), Blend::Or);
     assert_eq!(studio.motion(beside_p4, "B3/S23", Subject::Pattern), (60, [0, 0]));
+}
+
+#[test]
+fn a_loop_of_one_or_two_frames_goes_on_until_the_grid_shows_the_way() {
+    let shots = Studio::new().seamless(shape("2A$2B!"), "/2/3", Subject::Pattern, ViewMode::Plain).unwrap();
+    assert_eq!((shots.count, shots.motion(), shots.frame_rate()), (10, Some((1, Point::new(0, -1))), Some(5.0)));
+}
+
+#[test]
+fn icons_and_chosen_colours_are_drawn_by_every_engine() {
+    let studio = Studio::new();
+    let rule: Rule = "Langtons-Ant".parse().unwrap();
+    // Ants that face north and east, and a filled cell.
+    let cells = Cells::from_states([(Point::new(0, 0), 2), (Point::new(1, 0), 3), (Point::new(2, 0), 1)]);
+    for kind in [EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu] {
+        let mut engine = studio.0.engine(kind).unwrap();
+        engine.load(&Start::new(cells.clone(), &rule, 0), &Progress::default()).unwrap();
+        let mut pixels = |shows_icons: bool, side: u32, places: [[u32; 2]; 3]| {
+            let mut look = Look { grid: false, ..Look::default() };
+            look.colouring.shows_icons = shows_icons;
+            look.colouring.chosen[..3].copy_from_slice(&[Some([0, 0, 40]), None, Some([0, 200, 0])]);
+            let camera = Camera::new([6 * side, 2 * side], Point::default(), side.into());
+            let mut film = Film::new(&studio.0.gpu().unwrap(), look);
+            let picture = film.shoot(engine.as_mut(), 0, &camera, &Progress::default()).unwrap();
+            places.map(|[x, y]| picture.pixel(3 * side + x, side + y).unwrap())
+        };
+        let (ground, red, green) = ([0, 0, 40], [255, 90, 80], [0, 200, 0]);
+        assert_eq!(pixels(true, 15, [[7, 1], [15 + 7, 1], [15 + 13, 7]]), [red, ground, red], "{kind}");
+        assert_eq!(pixels(false, 15, [[0, 0], [7, 1], [50, 1]]), [green, green, ground], "{kind}");
+        assert_eq!(pixels(true, 4, [[0, 0], [3, 3], [9, 1]]), [green, green, [110, 175, 215]], "{kind}");
+    }
 }

@@ -12,11 +12,14 @@ use crate::ui::style::size;
 const MENU_WIDTH: f32 = 220.0;
 
 fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
-    ui.menu_button(title, |ui| {
-        set_up(ui);
-        let height = ui.ctx().content_rect().height() - 2.0 * size::ICON_BUTTON;
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
-    });
+    ui.menu_button(title, |ui| scrolling(ui, items));
+}
+
+/// The inside of a menu that may be longer than the window is high.
+pub(super) fn scrolling(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
+    set_up(ui);
+    let height = ui.ctx().content_rect().height() - 2.0 * size::ICON_BUTTON;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
 }
 
 /// The spacing that every menu has.
@@ -27,7 +30,7 @@ pub(super) fn set_up(ui: &mut Ui) {
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls<'_>, settings: &Settings) {
-    for menu in [Menu::File, Menu::Edit, Menu::View, Menu::Time, Menu::Analyse, Menu::Help] {
+    for menu in [Menu::File, Menu::Edit, Menu::Build, Menu::View, Menu::Time, Menu::Analyse, Menu::Help] {
         show_commands(ui, controls, settings, menu);
     }
 }
@@ -35,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls<'_>, settings: &Settings
 fn show_commands(ui: &mut Ui, controls: &mut Controls<'_>, settings: &Settings, shown: Menu) {
     let add_submenus = |ui: &mut Ui, controls: &mut Controls<'_>, group| match (shown, group) {
         (Menu::File, 1) => recent_files(ui, controls, settings),
+        (Menu::Build, 2) => show_commands(ui, controls, settings, Menu::Shapes),
         (Menu::View, 1) => {
             show_commands(ui, controls, settings, Menu::Theme);
             show_commands(ui, controls, settings, Menu::Scrolling);

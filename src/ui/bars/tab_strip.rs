@@ -3,6 +3,7 @@
 use egui::{Align2, Role, Sense, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2};
 use lucide_icons::Icon;
 
+use super::menus;
 use crate::editor::TabId;
 use crate::ui::command::Command;
 use crate::ui::controls::Controls;
@@ -11,7 +12,9 @@ use crate::ui::style::{size, widgets};
 use crate::ui::tabs::{Tab, Tabs};
 
 /// Tabs shrink from the one width to the other, and then the row scrolls.
-const WIDTHS: std::ops::RangeInclusive<f32> = 96.0..=200.0;
+const WIDTHS: std::ops::RangeInclusive<f32> = 120.0..=200.0;
+/// From so many tabs on they get a list, and a row of their own if the window is high enough.
+const MANY_TABS: usize = 4;
 const CLOSE_BUTTON: f32 = 20.0;
 const UNSAVED_DOT: f32 = 3.5;
 
@@ -22,8 +25,15 @@ pub(in crate::ui) struct TabStrip {
 }
 
 impl TabStrip {
+    pub(super) fn wants_own_row(ctx: &egui::Context, tabs: &Tabs) -> bool {
+        tabs.all().len() >= MANY_TABS && ctx.content_rect().height() >= size::HIGH_WINDOW
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, tabs: &Tabs) {
-        let room = (ui.available_width() - size::ICON_BUTTON - size::GAP).max(0.0);
+        let is_crowded = tabs.all().len() as f32 * *WIDTHS.start() > ui.available_width() - size::ICON_BUTTON;
+        let has_list = tabs.all().len() >= MANY_TABS || (is_crowded && tabs.all().len() > 1);
+        let buttons = if has_list { 2.0 } else { 1.0 };
+        let room = (ui.available_width() - buttons * (size::ICON_BUTTON + size::GAP)).max(0.0);
         let widest = (room / tabs.all().len() as f32 - size::SMALL_GAP).clamp(*WIDTHS.start(), *WIDTHS.end());
         let shown = tabs.shown().id;
         let revealed = (shown, tabs.all().iter().position(|tab| tab.id == shown), room);
@@ -46,6 +56,19 @@ impl TabStrip {
             }
         });
         controls.icon_button(ui, Command::NewTab, Icon::Plus);
+        if has_list {
+            let button = widgets::add_icon_button(ui, Icon::ChevronDown, "All tabs");
+            egui::Popup::menu(&button).show(|ui| menus::scrolling(ui, |ui| show_list(ui, controls, tabs)));
+        }
+    }
+}
+
+fn show_list(ui: &mut Ui, controls: &mut Controls<'_>, tabs: &Tabs) {
+    for tab in tabs.all() {
+        let row = egui::Button::new(format!("{:.60}", tab.name())).selected(tab.id == tabs.shown().id);
+        if ui.add(row.shortcut_text(if tab.status.is_unsaved { "unsaved" } else { "" })).clicked() {
+            controls.ask(Intent::ShowTab(tab.id));
+        }
     }
 }
 

@@ -5,17 +5,17 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Rangef, Rect, Sense, Shape, Str
 use crate::editor::{Action, Gesture, Status};
 use crate::engine::format_bytes;
 use crate::ui::controls::Controls;
-use crate::ui::numbers::{counted, grouped, rough};
-use crate::ui::samples::{round_interval, unbroken_runs};
+use crate::ui::numbers::{counted, grouped, tick_label};
+use crate::ui::samples::round_interval;
 use crate::ui::style::size;
 
 const HEIGHT: f32 = 50.0;
-/// In a window that is not as high as this, the timeline takes less.
-const HIGH_WINDOW: f32 = 600.0;
 const LOW_HEIGHT: f32 = 36.0;
 /// The part of the height that the ticks and their numbers take.
 const RULER: f32 = 18.0;
 const MIN_TICK_SPACING: f32 = 90.0;
+/// Samples that are closer than this on the screen are joined, even if generations between them were not seen.
+const WIDEST_JOINED_GAP: f32 = 24.0;
 const EDIT_MARK: f32 = 4.5;
 
 /// Between generations and places along the screen.
@@ -56,8 +56,10 @@ impl Scale {
 
 #[derive(Default)]
 pub(in crate::ui) struct Timeline {
-    /// Whether the drag in hand has opened its step of undo.
-    is_dragged: bool,
+    /// Where the press in hand was last seen.
+    held_at: Option<f32>,
+    /// Whether it has opened its step of undo.
+    has_travelled: bool,
 }
 
 impl Timeline {
@@ -66,8 +68,8 @@ impl Timeline {
         let status = controls.status;
         let colours = controls.colours;
         let (first, last) = status.timeline().into_inner();
-        let height = if ui.ctx().content_rect().height() >= HIGH_WINDOW { HEIGHT } else { LOW_HEIGHT };
-        let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::drag());
+        let height = if ui.ctx().content_rect().height() >= size::HIGH_WINDOW { HEIGHT } else { LOW_HEIGHT };
+        let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click_and_drag());
         let elapsed = status.destination.saturating_sub(first) as f64;
         response.widget_info(|| egui::WidgetInfo::slider(last > first, elapsed, "Timeline"));
         let scale = Scale { first, last, across: place.x_range().shrink(size::GAP) };
@@ -87,16 +89,20 @@ impl Timeline {
         paint_edits(&painter, chart.bottom(), scale, &status.edits, colours.warning);
         painter.vline(now, chart.top()..=chart.bottom() + size::SMALL_GAP, Stroke::new(2.0, colours.text));
 
-        let wanted = response.interact_pointer_pos().map(|pointer| scale.snapped_at(pointer.x, &status.edits));
-        let has_moved = response.drag_started() || response.drag_delta().x != 0.0;
-        if let Some(generation) = wanted
-            && has_moved
-            && generation != status.destination
+        // The release counts too, since it can come in the same frame as the last move.
+        if let Some(pointer) = response.interact_pointer_pos()
+            && self.held_at.replace(pointer.x) != Some(pointer.x)
         {
-            controls.act(Action::GoTo(generation, if self.is_dragged { Gesture::Continues } else { Gesture::Begins }));
-            self.is_dragged = true;
+            let generation = scale.snapped_at(pointer.x, &status.edits);
+            if self.has_travelled || generation != status.destination {
+                let has_travelled = std::mem::replace(&mut self.has_travelled, true);
+                controls
+                    .act(Action::GoTo(generation, if has_travelled { Gesture::Continues } else { Gesture::Begins }));
+            }
         }
-        self.is_dragged &= response.is_pointer_button_down_on();
+        if !response.is_pointer_button_down_on() {
+            *self = Self::default();
+        }
         let pointed = response.hover_pos().map(|pointer| scale.snapped_at(pointer.x, &status.edits));
         response.on_hover_ui_at_pointer(|ui| show_tooltip(ui, status, pointed.unwrap_or(status.destination)));
     }
@@ -116,21 +122,17 @@ fn paint_ruler(ui: &Ui, painter: &Painter, ruler: Rect, scale: Scale) {
     let most_ticks = (scale.across.span() / MIN_TICK_SPACING).max(1.0) as u64;
     let interval = round_interval(scale.length().div_ceil(most_ticks));
     let colour = ui.visuals().weak_text_color();
-    let mut last_label = String::new();
     for tick in (scale.first.div_ceil(interval)..=scale.last / interval).map(|number| number * interval) {
         let x = scale.x_of(tick);
         painter.vline(x, ruler.top()..=ruler.top() + size::SMALL_GAP, Stroke::new(1.0, colour));
-        // In short only where that still tells the ticks apart.
-        let label = if interval >= tick / 10 && tick >= 10_000 { rough(tick as f64) } else { grouped(tick) };
-        let text = painter.layout_no_wrap(label.clone(), TextStyle::Small.resolve(ui.style()), colour);
+        let text = painter.layout_no_wrap(tick_label(tick, interval), TextStyle::Small.resolve(ui.style()), colour);
         let centred = Align2::CENTER_BOTTOM.anchor_size(pos2(x, ruler.bottom() + 1.0), text.size());
         let inwards = (ruler.left() - centred.left()).max(0.0) + (ruler.right() - centred.right()).min(0.0);
         let place = centred.translate(vec2(inwards, 0.0));
         let room = (scale.x_of(tick.saturating_add(interval)) - x).max(MIN_TICK_SPACING);
-        if label != last_label && place.width() + 2.0 * inwards.abs() < room {
+        if place.width() + 2.0 * inwards.abs() < room {
             painter.galley(place.min, text, colour);
         }
-        last_label = label;
     }
 }
 
@@ -141,18 +143,18 @@ fn paint_populations(painter: &Painter, heights: Rangef, scale: Scale, samples: 
     let point = |&(generation, population): &(u64, u128)| {
         pos2(scale.x_of(generation), heights.max - heights.span() * (population as f64 / most) as f32)
     };
-    // Thousands of samples share a few hundred columns.
-    let mut last_dot = Pos2::ZERO;
-    for run in unbroken_runs(samples) {
+    let are_joined = |earlier: &(u64, u128), later: &(u64, u128)| {
+        later.0 - earlier.0 == 1 || scale.x_of(later.0) - scale.x_of(earlier.0) < WIDEST_JOINED_GAP
+    };
+    for run in samples.chunk_by(are_joined) {
         let mut points: Vec<Pos2> = run.iter().map(point).collect();
+        // Thousands of samples share a few hundred columns.
         points.dedup_by_key(|point| point.x as i32);
         if points.len() > 1 {
             painter.add(area_under(&points, heights.max, colour.gamma_multiply(0.16)));
             painter.add(Shape::line(points, Stroke::new(1.2, colour)));
-        } else if points[0].distance(last_dot) >= 1.0 {
-            last_dot = points[0];
-            painter.vline(last_dot.x, last_dot.y..=heights.max, Stroke::new(1.0, colour.gamma_multiply(0.3)));
-            painter.circle_filled(last_dot, 1.8, colour);
+        } else {
+            painter.circle_filled(points[0], 1.8, colour);
         }
     }
 }

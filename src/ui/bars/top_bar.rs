@@ -25,7 +25,9 @@ pub(in crate::ui) fn show(
     tab_strip: &mut TabStrip,
 ) {
     let width = ui.ctx().content_rect().width();
+    let tabs_have_own_row = TabStrip::wants_own_row(ui.ctx(), tabs);
     ui.spacing_mut().interact_size.y = size::ICON_BUTTON;
+    ui.spacing_mut().item_spacing.y = 0.0;
     ui.horizontal(|ui| {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -57,11 +59,19 @@ pub(in crate::ui) fn show(
                 controls.accented_button(ui, Show(Page::Soups), "A soup search is running", Icon::Telescope);
             }
             let rest = vec2(ui.available_width().max(0.0), size::ICON_BUTTON);
-            ui.allocate_ui_with_layout(rest, Layout::left_to_right(Align::Center), |ui| {
-                tab_strip.show(ui, controls, tabs);
-            });
+            if !tabs_have_own_row {
+                ui.allocate_ui_with_layout(rest, Layout::left_to_right(Align::Center), |ui| {
+                    tab_strip.show(ui, controls, tabs);
+                });
+            }
         });
     });
+    if tabs_have_own_row {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = size::SMALL_GAP;
+            tab_strip.show(ui, controls, tabs);
+        });
+    }
 }
 
 /// The rule's name, if it has one, and its notation where there is room.

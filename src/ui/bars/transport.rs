@@ -101,14 +101,17 @@ fn figures(ui: &mut Ui, controls: &mut Controls<'_>, cell: Option<Point>, indent
     let status = controls.status;
     let large = |value: String| widgets::bold(value).size(size::HEADING);
     let generation = figure(ui, "Generation", large(grouped(status.generation))).interact(egui::Sense::click());
-    if generation.on_hover_text(format!("Click, or press {}, to go to another", GoToGeneration.key(ui.ctx()))).clicked()
-    {
+    let key = controls.keymap.describe(ui.ctx(), GoToGeneration);
+    if generation.on_hover_text(format!("Click, or press {key}, to go to another")).clicked() {
         controls.ask(Intent::Command(GoToGeneration));
     }
     figure(ui, "Population", large(grouped(status.summary.population)));
+    if let Some(live) = status.live_population {
+        figure(ui, "Live", large(grouped(live))).on_hover_text("The population without the marks on dead cells");
+    }
     if let Some(cell) = cell {
         let state = status.probed.map(|(_, state)| format!(" · {}", state_label(&status.rule, state)));
-        figure(ui, "Cell", RichText::new(format!("{}, {}{}", cell.x, cell.y, state.unwrap_or_default())));
+        figure(ui, "Cell", RichText::new(status.spell_cell(cell) + &state.unwrap_or_default()));
     }
     if let Some(rate) = status.rate {
         figure(ui, "Running at", RichText::new(format!("{} gen/s", rough(rate))));

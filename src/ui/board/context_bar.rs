@@ -1,10 +1,10 @@
 //! The bar that appears for a floating pattern or a selection.
 
-use egui::{Align2, Color32, Ui};
+use egui::{Align2, Button, Color32, Ui};
 use lucide_icons::Icon;
 
 use super::marks::{paint_cross, result_colour};
-use crate::editor::{Floating, PasteMode, Preview, PreviewOutcome};
+use crate::editor::{Action, Fits, Floating, PasteMode, Preview, PreviewOutcome};
 use crate::life::Rect;
 use crate::ui::command::Command::*;
 use crate::ui::command::Side;
@@ -29,7 +29,10 @@ pub(in crate::ui) fn show(
         (Some(floating), _) => widgets::floating_bar(ctx, "floating bar", Align2::LEFT_TOP, room, |ui| {
             ui.horizontal_wrapped(|ui| floating_controls(ui, controls, floating));
             ui.spacing_mut().interact_size.y = size::ROW;
-            ui.horizontal_wrapped(|ui| preview_legend(ui, controls, settings));
+            match &status.fits {
+                Some(fits) => show_fit(ui, controls, fits),
+                None => drop(ui.horizontal_wrapped(|ui| preview_legend(ui, controls, settings))),
+            }
         }),
         (None, Some(area)) => widgets::floating_bar(ctx, "selection bar", Align2::LEFT_TOP, room, |ui| {
             ui.horizontal_wrapped(|ui| selection_controls(ui, controls, area));
@@ -63,7 +66,28 @@ fn floating_controls(ui: &mut Ui, controls: &mut Controls<'_>, floating: &Floati
             controls.ask(Intent::Command(command));
         }
     }
+    if floating.bare.is_some() {
+        controls.button(ui, DropDemonstration, &DropDemonstration.label(), Button::new("Part alone"));
+    }
+    if controls.status.fits.is_none() {
+        let button = Button::new(FindFit.label()).shortcut_text(controls.keymap.describe(ui.ctx(), FindFit));
+        controls.button(ui, FindFit, &FindFit.label(), button);
+    }
     controls.named_icon_button(ui, Drop, "Put away", Icon::X);
+}
+
+fn show_fit(ui: &mut Ui, controls: &mut Controls<'_>, fits: &Fits) {
+    let (place, count) = fits.position();
+    ui.horizontal_wrapped(|ui| {
+        controls.icon_button(ui, PreviousFit, Icon::ChevronLeft);
+        ui.label(widgets::bold(format!("Fit {place} of {count}")));
+        controls.icon_button(ui, NextFit, Icon::ChevronRight);
+        let button = ui.add(Button::new("Place it here").selected(true));
+        if button.on_hover_text("A click anywhere on the board does the same").clicked() {
+            controls.act(Action::Place { at: fits.shown().by, keep_floating: false });
+        }
+        ui.add(egui::Label::new(&fits.shown().result).wrap());
+    });
 }
 
 fn preview_legend(ui: &mut Ui, controls: &Controls<'_>, settings: &mut Settings) {

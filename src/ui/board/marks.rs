@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use egui::{Color32, Painter, Stroke, StrokeKind, TextureHandle};
 
-use super::labels;
 use super::navigator::Navigator;
-use crate::editor::{Difference, Mirror, Preview, PreviewOutcome};
-use crate::life::{Cells, Point, Rect, Rule, Symmetry, View};
+use super::{labels, lanes};
+use crate::analysis::Lane;
+use crate::editor::{Difference, Figure, Mirror, Preview, PreviewOutcome};
+use crate::life::{Cells, Orientation, Point, Rect, Rule, Symmetry, View};
 use crate::render::Theme;
 use crate::ui::cell_image;
 use crate::ui::controls::Controls;
@@ -26,6 +27,7 @@ pub(in crate::ui) enum Cursor {
     Brush(Rect),
     /// The brush at both ends.
     Line(Rect, Rect),
+    Figure(Figure, Rect),
     Floating(Point),
 }
 
@@ -35,6 +37,7 @@ pub(in crate::ui) struct Annotations {
     pub(in crate::ui) generation: u64,
     pub(in crate::ui) shows_labels: bool,
     pub(in crate::ui) pointed_out: Option<Rect>,
+    pub(in crate::ui) lanes: Vec<Lane>,
 }
 
 #[derive(Default)]
@@ -87,7 +90,7 @@ impl Layer {
     }
 }
 
-pub(super) fn paint_cross(painter: &Painter, cell: egui::Rect, tint: Color32) {
+pub(in crate::ui) fn paint_cross(painter: &Painter, cell: egui::Rect, tint: Color32) {
     let stroke = Stroke::new((cell.width() / 7.0).max(1.0), tint);
     let inner = cell.shrink(cell.width() / 5.0);
     painter.line_segment([inner.left_top(), inner.right_bottom()], stroke);
@@ -186,6 +189,13 @@ impl Marks {
         if let Some(mirror) = status.mirror {
             paint_mirror(painter, navigator, mirror, accent.gamma_multiply(0.5));
         }
+        annotations
+            .lanes
+            .iter()
+            .for_each(|&lane| lanes::paint(painter, navigator, lane, false, controls.colours.warning));
+        for &lane in status.fits.iter().flat_map(|fits| &fits.shown().outputs) {
+            lanes::paint(painter, navigator, lane, true, result_colour(theme));
+        }
         if annotations.shows_labels {
             labels::paint(painter, navigator, &status.script.labels, annotations.generation, theme);
         }
@@ -206,6 +216,17 @@ impl Marks {
                 if let Some(bounds) = floating.cells.bounds() {
                     outline(painter, navigator, bounds.moved(at.x, at.y), Color32::TRANSPARENT, edge);
                 }
+                let held = floating.labels.iter().filter(|_| annotations.shows_labels);
+                let held: Vec<_> =
+                    held.map(|label| label.carried(label.generation, Orientation::default(), at)).collect();
+                labels::paint(painter, navigator, &held, held.first().map_or(0, |label| label.generation), theme);
+            }
+            (Cursor::Figure(Figure::Rectangle, area), _) => {
+                outline(painter, navigator, area, Color32::TRANSPARENT, accent)
+            }
+            (Cursor::Figure(Figure::Ellipse, area), _) => {
+                let place = navigator.screen_rect(area);
+                painter.add(egui::Shape::ellipse_stroke(place.center(), place.size() / 2.0, Stroke::new(1.5, accent)));
             }
             (Cursor::Line(from, to), _) => {
                 let ends = [from, to].map(|end| navigator.screen_rect(end));

@@ -2,14 +2,17 @@
 
 pub(super) mod context_bar;
 mod labels;
+mod lanes;
 mod marks;
 mod minimap;
 mod navigator;
+pub(super) mod rulers;
 pub(super) mod state_bar;
 mod viewport;
 pub(super) mod zoom_bar;
 
-pub(super) use marks::{Annotations, Cursor, Marks};
+pub(super) use labels::bounds_with_labels;
+pub(super) use marks::{Annotations, Cursor, Marks, paint_cross};
 pub(super) use minimap::Minimap;
 pub(super) use navigator::Navigator;
 pub(crate) use viewport::Scene;

@@ -215,6 +215,11 @@ impl Navigator {
         self.fly(self.camera_on(cell, Some(points_per_cell)));
     }
 
+    /// About the middle.
+    pub(in crate::ui) fn fly_to_scale(&mut self, pixels_per_cell: f64) {
+        self.fly(self.camera.centred_on(self.saved_view().centre, pixels_per_cell));
+    }
+
     pub(in crate::ui) fn jump_to(&mut self, cell: Point) {
         self.take_over();
         self.camera = self.camera.centred_on(cell, self.camera.pixels_per_cell());

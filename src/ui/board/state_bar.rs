@@ -4,10 +4,10 @@ use egui::{Align2, Button, RichText, Sense, Stroke, StrokeKind, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::Action;
-use crate::render::Theme;
 use crate::ui::command::{Command, Tool};
 use crate::ui::controls::Controls;
 use crate::ui::numbers::state_label;
+use crate::ui::settings::Settings;
 use crate::ui::style::{colour, size, widgets};
 
 const SWATCH: f32 = 22.0;
@@ -18,7 +18,7 @@ const LONGEST_LIST: f32 = 360.0;
 pub(in crate::ui) fn show(
     ctx: &egui::Context,
     controls: &mut Controls<'_>,
-    theme: &Theme,
+    settings: &Settings,
     mut room: egui::Rect,
     neighbour: egui::Rect,
 ) -> f32 {
@@ -32,8 +32,7 @@ pub(in crate::ui) fn show(
     } else {
         room.max.y = neighbour.top() - size::GAP;
     }
-    let mut colours = rule.palette().colours;
-    colours[0] = theme.under(rule).background;
+    let colours = settings.state_colours(rule);
     let states = 0..=(rule.states() - 1) as u8;
     let swatches = ((room.width() - least_width) / (SWATCH + size::SMALL_GAP)) as usize;
     let bar = widgets::floating_bar(ctx, "state bar", Align2::LEFT_BOTTOM, room, |ui| {

@@ -22,8 +22,10 @@ pub(in crate::ui) fn show(
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.horizontal(|ui| {
             controls.icon_button(ui, ZoomOut, Icon::ZoomOut);
-            let label = egui::Label::new(scale(navigator.camera.pixels_per_cell()));
-            ui.add_sized([SCALE_WIDTH, size::ICON_BUTTON], label).on_hover_text("Pixels to cells");
+            let scale = scale(navigator.camera.pixels_per_cell());
+            let face = Button::new((egui::Atom::grow(), scale.as_str(), egui::Atom::grow())).frame_when_inactive(false);
+            let face = face.gap(0.0).min_size(egui::vec2(SCALE_WIDTH, size::ICON_BUTTON));
+            controls.button(ui, SetZoom, &format!("Pixels to cells, {scale}"), face);
             controls.icon_button(ui, ZoomIn, Icon::ZoomIn);
             controls.icon_button(ui, Fit, Icon::Maximize);
             // Words say why the camera moves by itself.

@@ -14,6 +14,7 @@ pub(in crate::ui) struct Now<'a> {
     pub(in crate::ui) view: ViewMode,
     pub(in crate::ui) keeps_in_view: bool,
     pub(in crate::ui) is_following: bool,
+    pub(in crate::ui) has_lanes: bool,
     pub(in crate::ui) is_comparing: bool,
     pub(in crate::ui) is_searching_soups: bool,
 }
@@ -32,6 +33,7 @@ pub(in crate::ui) struct Need {
 pub(in crate::ui) enum Menu {
     File,
     Edit,
+    Build,
     View,
     Time,
     Analyse,
@@ -39,6 +41,7 @@ pub(in crate::ui) enum Menu {
     Theme,
     Scrolling,
     Symmetry,
+    Shapes,
     Engine,
 }
 

@@ -10,7 +10,7 @@ use super::declaration::{Declaration, Menu, Need, named};
 use super::keys::Trigger::{self, Typed};
 use super::keys::{ctrl, ctrl_shift, key, shift};
 use super::values::{Number, Page, Side, Tool};
-use crate::editor::PasteMode;
+use crate::editor::{Marking, PasteMode};
 use crate::engine::EngineKind;
 use crate::life::Symmetry;
 use crate::render::{Theme, ViewMode};
@@ -33,7 +33,7 @@ macro_rules! commands {
             }
 
             /// Every command of every system, with its section.
-            fn table() -> Vec<(&'static str, Self)> {
+            pub(super) fn table() -> Vec<(&'static str, Self)> {
                 let mut table = Vec::new();
                 $($(
                     let family = [Self::$name];
@@ -59,6 +59,14 @@ const HELD: Need = Need {
 const STATES: Need = Need { what: "more than two states", is_met: |now| now.status.rule.states() > 2 };
 const TWO_STATES: Need =
     Need { what: "a two-state rule", is_met: |now| now.status.rule.has_history() || now.status.rule.is_binary() };
+const HISTORY: Need = Need { what: "a History or Super rule", is_met: |now| now.status.rule.has_history() };
+const FITS: Need = Need { what: "fits that have been found", is_met: |now| now.status.fits.is_some() };
+const DEMONSTRATION: Need = Need {
+    what: "a floating part from the library",
+    is_met: |now| now.status.floating.as_ref().is_some_and(|floating| floating.bare.is_some()),
+};
+const LANES: Need = Need { what: "a lane", is_met: |now| now.has_lanes };
+const ORIGIN: Need = Need { what: "an origin that was set", is_met: |now| now.status.origin != Default::default() };
 const COMPARISON: Need = Need { what: "a comparison", is_met: |now| now.is_comparing };
 
 const PINNED_ENGINES: [EngineKind; 4] = [EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu];
@@ -69,11 +77,15 @@ commands! {
         NextGeneration => named("Next generation").words("step advance tick")
             .keys(&[key(Key::Space)]).repeats().menu(Menu::Time, 0),
         NextStep => named("Next step").words("advance jump").keys(&[key(Key::Tab)]).repeats().menu(Menu::Time, 0),
-        Back => named("Back").words("previous generation rewind reverse")
+        Back => named("Back").words("previous step rewind reverse")
             .keys(&[key(Key::B), key(Key::Backspace)]).repeats().menu(Menu::Time, 0).needs(PAST),
+        PreviousGeneration => named("Previous generation").words("back one")
+            .keys(&[shift(Key::B)]).repeats().menu(Menu::Time, 0).needs(PAST),
         Reset => named("Reset").words("restart rewind beginning").keys(&[ctrl(Key::R)]).menu(Menu::Time, 0).needs(PAST),
         GoToGeneration => named("Go to generation…").words("jump skip")
             .keys(&[key(Key::G)]).menu(Menu::Time, 0).focus(MayMove),
+        SetGeneration => named("Set the generation…").words("make start zero renumber")
+            .keys(&[ctrl_shift(Key::G)]).menu(Menu::Time, 0).focus(WorksInText),
         Faster => named("Faster").words("speed up").keys(&[Typed('+'), Typed('=')]).menu(Menu::Time, 1),
         Slower => named("Slower").words("speed down delay").keys(&[Typed('-')]).menu(Menu::Time, 1),
         FlatOut => named("Flat out").words("hyperspeed maximum speed fastest turbo")
@@ -90,13 +102,20 @@ commands! {
     "View" {
         ZoomIn => named("Zoom in").words("scale magnify closer").keys(&[Typed(']')]),
         ZoomOut => named("Zoom out").words("scale further").keys(&[Typed('[')]),
+        SetZoom => named("Zoom to a scale…").words("1:1 actual pixels")
+            .keys(&[key(Key::Z)]).menu(Menu::View, 2).focus(MayMove),
         Pan(side: Side = Side::VARIANTS) => named(format!("Pan {}", name_of(side))).words("scroll")
             .keys(&[key(arrow(side))]).repeats(),
         Fit => named("Fit").words("zoom whole pattern centre center").keys(&[key(Key::F)]).waits(BrieflyForBoard),
+        FitSelection => named("Fit the selection").words("zoom")
+            .keys(&[shift(Key::F)]).menu(Menu::View, 2).waits(ForStatus).needs(SELECTION),
         KeepInView => named("Keep in view").words("auto fit autofit")
             .keys(&[key(Key::T)]).menu(Menu::View, 2).on(Highlight, |now| now.keeps_in_view),
         Follow => named("Follow spaceship").words("track camera")
             .keys(&[key(Key::W)]).menu(Menu::View, 2).on(Highlight, |now| now.is_following),
+        DrawLane => named("Draw a ship's lane").words("path glider track")
+            .keys(&[shift(Key::L)]).menu(Menu::Build, 1).waits(ForStatus),
+        ClearLanes => named("Clear the lanes").words("remove paths").menu(Menu::Build, 1).needs(LANES),
         GoToCell => named("Go to cell…").words("coordinates position location")
             .keys(&[ctrl(Key::G)]).menu(Menu::View, 2).focus(WorksInText),
         NextView => named("Next view").words("display mode").keys(&[key(Key::V)]),
@@ -131,6 +150,10 @@ commands! {
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.grid),
         ToggleLabels => named("Labels").words("show hide text annotations")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.labels),
+        ToggleRulers => named("Rulers").words("show hide coordinates axes")
+            .menu(Menu::View, 1).on(Checkbox, |now| now.settings.rulers),
+        ToggleIcons => named("Icons").words("show hide states").tip("Those of a rule file, when close")
+            .menu(Menu::View, 1).on(Checkbox, |now| now.settings.icons),
         ToggleHexagons => named("Hexagons").words("hexagonal cells").tip("For the cells of a hexagonal rule")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.hexagons),
         ToggleMinimap => named("Minimap").words("show hide overview")
@@ -139,6 +162,8 @@ commands! {
         ToggleStrobing => named("Let B0 rules flash").words("show strobing strobe flicker")
             .tip("Show the odd generations of a strobing rule while it runs")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.show_strobing),
+        Preferences => named("Preferences…").words("options rebind shortcuts keys colours colors states")
+            .keys(&[ctrl(Key::Comma)]).menu(Menu::File, 3).focus(WorksInText),
         AskFor(number: Number = Number::VARIANTS) => match number {
             Number::Step => named("Generations per step…").words("step size"),
             Number::Speed => named("Steps per second…").words("speed rate fps"),
@@ -155,18 +180,30 @@ commands! {
         Copy => named("Copy").words("clipboard rle").keys(&[ctrl(Key::C), key(Key::Copy)]).menu(Menu::Edit, 1),
         Paste => named("Paste").words("clipboard").keys(&[ctrl(Key::V), key(Key::Paste), shift(Key::Insert)])
             .menu(Menu::Edit, 1).waits(ForStatus),
+        PasteIntoSelection => named("Paste into the selection").words("clipboard corner")
+            .keys(&[ctrl_shift(Key::V)]).menu(Menu::Edit, 1).waits(ForStatus).needs(SELECTION),
         SelectAll => named("Select all").words("everything").keys(&[ctrl(Key::A)]).menu(Menu::Edit, 1),
+        ShrinkSelection => named("Shrink the selection").words("trim bounds")
+            .keys(&[shift(Key::S)]).menu(Menu::Edit, 1).needs(SELECTION),
         Drop => named("Put away, or deselect").words("cancel remove selection")
             .keys(&[key(Key::Escape)]).waits(ForStatus).needs(HELD),
         Use(tool: Tool = Tool::VARIANTS) => match tool {
             Tool::Draw => named("Draw").words("tool pencil paint").keys(&[key(Key::F2)]),
             Tool::Line => named("Line").words("tool straight").keys(&[key(Key::F3)]),
+            Tool::Rectangle => named("Draw rectangles").words("tool box square")
+                .keys(&[key(Key::U)]).menu(Menu::Shapes, 0),
+            Tool::Ellipse => named("Draw ellipses").words("tool circle oval").keys(&[shift(Key::U)]).menu(Menu::Shapes, 0),
+            Tool::Flood => named("Flood fill").words("tool bucket region").keys(&[key(Key::K)]).menu(Menu::Shapes, 0),
             Tool::Select => named("Select").words("tool rectangle").keys(&[key(Key::F4)]),
             Tool::Pan => named("Pan").words("tool hand move").keys(&[key(Key::F5)]),
             Tool::Label => named("Add a label").words("tool text annotate").keys(&[key(Key::A)]).menu(Menu::Edit, 3),
             Tool::Pick => named("Pick a state").words("tool eyedropper pipette").keys(&[key(Key::E)]).needs(STATES),
+            Tool::Origin => named("Set the origin").words("tool coordinates measure")
+                .keys(&[key(Key::O)]).menu(Menu::Build, 4),
         }
         .on(Highlight, move |now| now.tool == tool),
+        RestoreOrigin => named("Restore the origin").words("coordinates")
+            .keys(&[shift(Key::O)]).menu(Menu::Build, 4).needs(ORIGIN),
         PaintWith(symmetry: Symmetry = Symmetry::ALL) => match symmetry {
             Symmetry::C1 => named("Paint with no symmetry"),
             Symmetry::C2 => named("Paint with half turns (C2)"),
@@ -181,10 +218,20 @@ commands! {
     "Selection" {
         Nudge(side: Side = Side::VARIANTS) => named(format!("Move {}", name_of(side))).words("nudge shift selection")
             .keys(&[shift(arrow(side))]).repeats().needs(HELD),
-        RotateRight => named("Rotate right").words("turn clockwise").keys(&[Typed('>')]).needs(HELD),
-        RotateLeft => named("Rotate left").words("turn anticlockwise counterclockwise").keys(&[Typed('<')]).needs(HELD),
-        FlipX => named("Flip left to right").words("mirror reflect horizontal").keys(&[key(Key::X)]).needs(HELD),
-        FlipY => named("Flip top to bottom").words("mirror reflect vertical").keys(&[key(Key::Y)]).needs(HELD),
+        ShiftBy => named("Shift by…").words("move offset translate")
+            .keys(&[key(Key::J)]).menu(Menu::Build, 2).focus(MayMove).needs(HELD),
+        Tile => named("Tile the selection…").words("repeat copies array agar")
+            .menu(Menu::Build, 2).focus(MayMove).needs(SELECTION),
+        WrapSelection => named("Make a torus of the selection").words("wrap agar board")
+            .menu(Menu::Build, 2).needs(SELECTION),
+        RotateRight => named("Rotate right").words("turn clockwise")
+            .keys(&[Typed('>')]).menu(Menu::Edit, 2).needs(HELD),
+        RotateLeft => named("Rotate left").words("turn anticlockwise counterclockwise")
+            .keys(&[Typed('<')]).menu(Menu::Edit, 2).needs(HELD),
+        FlipX => named("Flip left to right").words("mirror reflect horizontal")
+            .keys(&[key(Key::X)]).menu(Menu::Edit, 2).needs(HELD),
+        FlipY => named("Flip top to bottom").words("mirror reflect vertical")
+            .keys(&[key(Key::Y)]).menu(Menu::Edit, 2).needs(HELD),
         // With Control on macOS too, where Cmd+Space is the system's.
         AdvanceInside => named("Advance the selection").words("step inside")
             .keys(&[Trigger::Key(Modifiers::CTRL, Key::Space)]).repeats().menu(Menu::Edit, 2).needs(SELECTION),
@@ -205,13 +252,28 @@ commands! {
             .keys(&[Typed(',')]).waits(ForStatus).needs(STATES),
         ToggleHistory => named("History rule and envelope").words("lifehistory marks").keys(&[key(Key::F9)])
             .menu(Menu::Analyse, 1).needs(TWO_STATES).on(Highlight, |now| now.status.rule.has_history()),
+        ChangeMarks(marking: Marking = Marking::VARIANTS) => match marking {
+            Marking::Mark => named("Mark the live cells").words("lifehistory selection"),
+            Marking::Unmark => named("Unmark the cells").words("lifehistory selection"),
+            Marking::ClearEnvelope => named("Clear the envelope").words("lifehistory blue trail"),
+        }
+        .menu(Menu::Build, 3).needs(HISTORY),
+        EditRuleFile => named("Edit the rule file").words("table workshop text").menu(Menu::Build, 5).waits(ForStatus),
+        NewRuleFile => named("New rule file").words("table write invent").menu(Menu::Build, 5),
     }
     "Floating pattern" {
+        FindFit => named("Find a fit").words("snap align lane reflector eater catalyst")
+            .keys(&[ctrl(Key::F)]).menu(Menu::Build, 0).waits(ForStatus).needs(FLOATING),
+        NextFit => named("Next fit").keys(&[key(Key::PageDown)]).repeats().menu(Menu::Build, 0).needs(FITS),
+        PreviousFit => named("Previous fit").keys(&[key(Key::PageUp)]).repeats().menu(Menu::Build, 0).needs(FITS),
+        DropDemonstration => named("Leave out its demonstration").words("without glider bare part")
+            .keys(&[shift(Key::D)]).menu(Menu::Build, 0).needs(DEMONSTRATION),
         NextPhase => named("Next phase").words("advance").keys(&[key(Key::N)]).repeats().needs(FLOATING),
         PreviousPhase => named("Previous phase").words("rewind").keys(&[shift(Key::N)]).repeats().needs(FLOATING),
         PasteWith(mode: PasteMode = PasteMode::ALL) => match mode {
             PasteMode::Or => named("Or").tip("Add its live cells"),
             PasteMode::Xor => named("Xor").tip("Toggle the cells under its live ones"),
+            PasteMode::And => named("And").tip("In its rectangle, keep only the cells under its live ones"),
             PasteMode::Replace => named("Replace").words("copy").tip("Clear its rectangle first"),
         }
         .on(Radio("Paste mode"), move |now| now.status.paste_mode == mode),
@@ -268,6 +330,8 @@ commands! {
             .keys(&[Trigger::Key(Modifiers::MAC_CMD, Key::M)]).focus(WorksInText).only_for_mac(),
     }
     "Panels" {
+        Lesson => named("First lesson").words("tutorial learn guide beginner").menu(Menu::Help, 0),
+        Manual => named("Manual").words("documentation docs read").keys(&[shift(Key::F1)]).menu(Menu::Help, 0).focus(MayMove),
         Help => named("Keys and mouse").words("help shortcuts keyboard")
             .keys(&[key(Key::F1), Typed('?')]).menu(Menu::Help, 0).focus(MayMove),
         Search => named("Search everything…").words("command palette find")
@@ -311,32 +375,18 @@ fn arrow(side: Side) -> Key {
 impl Command {
     /// The commands that this system has, each with its section, in the order of their declarations.
     pub(in crate::ui) fn by_section() -> impl Iterator<Item = (&'static str, Self)> {
-        Self::table().into_iter().filter(|(_, it)| cfg!(target_os = "macos") || !it.declaration().is_only_for_mac)
+        Self::table().into_iter().filter(|(_, command)| command.is_on_this_system())
+    }
+
+    pub(super) fn is_on_this_system(self) -> bool {
+        cfg!(target_os = "macos") || !self.declaration().is_only_for_mac
     }
 
     pub(in crate::ui) fn all() -> impl Iterator<Item = Self> {
         Self::by_section().map(|(_, command)| command)
     }
 
-    pub(in crate::ui) fn for_event(event: &egui::Event) -> Option<Self> {
-        let is_repeat = match event {
-            egui::Event::Key { pressed: true, repeat, .. } => *repeat,
-            egui::Event::Text(_) => false,
-            _ => return None,
-        };
-        let find = |is_lenient| {
-            let is_given = |command: &Self| command.declaration().keys.iter().any(|key| key.matches(event, is_lenient));
-            Self::table().into_iter().map(|(_, command)| command).find(is_given)
-        };
-        find(false).or_else(|| find(true)).filter(|command| !is_repeat || command.declaration().repeats)
-    }
-
     pub(in crate::ui) fn label(self) -> String {
         self.declaration().label
-    }
-
-    /// Its first key, as this platform writes it.
-    pub(in crate::ui) fn key(self, ctx: &egui::Context) -> String {
-        self.declaration().keys.first().map(|key| key.describe(ctx)).unwrap_or_default()
     }
 }

@@ -8,12 +8,17 @@ pub(in crate::ui) enum Tool {
     #[default]
     Draw,
     Line,
+    Rectangle,
+    Ellipse,
+    Flood,
     Select,
     Pan,
     /// Asks for a label at a cell.
     Label,
     /// Takes the state to paint with from a cell.
     Pick,
+    /// Counts coordinates from a cell.
+    Origin,
 }
 
 /// What the side panel shows.
@@ -63,4 +68,15 @@ pub(in crate::ui) enum Number {
     Brush,
     Density,
     Preview,
+}
+
+/// What a dialog of one field can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::ui) enum Question {
+    Generation,
+    NewGeneration,
+    Cell,
+    Zoom,
+    Shift,
+    TileGaps,
 }

@@ -18,6 +18,13 @@ pub(super) fn title(ui: &mut Ui, text: impl Into<egui::RichText>) {
     ui.add_space(size::SMALL_GAP);
 }
 
+/// The title of a dialog that asks nothing, with a button of this `label` that closes it.
+pub(super) fn title_with_cross(ui: &mut Ui, text: &str, label: &str) -> Answer {
+    let close = |ui: &mut Ui| widgets::add_icon_button(ui, lucide_icons::Icon::X, label).clicked();
+    let (_, is_closed) = egui::Sides::new().show(ui, |ui| ui.heading(text), close);
+    if is_closed { Answer::Cancel } else { Answer::Pending }
+}
+
 pub(super) fn other_button(ui: &mut Ui, text: &str) -> bool {
     ui.add(egui::Button::new(centred(text)).min_size(vec2(size::LABEL_COLUMN, size::ICON_BUTTON))).clicked()
 }

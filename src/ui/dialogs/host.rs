@@ -9,13 +9,16 @@ use super::compare::CompareDialog;
 use super::export::ExportDialog;
 use super::form::Answer;
 use super::label::LabelDialog;
+use super::manual::Manual;
 use super::number::NumberDialog;
 use super::opening::OpeningDialog;
 use super::path::PathDialog;
+use super::preferences::Preferences;
+use super::question::QuestionDialog;
 use super::search::Search;
 use super::soup::SoupDialog;
-use super::{go_to, help, saving};
-use crate::editor::{SaveQuestion, TabId};
+use super::{help, saving};
+use crate::editor::{InstallQuestion, SaveQuestion, TabId};
 use crate::ui::controls::Controls;
 use crate::ui::intent::Departure;
 use crate::ui::settings::Settings;
@@ -32,8 +35,10 @@ pub(in crate::ui) enum Dialog {
     About(AboutDialog),
     Label(LabelDialog),
     Compare(CompareDialog),
-    Generation(String),
-    Cell(String),
+    Question(QuestionDialog),
+    ReplaceRule(Box<InstallQuestion>),
+    Preferences(Preferences),
+    Manual(Manual),
     Number(NumberDialog),
     Export(Box<ExportDialog>),
     Help,
@@ -44,6 +49,8 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Help => 880.0,
+            Self::Manual(_) => 760.0,
+            Self::Preferences(_) => 560.0,
             Self::Export(dialog) => dialog.width(),
             Self::Search(_) | Self::Path(_) | Self::About(_) => 500.0,
             _ => 420.0,
@@ -62,11 +69,13 @@ impl Dialog {
             Self::About(dialog) => dialog.show(ui, controls, settings, is_new),
             Self::Label(dialog) => dialog.show(ui, controls, is_new),
             Self::Compare(dialog) => dialog.show(ui, controls),
-            Self::Generation(text) => go_to::ask_for_generation(ui, controls, text, is_new),
-            Self::Cell(text) => go_to::ask_for_cell(ui, controls, text, is_new),
+            Self::Question(dialog) => dialog.show(ui, controls, is_new),
+            Self::ReplaceRule(question) => saving::ask_about_replacing(ui, controls, question),
+            Self::Preferences(dialog) => dialog.show(ui, controls, settings, is_new),
+            Self::Manual(manual) => manual.show(ui, is_new),
             Self::Number(dialog) => dialog.show(ui, controls, settings, is_new),
             Self::Export(dialog) => dialog.show(ui, controls, settings),
-            Self::Help => help::show(ui),
+            Self::Help => help::show(ui, controls),
         }
     }
 }
@@ -128,7 +137,7 @@ impl Dialogs {
     pub(in crate::ui) fn show(&mut self, ctx: &egui::Context, controls: &mut Controls<'_>, settings: &mut Settings) {
         let Some((dialog, _)) = &mut self.open else { return };
         let window = ctx.content_rect();
-        let is_optional = matches!(dialog, Dialog::Search(_) | Dialog::Help);
+        let is_optional = matches!(dialog, Dialog::Search(_) | Dialog::Help | Dialog::Manual(_));
         let id = egui::Id::unique(("dialog", std::mem::discriminant(dialog)));
         let mut area = egui::Modal::default_area(id).fade_in(false);
         if matches!(dialog, Dialog::Search(_)) {

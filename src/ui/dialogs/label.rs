@@ -3,9 +3,8 @@
 use egui::{DragValue, Ui};
 
 use super::form::{self, Answer, count_row};
-use crate::editor::Action;
+use crate::editor::{Action, Status};
 use crate::formats::{Label, LabelEdit};
-use crate::life::{Point, Rect};
 use crate::ui::controls::Controls;
 
 pub(in crate::ui) struct LabelDialog {
@@ -18,21 +17,19 @@ pub(in crate::ui) struct LabelDialog {
 }
 
 impl LabelDialog {
-    pub(in crate::ui) fn new(label: &Label, index: Option<usize>, generation: u64) -> Self {
+    pub(in crate::ui) fn new(label: &Label, index: Option<usize>, status: &Status) -> Self {
+        let generation = status.generation;
         let (cell, fraction) = label.place_at(generation);
         Self {
             label: Label { cell, fraction, generation, ..label.clone() },
             index,
             text: label.text.replace('\n', "\\n"),
-            place: format!("{}, {}", cell.x, cell.y),
+            place: status.spell_cell(cell),
         }
     }
 
-    fn label(&self) -> Result<Label, String> {
-        let cell: Point = self.place.parse()?;
-        if !Rect::WORLD.contains(cell) {
-            return Err("That cell is past the limit of 2^62.".into());
-        }
+    fn label(&self, status: &Status) -> Result<Label, String> {
+        let cell = status.parse_cell(&self.place)?;
         if self.text.chars().count() > Label::LONGEST_TEXT {
             return Err(format!("A label has at most {} characters.", Label::LONGEST_TEXT));
         }
@@ -47,7 +44,7 @@ impl LabelDialog {
             let size = DragValue::new(&mut self.label.size).range(Label::SIZES).max_decimals(0);
             count_row(ui, "Size", size, "points, at the present zoom");
         }
-        let label = self.label();
+        let label = self.label(controls.status);
         match &label {
             Ok(_) => ui.weak("\\n breaks a line."),
             Err(cause) => ui.colored_label(controls.colours.error, cause),

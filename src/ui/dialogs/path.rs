@@ -65,7 +65,11 @@ pub(in crate::ui) struct PathDialog {
 
 /// macOS has no choice of filters. It would merge them into one, which hides a pattern with any other ending.
 fn filters_for_opening(system: OperatingSystem) -> &'static [(&'static str, &'static [&'static str])] {
-    if system == OperatingSystem::Mac { &[] } else { &[("Life patterns", EXTENSIONS), ("All files", &["*"])] }
+    if system == OperatingSystem::Mac {
+        &[]
+    } else {
+        &[("Life patterns", EXTENSIONS), ("Rule files", &["rule"]), ("All files", &["*"])]
+    }
 }
 
 fn suggested_name(status: &Status) -> String {
@@ -145,7 +149,8 @@ impl PathDialog {
         form::title(ui, purpose.title());
         let extensions = match (purpose, purpose.extension()) {
             (Purpose::Folder, _) => Vec::new(),
-            (Purpose::Save, _) | (_, None) => EXTENSIONS.to_vec(),
+            (Purpose::Save, _) => EXTENSIONS.to_vec(),
+            (_, None) => [EXTENSIONS, &["rule"]].concat(),
             (_, Some(own)) => vec![own],
         };
         if let Some(name) = self.browser.show(ui, &extensions) {

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::form::{self, Answer};
-use crate::editor::{Action, BusyKind, SaveQuestion};
+use crate::editor::{Action, BusyKind, InstallQuestion, SaveQuestion};
 use crate::ui::controls::Controls;
 use crate::ui::intent::{Departure, Intent};
 use crate::ui::numbers::grouped;
@@ -93,6 +93,24 @@ pub(super) fn ask_about_risk(ui: &mut Ui, controls: &mut Controls<'_>, question:
     }
     if answer == Answer::Given {
         controls.ask(Intent::AskForPath(Purpose::SaveCopy));
+    }
+    answer
+}
+
+pub(super) fn ask_about_replacing(ui: &mut Ui, controls: &mut Controls<'_>, question: &InstallQuestion) -> Answer {
+    form::title(ui, format!("Replace the rule {:.60}?", question.name));
+    match &question.path {
+        Some(path) => {
+            ui.label("A different rule has that name. Its file will be overwritten:");
+            ui.weak(path.display().to_string());
+        }
+        None => {
+            drop(ui.label("A different rule of that name is built in, or is Golly's. Yours will be used in its place."))
+        }
+    }
+    let answer = form::buttons(ui, &controls.colours, "Replace", true, |_| {});
+    if answer == Answer::Given {
+        controls.act(Action::InstallRule(Box::new(question.accepted.clone())));
     }
     answer
 }

@@ -13,6 +13,7 @@ use crate::ui::command::Command;
 use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{grouped, parse_generation};
+use crate::ui::rule_folders::RuleNames;
 use crate::ui::settings::Settings;
 use crate::ui::style::{size, widgets};
 
@@ -60,6 +61,7 @@ pub(in crate::ui) struct Search {
     chosen: usize,
     /// `None` when they have to be looked for again.
     rows: Option<Vec<Row>>,
+    rule_files: Option<RuleNames>,
 }
 
 impl Search {
@@ -87,7 +89,8 @@ impl Search {
             self.rows = None;
             self.chosen = 0;
         }
-        let rows = self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), controls.status, settings));
+        let rule_files = self.rule_files.get_or_insert_with(|| settings.rule_folders.list());
+        let rows = self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), controls, settings, rule_files));
         self.chosen = (self.chosen + down).saturating_sub(up).min(rows.len().saturating_sub(1));
         let mut picked = ui.input(|input| input.key_pressed(Key::Enter)).then_some(self.chosen);
 
@@ -131,12 +134,19 @@ fn rule_row(name: String, detail: String, rule: Rule) -> Row {
     Row { icon: Icon::Grid3X3, name, detail, words: "", intent: Intent::Act(Action::SetRule(rule)) }
 }
 
-fn find(ctx: &egui::Context, query: &str, status: &Status, settings: &Settings) -> Vec<Row> {
+fn find(
+    ctx: &egui::Context,
+    query: &str,
+    controls: &Controls<'_>,
+    settings: &Settings,
+    rule_files: &RuleNames,
+) -> Vec<Row> {
+    let status = controls.status;
     let board = status.rule.board();
     let commands = Command::all().map(|command| Row {
         icon: Icon::ChevronRight,
         name: command.declaration().full_label(),
-        detail: command.key(ctx),
+        detail: controls.keymap.describe(ctx, command),
         words: command.declaration().words,
         intent: Intent::Command(command),
     });
@@ -158,9 +168,18 @@ fn find(ctx: &egui::Context, query: &str, status: &Status, settings: &Settings) 
         let rule: Rule = notation.parse().ok()?;
         Some(rule_row((*name).into(), format!("rule {notation}"), rule.on(board).unwrap_or(rule)))
     });
+    let rule_files = [(&rule_files.own, "your rule"), (&rule_files.golly, "Golly's rule")].map(|(names, whose)| {
+        names.iter().map(move |name| Row {
+            icon: Icon::FileCode,
+            name: name.clone(),
+            detail: whose.into(),
+            words: "",
+            intent: Intent::Act(Action::FindRule(name.clone())),
+        })
+    });
     let lower_case = query.to_lowercase();
     let matcher = SkimMatcherV2::default();
-    let rows = commands.chain(patterns).chain(rules).chain(files);
+    let rows = commands.chain(patterns).chain(rules).chain(rule_files.into_iter().flatten()).chain(files);
     let mut ranked: Vec<_> = rows.filter_map(|row| Some((row.rank(&lower_case, &matcher)?, row))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let typed = typed_value(query, status);

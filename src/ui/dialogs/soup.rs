@@ -35,7 +35,9 @@ impl SoupDialog {
         let fits = settings.soup_symmetry.check_size(settings.soup_size).map_err(|error| format!("No soup: {error}."));
         let seed = fits.and(seed);
         match &seed {
-            Ok(_) => ui.weak(format!("{} then makes the next soup.", Command::NextSoup.key(ui.ctx()))),
+            Ok(_) => {
+                ui.weak(format!("{} then makes the next soup.", controls.keymap.describe(ui.ctx(), Command::NextSoup)))
+            }
             Err(cause) => ui.colored_label(controls.colours.error, cause),
         };
         let answer = form::buttons(ui, &controls.colours, "Create", seed.is_ok(), |_| {});

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
-use crate::ui::command::{Command, Focus};
+use crate::ui::command::{Command, Focus, Keymap};
 
 /// Who would get the next key.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,9 +25,18 @@ pub(super) struct Backlog {
 impl Backlog {
     /// A paste takes the clipboard as it is now, not as it may be when its turn comes. After a
     /// copy that is still under way, the key stays a key, and its turn finds what was copied.
-    pub(super) fn push(&mut self, event: Event, is_copying: bool, read_clipboard: &mut dyn FnMut() -> Option<String>) {
-        let copies = |event: &Event| matches!(Command::for_event(event), Some(Command::Copy | Command::Cut));
-        if Command::for_event(&event) == Some(Command::Paste) && !is_copying && !self.events.iter().any(copies) {
+    pub(super) fn push(
+        &mut self,
+        event: Event,
+        keymap: &Keymap,
+        is_copying: bool,
+        read_clipboard: &mut dyn FnMut() -> Option<String>,
+    ) {
+        let copies = |event: &Event| matches!(keymap.command_for(event), Some(Command::Copy | Command::Cut));
+        // It is not yet known whether it is for the board or for a text field, so it must paste in both.
+        let pastes =
+            [keymap, Keymap::standard()].iter().all(|keymap| keymap.command_for(&event) == Some(Command::Paste));
+        if pastes && !is_copying && !self.events.iter().any(copies) {
             self.events.push_back(Event::Paste(read_clipboard().unwrap_or_default()));
         } else {
             self.events.push_back(event);
@@ -39,8 +48,8 @@ impl Backlog {
     }
 
     /// Takes the first press of this command's key out of turn. Tells whether there was one.
-    pub(super) fn take_out_of_turn(&mut self, command: Command) -> bool {
-        let found = self.events.iter().position(|event| Command::for_event(event) == Some(command));
+    pub(super) fn take_out_of_turn(&mut self, command: Command, keymap: &Keymap) -> bool {
+        let found = self.events.iter().position(|event| keymap.command_for(event) == Some(command));
         found.and_then(|index| self.events.remove(index)).is_some()
     }
 
@@ -58,10 +67,10 @@ impl Backlog {
     }
 
     /// The events for one frame: up to the first that may change who gets the next.
-    pub(super) fn next_frame(&mut self, receiver: Receiver) -> Vec<Event> {
+    pub(super) fn next_frame(&mut self, receiver: Receiver, keymap: &Keymap) -> Vec<Event> {
         let mut events = Vec::new();
         while let Some(event) = self.events.pop_front() {
-            let is_last = may_move_focus(&event, receiver);
+            let is_last = may_move_focus(&event, receiver, keymap);
             let is_key = matches!(event, Event::Key { .. });
             events.push(event);
             if is_last {
@@ -74,15 +83,16 @@ impl Backlog {
     }
 }
 
-fn may_move_focus(event: &Event, receiver: Receiver) -> bool {
+fn may_move_focus(event: &Event, receiver: Receiver, keymap: &Keymap) -> bool {
     match event {
-        Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => true,
+        // egui misses a drag that begins and ends in one frame, so a press ends a frame too.
+        Event::PointerButton { button: PointerButton::Primary, .. } => true,
         Event::Key { key: Key::Enter | Key::Escape | Key::Tab | Key::Space, pressed: true, .. }
             if receiver == Receiver::Control =>
         {
             true
         }
-        _ => Command::for_event(event).is_some_and(|command| command.declaration().focus != Focus::Stays),
+        _ => keymap.command_for(event).is_some_and(|command| command.declaration().focus != Focus::Stays),
     }
 }
 
@@ -90,7 +100,7 @@ fn may_move_focus(event: &Event, receiver: Receiver) -> bool {
 pub(super) fn for_text_field(event: Event, read_clipboard: &mut dyn FnMut() -> Option<String>) -> Option<Event> {
     let is_forward_delete =
         matches!(event, Event::Key { key: Key::Delete, pressed: true, modifiers: Modifiers::SHIFT, .. });
-    match Command::for_event(&event) {
+    match Keymap::standard().command_for(&event) {
         Some(Command::Copy) => Some(Event::Copy),
         Some(Command::Cut) => Some(Event::Cut),
         Some(Command::Paste) => read_clipboard().map(Event::Paste),

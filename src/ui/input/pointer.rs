@@ -2,7 +2,7 @@
 
 use egui::{CursorIcon, Event, Modifiers, PointerButton};
 
-use crate::editor::{Action, Gesture, Status, TabId, dab};
+use crate::editor::{Action, Figure, Gesture, Status, TabId, dab};
 use crate::life::{Point, Rect};
 use crate::ui::board::{Cursor, Navigator};
 use crate::ui::command::Tool;
@@ -21,6 +21,7 @@ enum Drag {
     Pan,
     Paint(Point),
     Line(Point),
+    Figure { figure: Figure, anchor: Point, is_solid: bool },
     Label,
     Select { anchor: Point, has_moved: bool },
     Move { last: Point, has_moved: bool },
@@ -30,6 +31,8 @@ enum Drag {
 pub(in crate::ui) struct Pointer {
     pub(in crate::ui) tool: Tool,
     pub(in crate::ui) scrolling: Scrolling,
+    /// Whether the next click says where to find a fit, since that was asked for from a control.
+    pub(in crate::ui) awaits_place_to_fit: bool,
     /// In the window's points, wherever it is, less `way_to_other`.
     position: egui::Pos2,
     /// Set while it is over the board of another tab, which only pans and zooms.
@@ -146,7 +149,8 @@ impl Pointer {
             PointerButton::Extra1 | PointerButton::Extra2 => return None,
             _ if self.way_to_other.is_some() => Drag::Pan,
             _ if board.status.floating.is_some() => {
-                board.act(Action::Place { at: cell, keep_floating: modifiers.shift });
+                let place = Action::Place { at: cell, keep_floating: modifiers.shift };
+                board.act(if std::mem::take(&mut self.awaits_place_to_fit) { Action::FindFit(cell) } else { place });
                 return None;
             }
             _ if tool == Tool::Pick || (modifiers.alt && board.status.rule.states() > 2) => {
@@ -158,7 +162,20 @@ impl Pointer {
                 return None;
             }
             _ if tool == Tool::Label => Drag::Label,
+            _ if tool == Tool::Origin => {
+                board.act(Action::SetOrigin(cell));
+                self.tool = Tool::Draw;
+                return None;
+            }
             _ if modifiers.shift => Drag::Select { anchor: cell, has_moved: false },
+            _ if tool == Tool::Flood => {
+                board.act(Action::Flood(cell));
+                return None;
+            }
+            _ if matches!(tool, Tool::Rectangle | Tool::Ellipse) => {
+                let figure = if tool == Tool::Rectangle { Figure::Rectangle } else { Figure::Ellipse };
+                Drag::Figure { figure, anchor: cell, is_solid: modifiers.command }
+            }
             _ if tool == Tool::Line || (modifiers.command && self.tool != Tool::Pan) => Drag::Line(cell),
             _ if tool == Tool::Pan => Drag::Pan,
             _ if is_selected(board.status, cell) => Drag::Move { last: cell, has_moved: false },
@@ -214,6 +231,10 @@ impl Pointer {
                 self.tool = Tool::Draw;
             }
             Drag::Line(from) => board.paint(from, cell, Gesture::Begins),
+            Drag::Figure { figure, anchor, is_solid } => {
+                let thickness = (!is_solid).then_some(board.brush);
+                board.act(Action::Draw { figure, area: Rect::spanning(anchor, cell), thickness });
+            }
             Drag::Move { has_moved: false, .. } if self.tool == Tool::Draw => board.paint(cell, cell, Gesture::Begins),
             Drag::Select { has_moved: false, .. } | Drag::Move { has_moved: false, .. } => {
                 board.act(Action::SelectObject(cell));
@@ -245,6 +266,7 @@ impl Pointer {
                 _ => CursorIcon::Crosshair,
             });
         }
+        self.awaits_place_to_fit &= status.floating.is_some();
         let hover = status.floating.is_some().then(|| self.floating_at(navigator));
         let probed = if status.rule.states() > 2 { self.cell } else { None };
         if self.told.replace((tab, hover, probed)) == Some((tab, hover, probed)) {
@@ -261,13 +283,16 @@ impl Pointer {
     /// What to draw for it.
     pub(in crate::ui) fn cursor(&self, navigator: &Navigator, status: &Status, brush: u32) -> Cursor {
         if status.floating.is_some() {
-            return Cursor::Floating(self.floating_at(navigator));
+            return Cursor::Floating(status.fits.as_ref().map_or(self.floating_at(navigator), |fits| fits.shown().by));
         }
-        let under_brush = dab(navigator.camera.cell_at(self.pixel), brush);
+        let cell = navigator.camera.cell_at(self.pixel);
+        let under_brush = dab(cell, brush);
         match (self.drag, self.tool) {
             _ if !self.is_over_board => Cursor::Nothing,
             (Some((_, Drag::Line(from))), _) => Cursor::Line(dab(from, brush), under_brush),
+            (Some((_, Drag::Figure { figure, anchor, .. })), _) => Cursor::Figure(figure, Rect::spanning(anchor, cell)),
             (_, Tool::Draw | Tool::Line) => Cursor::Brush(under_brush),
+            (_, Tool::Rectangle | Tool::Ellipse | Tool::Flood | Tool::Origin) => Cursor::Brush(dab(cell, 1)),
             _ => Cursor::Nothing,
         }
     }

@@ -9,7 +9,7 @@ use egui::{Event, Key, PointerButton};
 use super::backlog::{Backlog, Receiver, for_text_field};
 use super::{keyboard, pointer};
 use crate::editor::{Action, Status};
-use crate::ui::command::{Command, Focus, Wait};
+use crate::ui::command::{Command, Focus, Keymap, Wait};
 use crate::ui::intent::{Departure, Intent};
 use crate::ui::style::size;
 
@@ -22,6 +22,7 @@ const FILE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 pub(in crate::ui) struct Surroundings {
     /// That of the tab that is shown; `None` until its editor has seen every action so far.
     pub(in crate::ui) status: Option<Arc<Status>>,
+    pub(in crate::ui) keymap: Arc<Keymap>,
     pub(in crate::ui) board: egui::Rect,
     pub(in crate::ui) has_dialog: bool,
     /// Whether a field is about to take the focus, and with it the next keys.
@@ -33,6 +34,7 @@ pub(in crate::ui) struct Surroundings {
 pub(in crate::ui) enum ClipboardUse {
     #[default]
     Float,
+    IntoSelection,
     Open,
 }
 
@@ -152,7 +154,7 @@ impl Input {
         }
         let will_copy = self.queue.iter().any(|item| item.is(Command::Copy) || item.is(Command::Cut));
         for event in events.drain(..) {
-            self.backlog.push(event, will_copy || self.awaits_copy, read_clipboard);
+            self.backlog.push(event, &surroundings.keymap, will_copy || self.awaits_copy, read_clipboard);
         }
         self.awaits_save &= surroundings.status.as_ref().is_none_or(|status| status.is_saving);
         // egui tests a click against the last frame, so a dialog or menu is in its way for one frame more.
@@ -162,11 +164,12 @@ impl Input {
         let may_ask = self.awaits_save || surroundings.is_quitting;
         if !self.queue.is_empty() || may_ask || surroundings.is_focus_moving || has_just_closed {
             self.waiting_since.get_or_insert_with(Instant::now);
-            return self.take_urgent();
+            return self.take_urgent(&surroundings.keymap);
         }
         self.waiting_since = None;
         let is_typing = is_typing(ctx, surroundings);
-        *events = self.backlog.next_frame(if is_typing || has_menu { Receiver::Control } else { Receiver::Board });
+        let receiver = if is_typing || has_menu { Receiver::Control } else { Receiver::Board };
+        *events = self.backlog.next_frame(receiver, &surroundings.keymap);
         if is_typing {
             *events = events.drain(..).filter_map(|event| for_text_field(event, read_clipboard)).collect();
             if events.iter().any(|event| matches!(event, Event::Copy | Event::Cut)) {
@@ -177,7 +180,7 @@ impl Input {
     }
 
     /// Lets a long wait be ended, and drops the input that waited.
-    fn take_urgent(&mut self) -> Option<Command> {
+    fn take_urgent(&mut self, keymap: &Keymap) -> Option<Command> {
         if self.is_patient() {
             return None;
         }
@@ -185,9 +188,9 @@ impl Input {
         self.awaits_save = false;
         let is_quit =
             |item: &Item| item.is(Command::Quit) || matches!(item, Item::Intent(Intent::Leave(Departure::Quit)));
-        let urgent = if self.backlog.take_out_of_turn(Command::Quit) || self.queue.iter().any(is_quit) {
+        let urgent = if self.backlog.take_out_of_turn(Command::Quit, keymap) || self.queue.iter().any(is_quit) {
             Command::Quit
-        } else if self.backlog.take_out_of_turn(Command::Drop) {
+        } else if self.backlog.take_out_of_turn(Command::Drop, keymap) {
             Command::Drop
         } else {
             return None;
@@ -249,15 +252,18 @@ impl Input {
         self.check_file(&events, surroundings);
         let mut follows_command = false;
         for event in events {
-            let command = Command::for_event(&event);
+            let command = surroundings.keymap.command_for(&event);
             // A letter arrives as a key and then as text, and the key has been acted on.
             if std::mem::take(&mut follows_command) && matches!(event, Event::Text(_)) && command.is_none() {
                 continue;
             }
             let closes_menu = has_menu && matches!(event, Event::Key { key: Key::Escape, .. });
+            // The user may have given such a command a key that types.
+            let has_command_key = matches!(event, Event::Key { modifiers, .. } if modifiers.command || modifiers.ctrl || modifiers.mac_cmd);
             if let Some(command) = command
                 && !surroundings.has_dialog
-                && ((!is_typing && !closes_menu) || command.declaration().focus == Focus::WorksInText)
+                && ((!is_typing && !closes_menu)
+                    || (has_command_key && command.declaration().focus == Focus::WorksInText))
             {
                 self.is_touched = true;
                 self.enqueue(Intent::Command(command));

@@ -18,46 +18,61 @@ pub(super) struct Counts {
     birth: Vec<bool>,
     survival: Vec<bool>,
     neighbourhood: &'static str,
+    family: Family,
+}
+
+/// What a rule has on top of its table of births and survivals.
+#[derive(Clone, Copy)]
+pub(super) struct Family {
     states: u16,
     marks: Option<Marks>,
 }
 
-impl Counts {
-    /// `None` for a rule that counts alone do not describe.
-    pub(super) fn of(rule: &Rule) -> Option<Self> {
-        let (table, states, marks) = match *rule.transition() {
-            Transition::Binary(table) => (table, 2, None),
-            Transition::Generations { table, states } => (table, states, None),
-            Transition::Marked { table, marks, .. } => (table, 2, Some(marks)),
-            Transition::Range(_) | Transition::File(_) => return None,
-        };
-        NEIGHBOURHOODS.into_iter().find_map(|(neighbourhood, cells)| {
-            let first = |count: usize| cells[..count].iter().map(|&(dx, dy)| Table::bit(dx, dy)).sum::<usize>();
-            let all = first(cells.len());
-            let counted = |cells: usize| first((cells & all).count_ones() as usize) | cells & Table::CENTRE;
-            let list = |centre: usize| (0..=cells.len()).map(|count| table.get(first(count) | centre)).collect();
-            let is_counted = (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(counted(cells)));
-            is_counted.then(|| Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood, states, marks })
-        })
+impl Family {
+    /// `None` for a rule that has no such table.
+    pub(super) fn of(rule: &Rule) -> Option<(Self, Table)> {
+        match *rule.transition() {
+            Transition::Binary(table) => Some((Self { states: 2, marks: None }, table)),
+            Transition::Generations { table, states } => Some((Self { states, marks: None }, table)),
+            Transition::Marked { table, marks, .. } => Some((Self { states: 2, marks: Some(marks) }, table)),
+            Transition::Range(_) | Transition::File(_) => None,
+        }
     }
 
-    pub(super) fn notation(&self) -> String {
-        let digits =
-            |list: &[bool]| -> String { ('0'..).zip(list).filter(|(_, is_on)| **is_on).map(|it| it.0).collect() };
-        let [birth, survival] = [&self.birth, &self.survival].map(|list| digits(list));
-        let neighbourhood = self.neighbourhood;
+    pub(super) fn notation(self, [birth, survival]: [String; 2], neighbourhood: &str) -> String {
         match self.marks {
             Some(marks) => format!("B{birth}/S{survival}{neighbourhood}{marks:?}"),
             None if self.states > 2 => format!("{survival}/{birth}/{}{neighbourhood}", self.states),
             None => format!("B{birth}/S{survival}{neighbourhood}"),
         }
     }
+}
+
+impl Counts {
+    /// `None` for a rule that counts alone do not describe.
+    pub(super) fn of(rule: &Rule) -> Option<Self> {
+        let (family, table) = Family::of(rule)?;
+        NEIGHBOURHOODS.into_iter().find_map(|(neighbourhood, cells)| {
+            let first = |count: usize| cells[..count].iter().map(|&(dx, dy)| Table::bit(dx, dy)).sum::<usize>();
+            let all = first(cells.len());
+            let counted = |cells: usize| first((cells & all).count_ones() as usize) | cells & Table::CENTRE;
+            let list = |centre: usize| (0..=cells.len()).map(|count| table.get(first(count) | centre)).collect();
+            let is_counted = (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(counted(cells)));
+            is_counted.then(|| Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood, family })
+        })
+    }
+
+    pub(super) fn notation(&self) -> String {
+        let digits =
+            |list: &[bool]| -> String { ('0'..).zip(list).filter(|(_, is_on)| **is_on).map(|it| it.0).collect() };
+        self.family.notation([&self.birth, &self.survival].map(|list| digits(list)), self.neighbourhood)
+    }
 
     /// Tells whether the user has changed any.
     pub(super) fn show(&mut self, ui: &mut Ui) -> bool {
         let mut has_changed = toggles(ui, "Birth", &mut self.birth) | toggles(ui, "Survival", &mut self.survival);
-        if self.marks.is_none() {
-            let states = DragValue::new(&mut self.states).range(2..=256).speed(0.05).update_while_editing(false);
+        if self.family.marks.is_none() {
+            let states = DragValue::new(&mut self.family.states).range(2..=256).speed(0.05).update_while_editing(false);
             has_changed |= number_row(ui, "States", states);
         }
         has_changed

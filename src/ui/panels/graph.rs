@@ -3,7 +3,7 @@
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, Points};
 
-use crate::ui::numbers::{grouped, rough};
+use crate::ui::numbers::{grouped, rough, tick_label};
 use crate::ui::samples::{round_interval, unbroken_runs};
 
 const HEIGHT: f32 = 130.0;
@@ -27,13 +27,21 @@ impl Graph {
         let is_logarithmic = self.is_logarithmic;
         let height_of = move |population: f64| if is_logarithmic { population.max(1.0).log10() } else { population };
         let population_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
-        let point = |&(generation, population): &(u64, u128)| [generation as f64, height_of(population as f64)];
+        let first = samples.first().map_or(0, |(generation, _)| *generation);
+        let span = samples.last().map_or(0, |(generation, _)| generation - first);
+        // Counted from a round generation near the first, since a float cannot tell vast ones apart.
+        let round = 10u64.saturating_pow(span.max(10).ilog10() + 1);
+        let base = first / round * round;
+        let point =
+            |&(generation, population): &(u64, u128)| [(generation - base) as f64, height_of(population as f64)];
         let (dots, lines): (Vec<_>, Vec<_>) = unbroken_runs(samples).partition(|run| run.len() == 1);
         let nearest = |generation: f64| {
-            samples.get(samples.partition_point(|(at, _)| (*at as f64) < generation - 0.5)).or(samples.last())
+            samples.get(samples.partition_point(|(at, _)| ((at - base) as f64) < generation - 0.5)).or(samples.last())
         };
-        let first = samples.first().map_or(0.0, |(generation, _)| *generation as f64);
-        let generations = AxisHints::new_x().label_spacing(1.0..=2.0).formatter(|mark, _| rough(mark.value));
+        let first = (first - base) as f64;
+        let generations = AxisHints::new_x().label_spacing(1.0..=2.0);
+        let generations =
+            generations.formatter(move |mark, _| tick_label(base + mark.value as u64, mark.step_size as u64));
         let populations = AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(28.0);
         let populations = populations.formatter(move |mark, _| rough(population_at(mark.value)));
         Plot::new("population")

@@ -51,7 +51,7 @@ pub(super) struct LibraryPage {
     pub(super) wants_focus: bool,
     source: Source,
     shelves: Shelves,
-    /// The headings that are not as they start: the user's own patterns start open, and the others closed.
+    /// The headings that are not as they start: the first shelf and the user's own patterns start open.
     toggled: FxHashSet<Source>,
     /// `None` when it has to be worked out again.
     listing: Option<Listing>,
@@ -221,7 +221,7 @@ impl LibraryPage {
         let own = settings.own_library.as_ref().map(|_| Source::Own);
         let groups = groups().into_iter().map(Source::Group);
         let folders = settings.folders.iter().cloned().map(Source::Folder);
-        let sources = [Source::Everything].into_iter().chain(own).chain(groups).chain(folders);
+        let sources = [Source::Everything, Source::StartHere].into_iter().chain(own).chain(groups).chain(folders);
         let buttons = if matches!(self.source, Source::Folder(_)) { 2.0 } else { 1.0 };
         let width = ui.available_width() - buttons * (size::ICON_BUTTON + size::GAP);
         let chooser =

@@ -6,6 +6,7 @@ mod counts;
 mod folders;
 mod graph;
 mod identity;
+mod isotropic;
 mod library;
 mod object_rows;
 mod pattern;
@@ -13,6 +14,8 @@ mod period_map;
 mod presets;
 mod row;
 mod rule;
+mod rule_editor;
+mod rule_list;
 mod side_panel;
 mod soups;
 

@@ -92,7 +92,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls<'_>) {
     widgets::fact(ui, "Population", grouped(status.summary.population));
     if let Some(bounds) = status.summary.bounds {
         widgets::fact(ui, "Size", format!("{} × {}", grouped(bounds.width()), grouped(bounds.height())));
-        widgets::fact(ui, "Top left", format!("{}, {}", bounds.left, bounds.top));
+        widgets::fact(ui, "Top left", status.spell_cell(bounds.corner()));
     }
     if let Some((path, _)) = &status.description.file {
         widgets::fact(ui, "File", plain(&path.file_name().unwrap_or_default().to_string_lossy()));

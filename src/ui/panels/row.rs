@@ -55,9 +55,13 @@ impl Row<'_> {
         if self.detail.is_empty() {
             write(self.name.into(), Align2::LEFT_CENTER, room);
         } else {
-            let (upper, lower) = room.split_top_bottom_at_fraction(0.5);
-            write(self.name.into(), Align2::LEFT_BOTTOM, upper);
-            write(RichText::new(self.detail).small().weak(), Align2::LEFT_TOP, lower.translate(vec2(0.0, 2.0)));
+            let font = TextStyle::Small.resolve(ui.style());
+            let mut job = egui::text::LayoutJob::simple(self.detail.into(), font, colours.weak_text, room.width());
+            job.wrap.max_rows = 2;
+            let detail = ui.painter().layout_job(job);
+            let between = room.center().y + (size::HEADING - detail.size().y) / 2.0;
+            write(self.name.into(), Align2::LEFT_BOTTOM, room.with_max_y(between));
+            ui.painter().galley(egui::pos2(room.left(), between + 1.0), detail, colours.weak_text);
         }
         response
     }

@@ -4,12 +4,15 @@ use egui::Ui;
 
 use super::board_chooser::choose_board;
 use super::counts::Counts;
+use super::isotropic::IsotropicPicker;
 use super::presets::Presets;
+use super::rule_list::RuleList;
 use crate::editor::Action;
 use crate::life::{Rule, RuleError};
-use crate::render::Theme;
 use crate::ui::command::Command;
 use crate::ui::controls::Controls;
+use crate::ui::findings::Findings;
+use crate::ui::settings::Settings;
 use crate::ui::style::widgets;
 
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub(super) struct RulePage {
     source: Option<Rule>,
     /// A text and what it reads as, since reading a long range takes too long for every frame.
     read: Option<(String, Result<Rule, RuleError>)>,
+    isotropic: IsotropicPicker,
+    files: RuleList,
     presets: Presets,
 }
 
@@ -42,12 +47,13 @@ impl RulePage {
         self.read.get_or_insert_with(|| (self.text.clone(), read())).1.clone()
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, theme: &Theme) {
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, settings: &Settings, findings: &Findings) {
         let running = &controls.status.rule;
         if self.source.as_ref() != Some(running) {
             self.text = running.to_string();
             self.source = Some(running.clone());
             self.read = None;
+            self.files = RuleList::default();
         }
         let field = egui::TextEdit::singleline(&mut self.text).hint_text("B3/S23, or a name");
         let field = widgets::labelled(ui, "Notation", |ui| ui.add(field.desired_width(f32::INFINITY)));
@@ -69,6 +75,10 @@ impl RulePage {
             notation = counts.notation();
             applies = true;
         }
+        if let Some(changed) = self.isotropic.show(ui, controls, shown, findings.transitions.as_ref()) {
+            notation = changed;
+            applies = true;
+        }
         let board = choose_board(ui, shown.board());
         if notation != shown.notation() || board != shown.board() {
             self.text = if board.is_unbounded() { notation } else { format!("{notation}:{board}") };
@@ -88,6 +98,13 @@ impl RulePage {
             controls.act(action);
         }
         ui.separator();
-        self.presets.show(ui, controls, theme);
+        ui.horizontal_wrapped(|ui| {
+            let has_file = running.file().is_some();
+            for command in [Command::EditRuleFile].into_iter().filter(|_| has_file).chain([Command::NewRuleFile]) {
+                controls.button(ui, command, &command.label(), egui::Button::new(command.label()));
+            }
+        });
+        self.files.show(ui, controls, &settings.rule_folders);
+        self.presets.show(ui, controls, &settings.theme);
     }
 }

@@ -8,6 +8,7 @@ use super::analysis::{AnalysisPage, Section};
 use super::library::LibraryPage;
 use super::pattern;
 use super::rule::RulePage;
+use super::rule_editor::RuleEditor;
 use super::soups::SoupsPage;
 use crate::engine::EngineSetup;
 use crate::life::Rule;
@@ -34,6 +35,8 @@ pub(in crate::ui) struct SidePanel {
     page: Page,
     library: LibraryPage,
     rule: RulePage,
+    /// It takes the place of the rule's page while the settings have a draft.
+    rule_editor: RuleEditor,
     analysis: AnalysisPage,
     soups: SoupsPage,
 }
@@ -55,6 +58,10 @@ impl SidePanel {
     /// Whether a field is about to take the focus, and with it the next keys.
     pub(in crate::ui) fn is_taking_focus(&self) -> bool {
         self.library.wants_focus
+    }
+
+    pub(in crate::ui) fn is_typing_a_rule(&self, ctx: &egui::Context) -> bool {
+        self.page == Page::Rule && self.rule_editor.has_focus && ctx.text_edit_focused()
     }
 
     pub(in crate::ui) fn scroll_to(&mut self, section: Section) {
@@ -103,11 +110,18 @@ impl SidePanel {
         match self.page {
             Page::Library => return drop(frame.show(ui, |ui| self.library.show(ui, controls, settings))),
             Page::Soups => return drop(frame.show(ui, |ui| self.soups.show(ui, controls, settings))),
+            Page::Rule if let Some(draft) = &mut settings.rule_draft => {
+                if !frame.show(ui, |ui| self.rule_editor.show(ui, controls, draft)).inner {
+                    settings.rule_draft = None;
+                    self.rule_editor = RuleEditor::default();
+                }
+                return;
+            }
             _ => {}
         }
         egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
             frame.show(ui, |ui| match self.page {
-                Page::Rule => self.rule.show(ui, controls, &settings.theme),
+                Page::Rule => self.rule.show(ui, controls, settings, findings),
                 Page::Analysis => self.analysis.show(ui, controls, findings, &settings.theme),
                 _ => pattern::show(ui, controls),
             });

@@ -20,3 +20,5 @@ pub(in crate::ui) const ICON: f32 = 16.0;
 
 /// A narrower window folds its menus into one, and puts its figures on a row of their own.
 pub(in crate::ui) const WIDE_WINDOW: f32 = 980.0;
+/// A lower window has a lower timeline, and keeps its tabs beside the menus.
+pub(in crate::ui) const HIGH_WINDOW: f32 = 600.0;

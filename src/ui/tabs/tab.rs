@@ -6,7 +6,7 @@ use crate::editor::{Action, BusyKind, Speed, Status, TabId};
 use crate::engine::Frame;
 use crate::life::{Point, Progress, Rect, Soup, Symmetry};
 use crate::render::{Camera, ViewMode};
-use crate::ui::board::{Navigator, Viewport};
+use crate::ui::board::{Navigator, Viewport, bounds_with_labels};
 use crate::ui::findings::Findings;
 
 /// A soup on the plane is shown with at least this many cells across, since it will spread.
@@ -122,6 +122,13 @@ impl Tab {
         self.has_caught_up && !has_work && status.description.file.is_none() && !self.is_exporting()
     }
 
+    /// Whether there is nothing to see in it, and never has been.
+    pub(in crate::ui) fn is_empty(&self) -> bool {
+        let status = &self.status;
+        let is_bare = status.summary.population == 0 && status.floating.is_none() && status.script.labels.is_empty();
+        self.is_open() && is_bare && !status.is_unsaved && status.destination == *status.timeline().start()
+    }
+
     /// Whether it holds nothing that anybody could miss.
     pub(super) fn is_blank(&self) -> bool {
         let status = &self.status;
@@ -171,8 +178,8 @@ impl Tab {
         let board = self.status.rule.board();
         let will_spread = self.soup.is_some() && board.is_unbounded();
         let room = bounds.map(|it| if will_spread { it.union(Rect::centred(SOUP_ROOM, SOUP_ROOM)) } else { it });
-        self.navigator.open_on(room, board);
         let script = &self.status.script;
+        self.navigator.open_on(bounds_with_labels(room, &script.labels, self.status.destination), board);
         if script.zoom.is_some() || script.offset != Point::default() {
             let centre = bounds.map(Rect::centre).unwrap_or_default().offset(script.offset.x, script.offset.y);
             self.navigator.open_at(centre, script.zoom);

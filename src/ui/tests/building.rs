@@ -5,11 +5,6 @@ use crate::life::{Cells, Point, Rect, Symmetry};
 use crate::render::ViewMode;
 
 impl User {
-    fn press(&mut self, keys: &str) {
-        self.type_at_once(keys);
-        self.settle();
-    }
-
     fn place_from_library(&mut self, name: &str, keys: &str, x: i64, y: i64) {
         self.press("ctrl+k");
         self.fill_in("Search everything", name);

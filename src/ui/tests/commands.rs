@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::user::User;
 use crate::editor::tests::glider;
-use crate::ui::command::{Command, Trigger};
+use crate::ui::command::{Command, Keymap, Trigger};
 
 impl User {
     fn search_for(&mut self, words: &str) {
@@ -24,7 +24,7 @@ impl User {
         self.harness.query_all_by_role_and_label(Role::Button, name).any(|row| is_row(row.rect()))
     }
 
-    fn take_first_found(&mut self, words: &str) {
+    pub(super) fn take_first_found(&mut self, words: &str) {
         self.search_for(words);
         self.type_at_once("Enter");
         self.settle();
@@ -45,7 +45,7 @@ fn every_key_gives_the_one_command_that_it_is_declared_for() {
                     egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
                 }
             };
-            assert_eq!(Command::for_event(&event), Some(command));
+            assert_eq!(Keymap::standard().command_for(&event), Some(command));
         }
     }
 }
@@ -104,6 +104,8 @@ fn the_search_box_leads_to_every_setting() {
         ("grid", "grid", None, false.into()),
         ("hexagons", "hexagons", None, false.into()),
         ("labels", "labels", None, false.into()),
+        ("rulers", "rulers", None, true.into()),
+        ("icons", "icons", None, false.into()),
         ("minimap", "minimap", None, false.into()),
         ("show_strobing", "strobing", None, true.into()),
         ("scrolling", "scrolling always pans", None, "pans".into()),
@@ -130,6 +132,8 @@ fn the_search_box_leads_to_every_setting() {
         ("soup_symmetry", "soup symmetry", "D8"),
         ("user", "author", "Author"),
         ("folders", "folders", "Folder"),
+        ("keys", "rebind", "Keys"),
+        ("colours", "colours states", "Colours"),
     ];
     for (field, words, control) in in_dialogs {
         user.take_first_found(words);
@@ -145,7 +149,11 @@ fn the_search_box_leads_to_every_setting() {
     user.harness.state_mut().settings.recent_files.push("seen-before.rle".into());
     user.search_for("recent");
     assert!(user.is_offered("seen-before.rle"));
-    assert_eq!(unseen, ["recent_files"]);
+    user.take_first_found("new rule file");
+    user.take_first_found("lesson");
+    assert!(user.stored_settings()["rule_draft"].is_object() && user.stored_settings()["offers_lesson"] == false);
+    unseen.sort();
+    assert_eq!(unseen, ["offers_lesson", "recent_files", "rule_draft"]);
 }
 
 #[test]

@@ -60,9 +60,10 @@ fn a_click_lands_on_its_hexagon() {
     user.type_at_once("ctrl+k b 2 / s 3 4 h Enter");
     user.settle();
     let [middle, below] = [0, 1].map(|y| user.position_of(6, y));
-    assert_eq!(below - middle, egui::vec2(-16.0, 32.0));
+    // All six neighbours of a regular hexagon are equally far.
+    assert!((below.x - middle.x, (below.distance(middle) - 32.0).abs() < 0.01) == (-16.0, true));
     // Past the slanted square's own corner, and inside the hexagon.
-    let tip = middle + egui::vec2(0.0, 19.0);
+    let tip = middle + egui::vec2(0.0, 17.0);
     user.drag(tip, tip);
     assert!(user.copied().contains(Point::new(6, 0)));
 }

@@ -153,6 +153,11 @@ impl User {
         }
     }
 
+    pub(super) fn press(&mut self, keys: &str) {
+        self.type_at_once(keys);
+        self.settle();
+    }
+
     /// For when the Edit menu does not have the only Copy.
     pub(super) fn copied_by_key(&mut self) -> Cells {
         self.type_at_once("ctrl+c");

@@ -84,9 +84,9 @@ impl Desktop {
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
         let (display, ready) = (format!(":{number}"), home.path().join("ready"));
-        // No bindings, so that no input reaches anything but the program.
+        // One binding, which no other test presses, so that all other input reaches the program.
         let config = home.path().join("openbox.xml");
-        std::fs::write(&config, "<openbox_config><keyboard/><mouse/><applications><application class='*'><decor>no</decor></application></applications></openbox_config>").unwrap();
+        std::fs::write(&config, "<openbox_config><keyboard><keybind key='W-F12'><action name='ToggleMaximize'/></keybind></keyboard><mouse/><applications><application class='*'><decor>no</decor></application></applications></openbox_config>").unwrap();
         let mut openbox = Command::new("openbox");
         openbox.arg("--config-file").arg(config).args([
             "--sm-disable",

@@ -146,3 +146,39 @@ fn several_files_and_the_clipboard_open_in_tabs() {
     window.keys("ctrl+w ctrl+w");
     assert_eq!(window.copied().cells.population(), 3);
 }
+
+#[test]
+fn a_maximised_window_reopens_maximised_and_keeps_its_other_size() {
+    let desktop = Desktop::new();
+    let has_size = |window: &Window<'_>, size: &str| {
+        eventually(size, || desktop.xdotool(&format!("getwindowgeometry {}", window.id)).contains(size).then_some(()));
+        window.wait_until_idle();
+    };
+    let mut window = open_glider(&desktop);
+    window.keys("super+F12");
+    // Twice, since a start must also leave the setting as it found it.
+    for _ in 0..2 {
+        has_size(&window, "1400x1000");
+        window.keys("ctrl+q");
+        assert!(window.process.wait_for_exit().success());
+        window = desktop.open("");
+    }
+    has_size(&window, "1400x1000");
+    window.keys("super+F12");
+    has_size(&window, "1280x800");
+}
+
+#[test]
+fn a_rule_file_that_is_named_is_installed_and_a_change_in_it_is_picked_up() {
+    let desktop = Desktop::new();
+    let text = "@RULE Dots\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    std::fs::write(desktop.path("download.rule"), text).unwrap();
+    std::fs::write(desktop.path("dot.rle"), "x = 1, y = 1\no!").unwrap();
+    let window = desktop.open("dot.rle download.rule");
+    let installed = desktop.path("lifescope/rules/Dots.rule");
+    eventually("the rule's file", || installed.is_file().then_some(()));
+    window.wait_until_idle();
+    std::fs::write(&installed, text.replace("n_states:3", "n_states:10")).unwrap();
+    eventually("the change", || (window.copied().rule.states() == 10).then_some(()));
+    assert_eq!(window.errors(), "");
+}

@@ -188,8 +188,9 @@ impl Engine for BitEngine {
         if view.scale < measure::BLOCK_LEVEL {
             return counts.fill_from(&transfer::cells(&self.universe.tiles, view.area()), view, self.rule());
         }
+        let palette = counts.palette(view, self.rule());
         counts.fill_with(view, |unit_shift| {
-            let (blocks, colours) = measure::blocks(&self.universe.tiles, view, self.rule());
+            let (blocks, colours) = measure::blocks(&self.universe.tiles, view, self.rule(), &palette);
             (blocks.iter().map(|&cells| cells.div_ceil(1 << unit_shift.min(63)) as u32).collect(), colours)
         })
     }

@@ -49,8 +49,12 @@ pub(super) fn state_counts(tiles: &Tiles) -> Vec<(u8, u128)> {
 }
 
 /// The cells in each block of a view, and under a rule of many states their mean colour.
-pub(super) fn blocks(tiles: &Tiles, view: View, rule: &Rule) -> (Vec<u64>, Option<Vec<[u8; 4]>>) {
-    let palette = rule.palette().colours;
+pub(super) fn blocks(
+    tiles: &Tiles,
+    view: View,
+    rule: &Rule,
+    palette: &[[u8; 3]; 256],
+) -> (Vec<u64>, Option<Vec<[u8; 4]>>) {
     let width = view.width as usize;
     let mut counts = vec![0; width * view.height as usize];
     let mut sums = vec![[0.0_f32; 3]; if rule.states() > 2 { counts.len() } else { 0 }];

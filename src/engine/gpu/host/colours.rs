@@ -4,29 +4,28 @@ use super::arguments::{COLOUR_BYTES, ColourSurveyArguments, PALETTE_BYTES};
 use super::atlas::{Access, Atlas};
 use super::kernels::Common;
 use crate::engine::error::EngineError;
-use crate::life::Rule;
 
 /// A summary divides a tile into `2^BAND_BITS` bands of as many blocks.
 pub(super) const BAND_BITS: u32 = 3;
 
-/// The palette and each tile's sums of colours. They hold for one rule and one size of atlas.
+/// The palette and each tile's sums of colours. They hold for one palette and one size of atlas.
 pub(super) struct ColourSums {
     /// `Colours` in colour_sums.wgsl.
     pub(super) buffer: wgpu::Buffer,
+    pub(super) palette: [[u8; 3]; 256],
     /// The pass that was next when the sums were last made; 0 before that.
     last_pass_number: u32,
     is_current: bool,
 }
 
 impl ColourSums {
-    pub(super) fn new(atlas: &Atlas, rule: &Rule) -> Result<Self, EngineError> {
+    pub(super) fn new(atlas: &Atlas, palette: [[u8; 3]; 256]) -> Result<Self, EngineError> {
         let one_cell = |[red, green, blue]: [u8; 3]| [red.into(), green.into(), blue.into(), 1u16];
-        let palette = rule.palette().colours.map(one_cell);
         let bytes = PALETTE_BYTES + u64::from(atlas.capacity()) * COLOUR_BYTES;
         let buffer = atlas.queue.scratch("sums of colours", bytes)?;
         atlas.queue.gpu.check_headroom(atlas.bytes())?;
-        atlas.queue.write(&buffer, 0, &palette);
-        Ok(Self { buffer, last_pass_number: 0, is_current: false })
+        atlas.queue.write(&buffer, 0, &palette.map(one_cell));
+        Ok(Self { buffer, palette, last_pass_number: 0, is_current: false })
     }
 
     pub(super) fn note_cells_changed(&mut self) {

@@ -15,14 +15,16 @@ const ENTER_SLOTS: u32 = 1;
 const FAR_TASKS: u32 = 3;
 
 /// Makes the sums of colours that `view` needs, if the rule has colours.
-fn prepare_colours(tiles: &mut Tiles, view: View) -> Result<(), EngineError> {
+fn prepare_colours(tiles: &mut Tiles, view: View, counts: &Counts) -> Result<(), EngineError> {
     let rule = tiles.program.rule();
     if rule.states() == 2 {
         return Ok(());
     }
+    let palette = counts.palette(view, rule);
+    tiles.colours.take_if(|colours| colours.palette != palette);
     let colours = match &mut tiles.colours {
         Some(colours) => colours,
-        missing => missing.insert(ColourSums::new(&tiles.atlas, rule)?),
+        missing => missing.insert(ColourSums::new(&tiles.atlas, palette)?),
     };
     // Smaller blocks than a summary's are drawn from the cells.
     if view.scale + BAND_BITS >= tiles.atlas.packing().grid.level {
@@ -32,7 +34,7 @@ fn prepare_colours(tiles: &mut Tiles, view: View) -> Result<(), EngineError> {
 }
 
 pub(crate) fn draw(tiles: &mut Tiles, view: View, counts: &mut Counts) -> Result<(), EngineError> {
-    prepare_colours(tiles, view)?;
+    prepare_colours(tiles, view, counts)?;
     let atlas = &tiles.atlas;
     let grid = atlas.packing().grid;
     let slot_count = tiles.table.slot_count();

@@ -1,10 +1,11 @@
-//! Rules from `.rule` files: a `@TABLE` or a `@TREE`, with colours and state names.
+//! Rules from `.rule` files: a `@TABLE` or a `@TREE`, with colours, icons and state names.
 
 mod appearance;
 mod built_in;
 mod clauses;
 mod compile;
 mod conditions;
+mod icons;
 mod limits;
 mod neighbourhood;
 mod nodes;

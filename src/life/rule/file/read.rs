@@ -3,12 +3,13 @@
 use super::super::transition::RuleFile;
 use super::appearance::{read_colours, read_names};
 use super::compile::compile;
+use super::icons::read_icons;
 use super::limits::MAX_RULE_FILE_BYTES;
 use super::sections::{Section, sections};
 use super::table::Table;
 use super::tree::read_tree;
 
-/// Compiles `text`, whose first line has the number `first_line`. Colours and names that it lacks come from `shared`.
+/// Compiles `text`, whose first line has the number `first_line`. Its looks may come from `shared`.
 pub(crate) fn read_rule_file(
     name: &str,
     text: &str,
@@ -37,7 +38,8 @@ pub(crate) fn read_rule_file(
             _ => {}
         }
     }
-    Ok(RuleFile { name: name.into(), text, tree, stated_symmetries, colours, state_names })
+    let icons = first_section(&text, "@ICONS").and_then(read_icons);
+    Ok(RuleFile { name: name.into(), text, tree, stated_symmetries, colours, state_names, icons })
 }
 
 /// The name on the `@RULE` line.
@@ -51,7 +53,7 @@ fn first_section<'a>(text: &'a str, keyword: &str) -> Option<Section<'a>> {
 
 fn with_shared_sections(text: &str, shared: &str) -> String {
     let mut merged = text.trim_start_matches('\u{feff}').to_owned();
-    for keyword in ["@COLORS", "@NAMES"] {
+    for keyword in ["@COLORS", "@NAMES", "@ICONS"] {
         if let Some(section) = first_section(shared, keyword)
             && first_section(text, keyword).is_none()
         {

@@ -41,3 +41,26 @@ pub(super) fn neighbourhoods(count: usize, letter: char) -> Vec<usize> {
     let cells = rings.map(|ring| (0..8).filter(|n| ring >> n & 1 != 0).map(|n| Table::bit(RING[n].0, RING[n].1)).sum());
     cells.flat_map(|cells| Orientation::all().map(move |turn| Table::orient(cells, turn))).collect()
 }
+
+/// The neighbourhoods that an isotropic rule cannot tell apart.
+pub(crate) struct IsotropicShape {
+    pub(crate) count: usize,
+    /// As a rule spells it, such as `2a` or `8`.
+    pub(crate) name: String,
+    /// With a dead centre.
+    pub(crate) neighbourhoods: Vec<usize>,
+}
+
+/// All 51, by rising count.
+pub(crate) fn isotropic_shapes() -> Vec<IsotropicShape> {
+    let only =
+        |count: usize, cells: usize| IsotropicShape { count, name: count.to_string(), neighbourhoods: vec![cells] };
+    let lettered = (1..8).flat_map(|count| {
+        letters(count).map(move |letter| IsotropicShape {
+            count,
+            name: format!("{count}{letter}"),
+            neighbourhoods: neighbourhoods(count, letter),
+        })
+    });
+    [only(0, 0)].into_iter().chain(lettered).chain([only(8, Table::ALL_ALIVE ^ Table::CENTRE)]).collect()
+}

@@ -11,6 +11,7 @@ mod range;
 
 use super::names;
 use binary::{Binary, HexagonalOrder};
+pub(crate) use hensel::{IsotropicShape, isotropic_shapes};
 use marked::split_marks;
 pub(super) use marked::{with_history, without_marks};
 pub(super) use parsed::Parsed;

@@ -98,7 +98,7 @@ impl Preview {
         let Some(shots) = self.shots else { return };
         let mut number = self.frames.len() - 1;
         if self.frames.len() as u64 == shots.count && shots.count > 1 {
-            let rate = plan.frame_rate_for(shots.count);
+            let rate = plan.frame_rate_for(shots.frames_per_period());
             let time = ui.input(|input| input.time) * rate;
             number = time as usize % self.frames.len();
             ui.ctx().request_repaint_after_secs(((1.0 - time.fract()) / rate) as f32);

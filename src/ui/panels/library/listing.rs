@@ -13,10 +13,15 @@ use crate::ui::panels::row;
 use crate::ui::settings::Settings;
 use crate::ui::style::size;
 
+/// The entries that a newcomer is shown first, from the simplest on.
+const START_HERE: [&str; 8] =
+    ["glider", "blinker", "pulsar", "LWSS", "R-pentomino", "acorn", "Gosper glider gun", "space rake"];
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     #[default]
     Everything,
+    StartHere,
     Own,
     Group(&'static str),
     Folder(PathBuf),
@@ -26,6 +31,7 @@ impl Source {
     pub(super) fn name(&self) -> String {
         match self {
             Self::Everything => "Everything".into(),
+            Self::StartHere => "Start here".into(),
             Self::Own => "My patterns".into(),
             Self::Group(group) => (*group).into(),
             Self::Folder(path) => file_name(path),
@@ -135,9 +141,14 @@ impl Listing {
             .folders
             .iter()
             .filter_map(|path| Some((Source::Folder(path.clone()), Shelf::Files(shelves.get(path)?))));
-        let shown = own.chain(groups).chain(folders).filter(|(own, _)| *source == Source::Everything || own == source);
+        // The first shelf only repeats others, so a search from there looks through them all.
+        let has_all = *source == Source::Everything || (*source == Source::StartHere && !search.trim().is_empty());
+        let shown = own.chain(groups).chain(folders).filter(|(own, _)| has_all || own == source);
         let mut listing = Self::default();
         if search.trim().is_empty() {
+            if matches!(source, Source::Everything | Source::StartHere) {
+                listing.add_start_here(*source == Source::Everything, toggled);
+            }
             shown.for_each(|(own, shelf)| listing.add_shelf(own, &shelf, *source == Source::Everything, toggled));
         } else {
             let mut search = Search::new(search);
@@ -170,9 +181,20 @@ impl Listing {
 
     /// Tells whether it is open.
     fn add_heading(&mut self, source: Source, count: usize, depth: usize, toggled: &FxHashSet<Source>) -> bool {
-        let is_open = toggled.contains(&source) != (source == Source::Own);
+        let is_open = toggled.contains(&source) != matches!(source, Source::Own | Source::StartHere);
         self.add(Line::Heading(Heading { source, count, is_open }), depth);
         is_open
+    }
+
+    fn add_start_here(&mut self, is_among_others: bool, toggled: &FxHashSet<Source>) {
+        let numbered =
+            |entry: &'static Entry| Some((entries().iter().position(|other| std::ptr::eq(other, entry))?, entry));
+        let shelf = Shelf::Entries(START_HERE.iter().filter_map(|name| numbered(find(name)?)).collect());
+        self.add_shelf(Source::StartHere, &shelf, is_among_others, toggled);
+        if is_among_others {
+            // They are counted with their own groups.
+            self.patterns = 0;
+        }
     }
 
     fn add_shelf(&mut self, source: Source, shelf: &Shelf<'_>, has_heading: bool, toggled: &FxHashSet<Source>) {

@@ -1,0 +1,6 @@
+//! The pages of `docs` that are for users, read in the window.
+
+mod dialog;
+mod markdown;
+
+pub(super) use dialog::Manual;
