@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::counts::Counts;
 use super::error::EngineError;
-use crate::life::{Blend, Cells, MAX_GENERATION, Progress, Rect, Rule, Seed, Start, View};
+use crate::life::{Blend, Cells, MAX_GENERATION, Point, Progress, Rect, Rule, Seed, Start, View};
 
 /// The engines by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,6 +142,11 @@ pub trait Engine: Send {
 
     /// The live cells in `area`, in main memory.
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError>;
+
+    /// The state of one cell; 0 where there is none.
+    fn state_at(&mut self, cell: Point) -> Result<u8, EngineError> {
+        Ok(self.cells(Rect::at(cell, 1, 1))?.state(cell))
+    }
 
     /// Roughly the main memory that fetching all the cells would add.
     fn copy_bytes(&self) -> u64 {

@@ -161,6 +161,8 @@ impl Overlay {
         }
         let room = self.layout.show_over_board(ctx, &mut controls, &mut self.settings, tab, &self.pointer);
         let hint = match tab.own_view {
+            // In a low window the two together would hide the pattern.
+            Some(_) if self.settings.offers_lesson && ctx.content_rect().height() < style::size::HIGH_WINDOW => None,
             Some(_) => (!self.input.is_touched()).then_some(Hint::Demonstration),
             None => (tab.is_empty() && self.layout.lesson_step.is_none()).then_some(Hint::EmptyTab),
         };

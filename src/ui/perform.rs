@@ -165,6 +165,7 @@ impl Overlay {
         }
         self.lesson = Some(Lesson { tab: self.tabs.shown().id, step });
         self.pointer.tool = Default::default();
+        self.tabs.shown_mut().navigator.keep_in_view(STEPS[step].keeps_in_view);
         Lesson::preparations(step).into_iter().for_each(|action| self.act(action));
     }
 

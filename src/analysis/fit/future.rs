@@ -31,15 +31,20 @@ pub(super) struct Placement<'a> {
     pub(super) contact: u64,
 }
 
-impl Placement<'_> {
+impl<'a> Placement<'a> {
     /// Its cells after so many generations alone.
-    pub(super) fn cells_after(&self, generations: u64) -> Cells {
+    pub(super) fn states_after(&self, generations: u64) -> impl Iterator<Item = (Point, u8)> + use<'a> {
         let (phase, travel) = self.part.after(self.phase + generations);
-        self.part.phases[phase].moved(self.by.x + travel.x, self.by.y + travel.y).unwrap_or_default()
+        let by = self.by.offset(travel.x, travel.y);
+        self.part.phases[phase].iter().map(move |(cell, state)| (cell.offset(by.x, by.y), state))
     }
 
-    pub(super) fn bounds_at_contact(&self) -> Rect {
-        self.cells_after(self.contact).bounds().unwrap_or(Rect::at(self.by, 1, 1))
+    pub(super) fn cells_after(&self, generations: u64) -> Cells {
+        Cells::from_states(self.states_after(generations))
+    }
+
+    pub(super) fn bounds_after(&self, generations: u64) -> Rect {
+        Rect::around(self.states_after(generations).map(|(cell, _)| cell)).unwrap_or(Rect::at(self.by, 1, 1))
     }
 
     /// The last copy of the board that it has had no effect on.
@@ -97,8 +102,7 @@ impl Future {
             time += step;
         }
         let area = board.rule.board().area();
-        let is_on_board =
-            |placement: &Placement<'_>| placement.cells_after(0).bounds().is_some_and(|it| area.encloses(it));
+        let is_on_board = |placement: &Placement<'_>| area.encloses(placement.bounds_after(0));
         Ok((future, watchers.iter().flat_map(Watcher::placements).filter(is_on_board).collect()))
     }
 }
@@ -106,7 +110,6 @@ impl Future {
 /// Looks out for the board's cells round the part in one orientation.
 struct Watcher<'a> {
     part: &'a Part,
-    points: Vec<Vec<Point>>,
     phases: Vec<Phase>,
     /// Two cells this close have a neighbour in common.
     near: i64,
@@ -135,16 +138,15 @@ impl<'a> Watcher<'a> {
         // A strobing rule's phases must stay in step with the board's.
         for (number, cells) in (0..).zip(&part.phases).step_by(1 + usize::from(rule.strobes())) {
             let Some(middle) = cells.bounds().map(Rect::centre) else { continue };
-            if shapes.insert(Shape::of(cells).normalised(Isometry::default())) {
+            if shapes.insert(cells.normalised(Isometry::default())) {
                 let by = Point::new(centre.x - middle.x, centre.y - middle.y);
                 phases.push(Phase { number, by, overlaps: vec![u64::MAX; offsets.area() as usize] });
             }
         }
-        let envelope = part.phases.iter().filter_map(Cells::bounds).reduce(Rect::union).unwrap_or(offsets);
+        let envelope = part.phases.iter().filter_map(Shape::bounds).reduce(Rect::union).unwrap_or(offsets);
         let extent = envelope.width().max(envelope.height()) as i64 + part.shift.x.abs().max(part.shift.y.abs());
         let window = offsets.grown(extent).moved(centre.x, centre.y);
-        let points = part.phases.iter().map(Cells::points).collect();
-        Self { part, points, phases, near, offsets, window, seen: FxHashSet::default() }
+        Self { part, phases, near, offsets, window, seen: FxHashSet::default() }
     }
 
     fn window_at(&self, time: u64) -> Rect {
@@ -161,7 +163,9 @@ impl<'a> Watcher<'a> {
             for phase in &mut self.phases {
                 let (now, lap) = self.part.after(phase.number + within_period as u64);
                 let cell = cell.offset(-phase.by.x - lap.x, -phase.by.y - lap.y);
-                for offset in self.points[now].iter().map(|own| Point::new(cell.x - own.x, cell.y - own.y)) {
+                for offset in
+                    self.part.phases[now].points().iter().map(|own| Point::new(cell.x - own.x, cell.y - own.y))
+                {
                     if self.offsets.contains(offset) {
                         let first = &mut phase.overlaps[index_in(self.offsets, offset)];
                         *first = time.min(*first);

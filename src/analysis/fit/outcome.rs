@@ -14,6 +14,8 @@ const GENERATIONS_PER_LOOK: u64 = 2 * STRIDE;
 /// Nearer than this to the part, or to where a ship first touches, cells are still reacting.
 const PART_MARGIN: i64 = 3;
 const SHIP_MARGIN: i64 = 24;
+/// A cell that has been added at the part for so many of the last looks is no passing spark.
+const LOOKS_FOR_A_LEFTOVER: u64 = 8;
 /// More changed cells than this are not told apart.
 const MAX_CHANGED_CELLS: u128 = 1000;
 
@@ -55,8 +57,11 @@ impl Outcome {
         progress: &Progress,
     ) -> Result<Option<Self>, EngineError> {
         let future = trial.future;
-        let site =
-            placement.bounds_at_contact().grown(if placement.part.is_ship() { SHIP_MARGIN } else { PART_MARGIN });
+        let site = placement.bounds_after(placement.contact).grown(if placement.part.is_ship() {
+            SHIP_MARGIN
+        } else {
+            PART_MARGIN
+        });
         let zone = site.grown(SURROUNDINGS);
         let alone_at = |time: u64| future.after(time).blend(&placement.cells_after(time), Blend::Or);
         let end = placement.start() + TRIAL;
@@ -66,16 +71,22 @@ impl Outcome {
             return Ok(None);
         }
         let mut outcome = Self::default();
+        let mut leftover = Cells::filled(site);
         trial.begin(placement, Rect::WORLD)?;
         for time in (1..=TRIAL / GENERATIONS_PER_LOOK).map(|look| placement.start() + look * GENERATIONS_PER_LOOK) {
             trial.engine.advance(GENERATIONS_PER_LOOK)?;
             let joint = trial.engine.cells(zone)?;
             let alone = alone_at(time).clipped(zone);
             let mut look = Look { examiner, trial, site, zone, progress };
-            let gains_more = look.sort(&joint.differing_from(&alone), &mut outcome.sent)?;
+            let gained = joint.differing_from(&alone);
+            if end - time < LOOKS_FOR_A_LEFTOVER * GENERATIONS_PER_LOOK {
+                leftover = leftover.blend(&gained, Blend::Keep);
+            }
+            let gains_more = look.sort(&gained, &mut outcome.sent)?;
             let loses_more = look.sort(&alone.differing_from(&joint), &mut outcome.taken)?;
             outcome.changes_more = gains_more || loses_more;
         }
+        outcome.changes_more |= !leftover.is_empty();
         Ok(Some(outcome))
     }
 

@@ -23,7 +23,7 @@ pub(super) fn small_engine(memory_limit: u64) -> Result<Box<dyn Engine>, EngineE
 pub(super) struct Part {
     pub(super) turn: Orientation,
     /// One for each generation of its period.
-    pub(super) phases: Vec<Cells>,
+    pub(super) phases: Vec<Shape>,
     /// How far it moves in a period.
     pub(super) shift: Point,
 }
@@ -37,7 +37,7 @@ impl Part {
         engine.load(&alone, &Progress::default())?;
         let mut phases = Vec::new();
         while (phases.len() as u64) < MAX_PERIOD && !first.cells.is_empty() {
-            phases.push(engine.cells(Rect::WORLD)?);
+            phases.push(Shape::of(&engine.cells(Rect::WORLD)?));
             engine.advance(1)?;
             let summary = engine.summary()?;
             if let Some(cycle) = first.recurs_in(engine, summary)? {
@@ -48,7 +48,7 @@ impl Part {
     }
 
     pub(super) fn turned(&self, turn: Orientation) -> Self {
-        let phases = self.phases.iter().map(|cells| cells.oriented(turn)).collect();
+        let phases = self.phases.iter().map(|shape| Shape::of(&shape.cells().oriented(turn))).collect();
         Self { turn, phases, shift: Isometry::from(turn).apply(self.shift) }
     }
 

@@ -31,8 +31,8 @@ pub(crate) struct Fit {
     pub(crate) outputs: Vec<Lane>,
 }
 
-/// The fits of a part whose `cells` are measured from the cell `at`: those that change nothing else, and then the
-/// nearest, first. Of placements that differ only in timing, along one lane, there is one.
+/// The fits of a part whose `cells` are measured from the cell `at`. Those come first that change nothing but ships,
+/// then those that send one out, then the nearest. Of placements that differ only in timing there is one.
 pub(crate) fn find_fits(
     board: &Start,
     cells: &Cells,
@@ -67,7 +67,7 @@ pub(crate) fn find_fits(
     placements.sort_by_key(|placement| placement.offset.x.pow(2) + placement.offset.y.pow(2));
     let lasting = those_that_last(&placements, &future, setup.thread_count(), room, progress)?;
 
-    let mut trial = Trial { future: &future, engine };
+    let mut trial = Trial::new(&future, engine);
     let mut examiner = Examiner::new(&future.rule.on(Board::default())?, future.parity, LONGEST_SHIP_PERIOD, room)?;
     let mut found: Vec<(Placement<'_>, Outcome)> = Vec::new();
     for placement in lasting {
@@ -79,9 +79,9 @@ pub(crate) fn find_fits(
             found.push((placement, outcome));
         }
     }
-    found.sort_by_key(|(_, outcome)| outcome.changes_more);
+    found.sort_by_key(|(_, outcome)| (outcome.changes_more, outcome.sent.is_empty()));
     let fit = |(placement, outcome): (Placement<'_>, Outcome)| Fit {
-        cells: part.phases[placement.phase as usize].clone(),
+        cells: part.phases[placement.phase as usize].cells(),
         phase: placement.phase,
         turn: placement.part.turn,
         by: placement.by,
@@ -101,7 +101,7 @@ fn those_that_last<'a>(
 ) -> Result<Vec<Placement<'a>>, EngineError> {
     let next = AtomicUsize::new(0);
     let work = || -> Result<Vec<usize>, EngineError> {
-        let mut trial = Trial { future, engine: small_engine(room.part(threads as u64).bytes)? };
+        let mut trial = Trial::new(future, small_engine(room.part(threads as u64).bytes)?);
         let mut lasting = Vec::new();
         loop {
             let index = next.fetch_add(1, Relaxed);

@@ -1,4 +1,4 @@
-//! Times what a person in the window waits for: frames, going back, and the census.
+//! Times what a person in the window waits for: frames, going back, the census, and a fit.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,8 @@ use super::subject::soup;
 use crate::analysis;
 use crate::editor::{Action, Contents, Document, Event, Gesture, Speed, Viewing, Worker};
 use crate::engine::{EngineKind, snapshot};
-use crate::life::{Point, Progress, Rect, Rule};
+use crate::library;
+use crate::life::{Point, Progress, Rect, Rule, Start};
 use crate::render::{BoardRenderer, Camera, Look};
 
 const WINDOW: [u32; 2] = [1280, 800];
@@ -165,4 +166,32 @@ pub(super) fn census(bench: &Bench<'_>) -> Result<Vec<Row>> {
         unit: "objects/s",
         ..Row::default()
     }])
+}
+
+pub(super) fn fit(bench: &Bench<'_>) -> Result<Vec<Row>> {
+    let pattern_of = |name: &str| anyhow::Ok(library::find(name).context("the library lacks a part")?.pattern.clone());
+    let gun = pattern_of("period-60 gun")?;
+    let mut engine = bench.setup.engine(EngineKind::Cpu)?;
+    engine.load(&Start::new(gun.cells.clone(), &gun.rule, 0), &Progress::default())?;
+    engine.advance(240)?;
+    let earlier = engine.cells(Rect::WORLD)?;
+    engine.advance(60)?;
+    let first_glider = engine.cells(Rect::WORLD)?.differing_from(&earlier).bounds().context("no glider came out")?;
+
+    let mut editor = Document::new(&bench.setup, EngineKind::Auto, None)?;
+    editor.execute(Action::Load(Box::new(Contents::new(gun, None))))?;
+    editor.execute(Action::GoTo(1200, Gesture::Begins))?;
+    let measure = |name: &str| {
+        let mut times = Vec::new();
+        for _ in 0..bench.args.runs {
+            editor.execute(Action::Float(Box::new(pattern_of(name)?)))?;
+            let began = Instant::now();
+            editor.execute(Action::FindFit(first_glider.centre()))?;
+            times.push(began.elapsed().as_secs_f64());
+            ensure!(editor.status().fits.is_some(), "no fit was found for the {name}");
+        }
+        let seconds = median(times);
+        Ok(Row { variant: name.into(), seconds, figure: 1000.0 * seconds, unit: "ms", ..Row::default() })
+    };
+    ["eater 1", "Snark", "p6 bumper"].into_iter().map(measure).collect()
 }

@@ -9,7 +9,6 @@ use super::work::Document;
 use crate::editor::action::{Action, Kind};
 use crate::editor::compare::comparison::Comparison;
 use crate::editor::editing::floating::Floating;
-use crate::editor::editing::probe::state_at;
 use crate::editor::editing::rule::{set_rule, toggle_history, wrap_selection};
 use crate::editor::editing::selection::Selection;
 use crate::editor::event::Event;
@@ -144,7 +143,7 @@ impl Document {
             }
             Action::SetPaintState(state) => tools.brush.set_state(state),
             Action::SetSymmetry(symmetry) => tools.set_symmetry(player, symmetry)?,
-            Action::PickState(cell) => tools.brush.set_state(state_at(player.simulation.engine_mut(), cell)?),
+            Action::PickState(cell) => tools.brush.set_state(player.simulation.engine_mut().state_at(cell)?),
             Action::Probe(cell) => observer.probe.point_at(cell),
             Action::Watch(area) => observer.probe.watch(area),
             Action::SetOrigin(cell) => player.history.set_origin(cell, player.selection.area()),

@@ -3,7 +3,6 @@
 use super::figure::Figure;
 use super::flood::region_at;
 use super::mirror::Mirror;
-use super::probe::state_at;
 use super::recorder::{Drag, Recorder};
 use crate::editor::history::change::Change;
 use crate::editor::history::undo::Gesture;
@@ -58,7 +57,7 @@ impl Brush {
         self.drag.note(gesture);
         let state = self.state_under(recorder.engine().rule());
         if gesture == Gesture::Begins {
-            self.erases = state == 0 || state_at(recorder.engine(), from)? == state;
+            self.erases = state == 0 || recorder.engine().state_at(from)? == state;
         }
         self.paint(recorder, line(from, to, size))
     }
@@ -86,7 +85,7 @@ impl Brush {
     ) -> Result<(), EngineError> {
         self.drag.note(Gesture::Begins);
         let state = self.state_under(recorder.engine().rule());
-        self.erases = state == 0 || state_at(recorder.engine(), cell)? == state;
+        self.erases = state == 0 || recorder.engine().state_at(cell)? == state;
         let walls = selection.filter(|area| area.contains(cell)).unwrap_or(recorder.board_area());
         let region = region_at(recorder.engine(), cell, walls)?;
         self.paint(recorder, region)

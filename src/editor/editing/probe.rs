@@ -4,10 +4,6 @@ use crate::editor::history::moment::Moment;
 use crate::engine::{Engine, EngineError};
 use crate::life::{Cells, Point, Rect};
 
-pub(crate) fn state_at(engine: &mut dyn Engine, cell: Point) -> Result<u8, EngineError> {
-    Ok(engine.cells(Rect::at(cell, 1, 1))?.state(cell))
-}
-
 #[derive(Default)]
 pub(crate) struct Probe {
     cell: Option<Point>,
@@ -47,7 +43,7 @@ impl Probe {
             return Ok(());
         };
         if self.found.is_none_or(|(known, _, when)| known != cell || when != moment) {
-            self.found = Some((cell, state_at(engine, cell)?, moment));
+            self.found = Some((cell, engine.state_at(cell)?, moment));
         }
         Ok(())
     }

@@ -501,7 +501,7 @@ mod tests {
     fn edit_at(history: &mut History, generation: u64) -> RevisionId {
         history.go_to(history.moment_at(generation));
         history.remember(Gesture::Begins, None);
-        history.add(Some(history.place()), Change::Rule(Rule::default()));
+        history.add(Some(history.place()), Change::Stamp(Default::default()));
         history.place().revision
     }
 

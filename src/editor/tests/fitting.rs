@@ -27,13 +27,7 @@ fn ahead_of(gun: &Cells) -> Point {
 
 impl Document {
     fn fits_of(&mut self, pattern: Pattern, at: Point) -> Option<Fits> {
-        let began = std::time::Instant::now();
         self.act([Action::Float(Box::new(pattern)), Action::FindFit(at)]);
-        eprintln!(
-            "TIME {:?} {:?}",
-            began.elapsed(),
-            self.status().fits.map(|it| (it.position(), it.shown().result.clone()))
-        );
         self.status().fits
     }
 
@@ -79,15 +73,21 @@ fn fits_are_stepped_through_and_end_with_a_change_or_with_escape() {
     let count = editor.fits_of(part("eater 1"), Point::default()).unwrap().position().1;
     let mut boards = Vec::new();
     for place in 1..=count {
-        assert_eq!(editor.status().fits.unwrap().position(), (place, count));
+        let fits = editor.status().fits.unwrap();
+        assert_eq!(fits.position(), (place, count));
         editor.act([Action::Place { at: Point::default(), keep_floating: true }]);
         assert!(editor.status().fits.is_none() && !boards.contains(&editor.board()));
-        assert_eq!(life_after(&editor.board(), 300), editor.board().blend(&glider(-30, -30), Blend::Erase));
+        // An eater can also catch the glider as a boat on its tail.
+        let is_left_alone = life_after(&editor.board(), 300) == editor.board().blend(&glider(-30, -30), Blend::Erase);
+        assert_eq!(is_left_alone, fits.shown().result == "The glider is absorbed");
         boards.push(editor.board());
+        // The board is as it was, so its fits hold again.
         editor.act([Action::Undo, Action::FindFit(Point::default())]);
     }
     assert!(count >= 2);
-    editor.act([Action::StepFit(-1), Action::Drop]);
+    editor.act([Action::StepFit(-1)]);
+    assert_eq!(editor.status().fits.unwrap().position(), (count, count));
+    editor.act([Action::Drop]);
     assert!(editor.status().fits.is_none() && editor.status().floating.is_some());
     editor.act([Action::FindFit(Point::default()), Action::Nudge(Point::new(1, 0))]);
     assert!(editor.status().fits.is_none());
@@ -160,6 +160,6 @@ fn every_part_of_the_library_floats_without_its_demonstration() {
     for entry in parts {
         let (whole, bare) = (&entry.pattern.cells, bare(entry.name()));
         let removed = whole.population() - bare.population();
-        assert!((5..=18).contains(&removed) && life_after(&bare, 18_480) == bare, "{}: {removed}", entry.name());
+        assert!((5..=23).contains(&removed) && life_after(&bare, 720_720) == bare, "{}: {removed}", entry.name());
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::contract::{Engine, EngineKind, Occupancy, Summary, reload_und
 use crate::engine::counts::Counts;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
-use crate::life::{Blend, Cells, Progress, Rect, Rule, Start, View};
+use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Start, View};
 
 enum Packing {
     Bits(Box<BitEngine>),
@@ -87,6 +87,10 @@ impl Engine for CpuEngine {
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
         self.inner_mut().cells(area)
+    }
+
+    fn state_at(&mut self, cell: Point) -> Result<u8, EngineError> {
+        self.inner_mut().state_at(cell)
     }
 
     fn copy_bytes(&self) -> u64 {

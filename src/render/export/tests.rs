@@ -137,9 +137,9 @@ fn icons_and_chosen_colours_are_drawn_by_every_engine() {
             let picture = film.shoot(engine.as_mut(), 0, &camera, &Progress::default()).unwrap();
             places.map(|[x, y]| picture.pixel(3 * side + x, side + y).unwrap())
         };
-        let (ground, red, green) = ([0, 0, 40], [255, 90, 80], [0, 200, 0]);
+        let (ground, red, green, filled) = ([0, 0, 40], [255, 90, 80], [0, 200, 0], [110, 175, 215]);
         assert_eq!(pixels(true, 15, [[7, 1], [15 + 7, 1], [15 + 13, 7]]), [red, ground, red], "{kind}");
-        assert_eq!(pixels(false, 15, [[0, 0], [7, 1], [50, 1]]), [green, green, ground], "{kind}");
-        assert_eq!(pixels(true, 4, [[0, 0], [3, 3], [9, 1]]), [green, green, [110, 175, 215]], "{kind}");
+        assert_eq!(pixels(false, 15, [[0, 0], [7, 1], [40, 1]]), [green, green, filled], "{kind}");
+        assert_eq!(pixels(true, 4, [[0, 0], [3, 3], [9, 1]]), [green, green, filled], "{kind}");
     }
 }

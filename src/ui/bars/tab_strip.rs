@@ -66,7 +66,7 @@ impl TabStrip {
 fn show_list(ui: &mut Ui, controls: &mut Controls<'_>, tabs: &Tabs) {
     for tab in tabs.all() {
         let row = egui::Button::new(format!("{:.60}", tab.name())).selected(tab.id == tabs.shown().id);
-        if ui.add(row.shortcut_text(if tab.status.is_unsaved { "unsaved" } else { "" })).clicked() {
+        if ui.add(if tab.status.is_unsaved { row.shortcut_text("unsaved") } else { row }).clicked() {
             controls.ask(Intent::ShowTab(tab.id));
         }
     }

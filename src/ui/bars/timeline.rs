@@ -69,7 +69,7 @@ impl Timeline {
         let colours = controls.colours;
         let (first, last) = status.timeline().into_inner();
         let height = if ui.ctx().content_rect().height() >= size::HIGH_WINDOW { HEIGHT } else { LOW_HEIGHT };
-        let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click_and_drag());
+        let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::drag());
         let elapsed = status.destination.saturating_sub(first) as f64;
         response.widget_info(|| egui::WidgetInfo::slider(last > first, elapsed, "Timeline"));
         let scale = Scale { first, last, across: place.x_range().shrink(size::GAP) };

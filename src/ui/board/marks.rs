@@ -90,7 +90,7 @@ impl Layer {
     }
 }
 
-pub(in crate::ui) fn paint_cross(painter: &Painter, cell: egui::Rect, tint: Color32) {
+pub(super) fn paint_cross(painter: &Painter, cell: egui::Rect, tint: Color32) {
     let stroke = Stroke::new((cell.width() / 7.0).max(1.0), tint);
     let inner = cell.shrink(cell.width() / 5.0);
     painter.line_segment([inner.left_top(), inner.right_bottom()], stroke);

@@ -12,7 +12,7 @@ mod viewport;
 pub(super) mod zoom_bar;
 
 pub(super) use labels::bounds_with_labels;
-pub(super) use marks::{Annotations, Cursor, Marks, paint_cross};
+pub(super) use marks::{Annotations, Cursor, Marks};
 pub(super) use minimap::Minimap;
 pub(super) use navigator::Navigator;
 pub(crate) use viewport::Scene;

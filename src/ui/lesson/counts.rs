@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Stroke};
 use super::steps::{COUNTED_AREA, Notes};
 use crate::life::{Cells, Point, Rect, Rule};
 use crate::render::Theme;
-use crate::ui::board::{Navigator, paint_cross};
+use crate::ui::board::Navigator;
 use crate::ui::controls::Controls;
 use crate::ui::style::colour;
 
@@ -39,7 +39,7 @@ pub(in crate::ui) fn paint(
         let place = navigator.screen_rect(Rect::at(cell, 1, 1));
         match (notes, is_alive, will_live) {
             (Notes::Fates, true, false) => {
-                paint_cross(&painter, place.expand(side / 8.0), colour(theme.death).gamma_multiply(0.7))
+                painter.rect_filled(place.shrink(1.0), 0.0, controls.colours.error);
             }
             (Notes::Fates, false, true) => {
                 painter.circle_stroke(place.center(), 0.42 * side, Stroke::new(2.0, colour(theme.birth)));

@@ -26,7 +26,8 @@ pub(in crate::ui) struct Step {
     pub(in crate::ui) notes: Notes,
     /// An entry of the library, and a script for its view. With none, the cells stay as the user has left them.
     pattern: Option<(&'static str, &'static str)>,
-    pub(in crate::ui) steps_per_second: u64,
+    pub(super) steps_per_second: u64,
+    pub(in crate::ui) keeps_in_view: bool,
 }
 
 pub(in crate::ui) const STEPS: [Step; 5] = [
@@ -38,15 +39,17 @@ pub(in crate::ui) const STEPS: [Step; 5] = [
         notes: Notes::Counts,
         pattern: Some(("R-pentomino", "")),
         steps_per_second: 2,
+        keeps_in_view: false,
     },
     Step {
         title: "The two rules",
         text: "A dead cell with exactly 3 is born (a ring). A live cell with 2 or 3 lives on, and any other dies \
-               (a cross). Press {key} to see it happen to all cells at once.",
+               (red). Press {key} to see it happen to all cells at once.",
         command: Some((Command::NextGeneration, "Step once")),
         notes: Notes::Fates,
         pattern: None,
         steps_per_second: 2,
+        keeps_in_view: false,
     },
     Step {
         title: "A blinker",
@@ -56,6 +59,7 @@ pub(in crate::ui) const STEPS: [Step; 5] = [
         notes: Notes::Fates,
         pattern: Some(("blinker", "")),
         steps_per_second: 2,
+        keeps_in_view: false,
     },
     Step {
         title: "A glider",
@@ -63,8 +67,9 @@ pub(in crate::ui) const STEPS: [Step; 5] = [
                Press {key} to run, and again to pause.",
         command: Some((Command::RunOrPause, "Run or pause")),
         notes: Notes::Fates,
-        pattern: Some(("glider", "ZOOM 20 X 2 Y 1")),
+        pattern: Some(("glider", "")),
         steps_per_second: 4,
+        keeps_in_view: true,
     },
     Step {
         title: "A gun",
@@ -74,6 +79,7 @@ pub(in crate::ui) const STEPS: [Step; 5] = [
         notes: Notes::None,
         pattern: Some(("Gosper glider gun", "ZOOM 7 X 5 Y 8")),
         steps_per_second: 32,
+        keeps_in_view: false,
     },
 ];
 

@@ -99,6 +99,6 @@ fn the_cell_readout_and_the_view_belong_to_the_pattern_and_help_lists_every_key(
     assert_eq!(user.overlay().look().view, crate::render::ViewMode::Trails);
     user.click(&["Help", "Keys and mouse"]);
     let top_of = |label| user.harness.get_by_label(label).rect().left_top();
-    let below_its_title = top_of("Next phase") - top_of("Floating pattern");
+    let below_its_title = top_of("Find a fit") - top_of("Floating pattern");
     assert!(below_its_title.x == 0.0 && (1.0..30.0).contains(&below_its_title.y));
 }

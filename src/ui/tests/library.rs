@@ -72,6 +72,8 @@ fn groups_open_and_a_search_puts_names_before_descriptions() {
     let mut user = User::with(Cells::default());
     user.click(&["Search the library"]);
     let first = &crate::library::entries()[0];
+    assert!(shows(&user, first.name()));
+    user.click(&["Start here 8"]);
     let count = crate::library::entries().iter().filter(|entry| entry.group == first.group).count();
     assert!(!shows(&user, first.name()));
     user.click(&[&format!("{} {count}", first.group)]);

@@ -171,6 +171,10 @@ impl Engine for BitEngine {
         Ok(transfer::cells(&self.universe.tiles, area))
     }
 
+    fn state_at(&mut self, cell: Point) -> Result<u8, EngineError> {
+        Ok(transfer::state_at(&self.universe.tiles, cell))
+    }
+
     fn copy_bytes(&self) -> u64 {
         let tiles = &self.universe.tiles;
         tiles.count() * (Node::BYTES + tiles.planes as u64 * Node::ROWS_BYTES)

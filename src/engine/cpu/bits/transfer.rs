@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::surface::{OWN_COLUMNS, area_at, moved_right, places_over, window_at};
+use super::surface::{OWN_COLUMNS, area_at, moved_right, places_over, places_under, window_at};
 use super::tiles::{Number, Tiles};
 use crate::life::{Blend, Cells, CellsBuilder, LEAF_LEVEL, Leaf, Node, Point, Rect, Soup};
 
@@ -66,6 +66,15 @@ pub(super) fn blend_into(own: &mut [Leaf], given: &[Leaf], blend: Blend) {
 pub(super) fn tiles_in(tiles: &Tiles, area: Rect) -> impl Iterator<Item = (Number, Point)> {
     let all = tiles.numbers().map(|number| (number, tiles.tile(number).place));
     all.filter(move |&(_, place)| area_at(place).intersection(area).is_some())
+}
+
+pub(super) fn state_at(tiles: &Tiles, cell: Point) -> u8 {
+    let place = places_under(Rect::at(cell, 1, 1)).corner();
+    let number = tiles.number_at(place);
+    let [x, y] = [cell.x - window_at(place).left, cell.y - area_at(place).top];
+    let bit = |index: usize| (tiles.plane(number, index)[y as usize] >> x & 1) as u8;
+    // The first plane has the cells that are not 0, and the others the bits of their state less 1.
+    (1..tiles.planes).rev().fold(0u8, |bits, index| bits << 1 | bit(index)).wrapping_add(bit(0))
 }
 
 pub(super) fn cells(tiles: &Tiles, area: Rect) -> Cells {

@@ -13,7 +13,7 @@ use crate::engine::counts::Counts;
 use crate::engine::cpu::workers::Workers;
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
-use crate::life::{Blend, Cells, LEAF_LEVEL, Node, Progress, Rect, Rule, Seed, Start, View};
+use crate::life::{Blend, Cells, LEAF_LEVEL, Node, Point, Progress, Rect, Rule, Seed, Start, View};
 
 /// Waking a thread is worth it for this much work.
 const WORK_FOR_A_THREAD: Duration = Duration::from_micros(50);
@@ -175,6 +175,10 @@ impl Engine for ByteEngine {
 
     fn cells(&mut self, area: Rect) -> Result<Cells, EngineError> {
         Ok(self.tiles.cells(area))
+    }
+
+    fn state_at(&mut self, cell: Point) -> Result<u8, EngineError> {
+        Ok(self.tiles.state_at(cell))
     }
 
     fn copy_bytes(&self) -> u64 {

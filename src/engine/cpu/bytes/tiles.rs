@@ -81,6 +81,11 @@ impl Tiles {
         builder.finish().clipped(area)
     }
 
+    pub(super) fn state_at(&self, cell: Point) -> u8 {
+        let corner = corner_of(cell);
+        self.get(corner).map_or(0, |tile| tile.states[(cell.y - corner.y) as usize][(cell.x - corner.x) as usize])
+    }
+
     pub(super) fn summary(&self) -> Summary {
         let in_row = |row: &[u8; SIDE]| row.iter().map(|&state| u8::from(state != 0)).sum::<u8>();
         Summary {

@@ -123,7 +123,7 @@ impl Writer<'_> {
             Block::Table(rows) => {
                 for (number, row) in rows.iter().enumerate() {
                     let fill = if number % 2 == 1 { ui.visuals().faint_bg_color } else { egui::Color32::TRANSPARENT };
-                    ui.add_space(-ui.spacing().item_spacing.y);
+                    ui.add_space(if number == 0 { size::SMALL_GAP } else { -ui.spacing().item_spacing.y });
                     egui::Frame::new().fill(fill).inner_margin(size::SMALL_GAP).show(ui, |ui| {
                         ui.columns(row.len(), |columns| {
                             columns.iter_mut().zip(row).for_each(|(ui, cell)| self.show_spans(ui, cell, number == 0));
