@@ -129,7 +129,7 @@ impl Rect {
 }
 
 /// One of the eight symmetries of the square: swap the axes, then mirror.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Orientation {
     pub(crate) transpose: bool,
     pub(crate) flip_x: bool,

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::collisions::one_of_each_collision;
 use super::future::{Future, Placement};
 use super::outcome::{Lane, Outcome};
 use super::part::{MAX_PERIOD, Part, small_engine};
@@ -65,6 +66,7 @@ pub(crate) fn find_fits(
     }
     let (future, mut placements) = Future::of(&board, (&parts, centre), engine.as_mut(), room, progress)?;
     placements.sort_by_key(|placement| placement.offset.x.pow(2) + placement.offset.y.pow(2));
+    let placements = one_of_each_collision(&placements, &future, engine.as_mut(), progress)?;
     let lasting = those_that_last(&placements, &future, setup.thread_count(), room, progress)?;
 
     let mut trial = Trial::new(&future, engine);
