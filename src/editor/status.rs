@@ -14,6 +14,7 @@ use super::files::contents::Description;
 use super::files::watch::SavedFile;
 use super::playback::speed::Speed;
 use super::storage::autosave::RecoveryState;
+use crate::analysis::Lane;
 use crate::engine::{EngineKind, Summary};
 use crate::formats::Script;
 use crate::life::{Cells, Point, Rect, Rule};
@@ -73,6 +74,8 @@ pub(crate) struct Status {
     pub(crate) preview: Option<Arc<Preview>>,
     /// While there are any, the floating pattern stays at the one that is shown.
     pub(crate) fits: Option<Fits>,
+    /// The lanes out of the fit that is shown, or has just been placed.
+    pub(crate) outputs: Vec<Lane>,
     pub(crate) paste_mode: PasteMode,
     /// From the timeline that it is compared with, where that has been counted.
     pub(crate) difference: Option<Arc<Difference>>,

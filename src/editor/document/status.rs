@@ -56,6 +56,7 @@ pub(super) fn status_of(document: &Document) -> Status {
         floating: tools.floating.clone(),
         preview: tools.floating.as_ref().and(tools.previewer.preview()).cloned(),
         fits: tools.fits(player).cloned(),
+        outputs: tools.outputs(player).to_vec(),
         paste_mode: tools.paste_mode,
         difference: comparison.and_then(Comparison::difference).cloned(),
         busy: busy.chain(saving.busy()).chain(jobs.busy()).collect(),

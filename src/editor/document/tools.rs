@@ -1,7 +1,7 @@
 //! What the user holds: the brush, and a floating pattern with its preview or its fits.
 
 use super::player::Player;
-use crate::analysis::{FIT_DISTANCE, FIT_SURROUNDINGS, Fit};
+use crate::analysis::{FIT_DISTANCE, FIT_SURROUNDINGS, Fit, Lane};
 use crate::editor::editing::brush::Brush;
 use crate::editor::editing::fits::Fits;
 use crate::editor::editing::floating::Floating;
@@ -11,6 +11,7 @@ use crate::editor::editing::previewer::{Previewer, cells_within_reach};
 use crate::editor::editing::recorder::Recorder;
 use crate::editor::editing::selection::Selection;
 use crate::editor::editing::tile::tile;
+use crate::editor::history::moment::RevisionId;
 use crate::editor::history::undo::Gesture;
 use crate::editor::jobs::runner::Task;
 use crate::editor::jobs::tasks::{self, JobResult};
@@ -25,6 +26,8 @@ pub(super) struct Tools {
     pub(super) previewer: Previewer,
     /// They may be for a board or a floating pattern that has changed since.
     fits: Option<Fits>,
+    /// What comes out of the part that was placed last, and the change that placed it.
+    placed_outputs: (Vec<Lane>, RevisionId),
 }
 
 impl Tools {
@@ -85,7 +88,9 @@ impl Tools {
     pub(super) fn place(&mut self, player: &mut Player, at: Point, keep_floating: bool) -> Result<(), EngineError> {
         let Some(floating) = &self.floating else { return Ok(()) };
         let (at, mode) = self.fits(player).map_or((at, self.paste_mode), |fits| (fits.shown().by, PasteMode::Or));
+        let outputs = self.fits(player).map(|fits| fits.shown().outputs.clone()).unwrap_or_default();
         floating.place(&mut player.recorder(), at, mode)?;
+        self.placed_outputs = (outputs, player.history.place().revision);
         if !keep_floating {
             self.floating = None;
         }
@@ -117,6 +122,15 @@ impl Tools {
 
     pub(super) fn fits(&self, player: &Player) -> Option<&Fits> {
         self.fits.as_ref().filter(|fits| fits.hold_for(self.floating.as_ref(), player.history.place()))
+    }
+
+    /// The lanes out of the fit that is shown. They stay until the next edit after it is placed, for aiming the next part.
+    pub(super) fn outputs(&self, player: &Player) -> &[Lane] {
+        match (self.fits(player), &self.placed_outputs) {
+            (Some(fits), _) => &fits.shown().outputs,
+            (None, (outputs, revision)) if *revision == player.history.place().revision => outputs,
+            (None, _) => &[],
+        }
     }
 
     /// The search round `at`, if there is anything to fit.

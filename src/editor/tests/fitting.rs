@@ -49,6 +49,7 @@ fn a_gun_two_snarks_and_an_eater_are_built_by_fits_and_reopen_as_the_start() {
         let fits = editor.fits_of(part(name), at.offset(2, -3)).unwrap();
         assert!(fits.shown().result.starts_with(result), "{}", fits.shown().result);
         editor.place_anywhere();
+        assert_eq!(editor.status().outputs, fits.shown().outputs);
         let generation = editor.status().generation;
         editor.act([Action::EditLabels(LabelEdit::Add(Label::new(name, at, 4.0))), go_to(generation + 60)]);
         labels.push((name.to_owned(), at.x, at.y));

@@ -60,20 +60,31 @@ fn floating_controls(ui: &mut Ui, controls: &mut Controls<'_>, floating: &Floati
     turn_buttons(ui, controls);
     controls.icon_button(ui, PreviousPhase, Icon::StepBack);
     controls.icon_button(ui, NextPhase, Icon::StepForward);
-    for command in PasteMode::ALL.map(PasteWith) {
-        let declaration = command.declaration();
-        if ui.selectable_label(controls.is_on(command), declaration.label).on_hover_text(declaration.tip).clicked() {
-            controls.ask(Intent::Command(command));
-        }
+    // A fit is always placed with Or.
+    if controls.status.fits.is_none() {
+        paste_mode_list(ui, controls);
     }
     if floating.bare.is_some() {
         controls.button(ui, DropDemonstration, &DropDemonstration.label(), Button::new("Part alone"));
     }
     if controls.status.fits.is_none() {
-        let button = Button::new(FindFit.label()).shortcut_text(controls.keymap.describe(ui.ctx(), FindFit));
-        controls.button(ui, FindFit, &FindFit.label(), button);
+        controls.button(ui, FindFit, &FindFit.label(), Button::new(FindFit.label()));
     }
     controls.named_icon_button(ui, Drop, "Put away", Icon::X);
+}
+
+fn paste_mode_list(ui: &mut Ui, controls: &mut Controls<'_>) {
+    let list = egui::ComboBox::from_id_salt("paste mode").width(0.0);
+    let list = list.selected_text(PasteWith(controls.status.paste_mode).declaration().label).show_ui(ui, |ui| {
+        for command in PasteMode::ALL.map(PasteWith) {
+            let declaration = command.declaration();
+            let choice = ui.selectable_label(controls.is_on(command), declaration.label);
+            if choice.on_hover_text(declaration.tip).clicked() {
+                controls.ask(Intent::Command(command));
+            }
+        }
+    });
+    widgets::name(&list.response.on_hover_text("Paste mode"), egui::Role::ComboBox, "Paste mode");
 }
 
 fn show_fit(ui: &mut Ui, controls: &mut Controls<'_>, fits: &Fits) {

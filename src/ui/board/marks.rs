@@ -193,7 +193,7 @@ impl Marks {
             .lanes
             .iter()
             .for_each(|&lane| lanes::paint(painter, navigator, lane, false, controls.colours.warning));
-        for &lane in status.fits.iter().flat_map(|fits| &fits.shown().outputs) {
+        for &lane in &status.outputs {
             lanes::paint(painter, navigator, lane, true, result_colour(theme));
         }
         if annotations.shows_labels {

@@ -28,6 +28,7 @@ const MAX_CARDS: usize = 1000;
 /// For each level of a tree, and for the deepest that is shown as such.
 const INDENT: f32 = 12.0;
 const MAX_INDENT: f32 = 5.0 * INDENT;
+const NARROW_WINDOW: f32 = 760.0;
 
 /// What a row shows besides its name.
 #[derive(Default)]
@@ -134,7 +135,7 @@ impl LibraryPage {
             .filter(|_| !is_another_list)
             .unwrap_or_else(|| Listing::new(&self.source, &self.search, &self.toggled, &self.shelves, settings));
         if is_entered && let Some(first) = listing.first_item() {
-            controls.act(first.floated());
+            take(ui, controls, first);
         }
         if self.shelves.is_waiting_for(&settings.folders) {
             ui.weak("Looking through the folder…");
@@ -292,7 +293,7 @@ impl LibraryPage {
             row = row.on_hover_text(format!("{name}\n{}\n{}", card.facts, card.description));
         }
         if row.clicked() {
-            controls.act(item.floated());
+            take(ui, controls, item);
         }
         if !ui.rect_contains_pointer(row.rect) {
             return;
@@ -327,4 +328,12 @@ fn show_how_to_add(ui: &mut Ui, controls: &mut Controls<'_>) {
     ui.add(egui::Label::new(egui::RichText::new("Select cells to keep them here.").weak()).truncate());
     let label = &Command::SaveToLibrary.label();
     controls.button(ui, Command::SaveToLibrary, label, Button::new(label));
+}
+
+/// In a narrow window the panel would leave no room to place the pattern.
+fn take(ui: &Ui, controls: &mut Controls<'_>, item: &Item) {
+    controls.act(item.floated());
+    if ui.ctx().viewport_rect().width() < NARROW_WINDOW {
+        controls.ask(Intent::Command(Command::SidePanel));
+    }
 }

@@ -13,7 +13,7 @@ use crate::ui::settings::RuleDraft;
 use crate::ui::style::{size, widgets};
 
 /// The width of the line numbers.
-const GUTTER: f32 = 30.0;
+const GUTTER: f32 = 34.0;
 
 /// A text and a board, and the number of states that the rule has there.
 type Verdict = ((String, Board), Result<u16, RuleError>);
@@ -148,7 +148,7 @@ impl RuleEditor {
                     ui.scroll_to_rect(line.with_max_x(line.left() + GUTTER), Some(egui::Align::Center));
                 }
                 if ui.is_rect_visible(line) {
-                    let corner = egui::pos2(output.galley_pos.x - size::SMALL_GAP, place.top());
+                    let corner = egui::pos2(output.galley_pos.x - size::GAP, place.top());
                     let tint = if is_faulty { colours.error } else { colours.weak_text };
                     ui.painter().text(corner, Align2::RIGHT_TOP, number, font.clone(), tint);
                 }
