@@ -125,6 +125,7 @@ pub(crate) enum Action {
     PlaceInSelection,
     /// Drops the fits, or else the floating pattern, or else the selection.
     Drop,
+    DropFloating,
 
     SetAbout(Box<About>),
     EditLabels(LabelEdit),
@@ -239,7 +240,7 @@ impl Action {
             Select(_) | SelectAll | SelectObject(_) | Copy | Duplicate | Identify | Census | FindDivergence => {
                 Kind::Other
             }
-            Float(_) | AdvanceFloating | TakeFloatingBack | SetPasteMode(_) | Drop => Kind::Other,
+            Float(_) | AdvanceFloating | TakeFloatingBack | SetPasteMode(_) | Drop | DropFloating => Kind::Other,
             DropDemonstration | FindFit(_) | StepFit(_) | ShrinkSelection | SetOrigin(_) | TraceTransitions => {
                 Kind::Other
             }

@@ -68,7 +68,7 @@ impl<'a> Controls<'a> {
         widgets::without_padding(ui, |ui| self.button(ui, command, label, button.stroke(egui::Stroke::NONE)))
     }
 
-    /// Any button, with the label and the command's key as its tooltip.
+    /// Any button, with the label, the command's key and its tip as its tooltip.
     pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: &str, button: Button<'_>) -> Response {
         let response = self.connect(ui, command, label, button);
         let tip = |ui: &mut Ui| {
@@ -76,6 +76,9 @@ impl<'a> Controls<'a> {
                 ui.label(label.trim_end_matches('…'));
                 ui.weak(self.keymap.describe(ui.ctx(), command));
             });
+            if !command.declaration().tip.is_empty() {
+                ui.weak(command.declaration().tip);
+            }
         };
         response.on_hover_ui(tip).on_disabled_hover_ui(tip)
     }

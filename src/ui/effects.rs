@@ -17,7 +17,7 @@ use crate::render::ViewMode;
 
 /// The share of the board's height that an arrow key pans by.
 const PAN_SHARE: f64 = 0.08;
-const WHERE_TO_FIT: &str = "Click where the part should go, to find the fits near there.";
+const WHERE_TO_FIT: &str = "Click where the part should go.";
 
 impl Overlay {
     #[deny(clippy::wildcard_enum_match_arm)]
@@ -107,6 +107,10 @@ impl Overlay {
             Drop => self.escape(),
             Use(tool) => {
                 self.pointer.tool = tool;
+                // Or the next click would place the pattern, while the tool is lit.
+                if status.floating.is_some() {
+                    self.act(Action::DropFloating);
+                }
                 if tool == Tool::Origin {
                     self.toasts.notice("Click the cell that coordinates are to count from.");
                 }

@@ -13,6 +13,7 @@ use super::lesson::Lesson;
 use super::lesson::steps::STEPS;
 use super::overlay::{Overlay, Request};
 use super::purpose::Purpose;
+use super::style::widgets;
 use crate::analysis::Lane;
 use crate::editor::{Action, TabId};
 use crate::formats::Label;
@@ -104,7 +105,7 @@ impl Overlay {
                 self.lesson = None;
                 self.act(Action::Watch(None));
                 self.act(Action::SetSpeed(Default::default()));
-                if is_finished {
+                if is_finished && !widgets::is_narrow(ctx) {
                     self.layout.open_page(Page::Library, &mut self.settings);
                 }
             }

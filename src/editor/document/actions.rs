@@ -189,6 +189,7 @@ impl Document {
             Action::Place { at, keep_floating } => tools.place(player, at, keep_floating)?,
             Action::PlaceInSelection => tools.place_in_selection(player)?,
             Action::Drop => tools.put_away(player),
+            Action::DropFloating => tools.floating = None,
 
             Action::SetAbout(about) => player.history.set_about(*about, player.selection.area()),
             Action::EditLabels(edit) => player.history.edit_labels(&edit, Gesture::Begins, player.selection.area()),

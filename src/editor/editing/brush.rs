@@ -1,7 +1,7 @@
 //! Painting: strokes, figures and flood fills, in the state and the symmetry that have been chosen.
 
 use super::figure::Figure;
-use super::flood::region_at;
+use super::flood::{REACH, region_at};
 use super::mirror::Mirror;
 use super::recorder::{Drag, Recorder};
 use crate::editor::history::change::Change;
@@ -87,7 +87,10 @@ impl Brush {
         let state = self.state_under(recorder.engine().rule());
         self.erases = state == 0 || recorder.engine().state_at(cell)? == state;
         let walls = selection.filter(|area| area.contains(cell)).unwrap_or(recorder.board_area());
-        let region = region_at(recorder.engine(), cell, walls)?;
+        let Some(region) = region_at(recorder.engine(), cell, walls)? else {
+            recorder.notice(format!("That region is not enclosed within {REACH} cells. Select an area to fill."));
+            return Ok(());
+        };
         self.paint(recorder, region)
     }
 

@@ -6,17 +6,18 @@ use crate::engine::{Engine, EngineError};
 use crate::life::{Cells, CellsBuilder, Point, Rect};
 
 /// How far from the click a region may reach.
-const REACH: i64 = 2048;
+pub(super) const REACH: i64 = 2048;
 
 /// The cells in the state of `first` that join it side by side, within `walls` if there are any.
-pub(super) fn region_at(engine: &mut dyn Engine, first: Point, walls: Rect) -> Result<Cells, EngineError> {
+/// `None` if they go on past the reach.
+pub(super) fn region_at(engine: &mut dyn Engine, first: Point, walls: Rect) -> Result<Option<Cells>, EngineError> {
     // Empty space that reaches past every cell goes on to the walls, so only then must the window be large.
     let click = Rect::at(first, 1, 1);
     let occupied = engine.summary()?.bounds.map_or(click, |bounds| bounds.union(click)).grown(1);
     let reach = click.grown(REACH);
     let wanted = if reach.encloses(walls) { Some(walls) } else { reach.intersection(occupied) };
     let Some(window) = wanted.and_then(|area| area.intersection(walls)).filter(|area| area.contains(first)) else {
-        return Ok(Cells::default());
+        return Ok(Some(Cells::default()));
     };
     let width = window.width() as usize;
     let index = |cell: Point| (cell.y - window.top) as usize * width + (cell.x - window.left) as usize;
@@ -35,8 +36,7 @@ pub(super) fn region_at(engine: &mut dyn Engine, first: Point, walls: Rect) -> R
         let right = (seed.x..=window.right).take_while(is_flooded).last().unwrap_or(seed.x);
         let run = Rect::new(left, seed.y, right, seed.y);
         if run.grown(1).intersection(walls).is_some_and(|round| !window.encloses(round)) {
-            let cause = format!("that region is not enclosed within {REACH} cells; select an area to fill");
-            return Err(EngineError::Unsupported(cause));
+            return Ok(None);
         }
         region.insert_run(run.corner(), run.width());
         states[index(run.corner())..][..run.width() as usize].fill(!flooded);
@@ -52,5 +52,5 @@ pub(super) fn region_at(engine: &mut dyn Engine, first: Point, walls: Rect) -> R
             );
         }
     }
-    Ok(region.finish())
+    Ok(Some(region.finish()))
 }

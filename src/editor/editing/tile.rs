@@ -23,22 +23,23 @@ pub(crate) fn tile(
     if whole.count_squares(LEAF_LEVEL) > MAX_SQUARES {
         return Err(EngineError::Unsupported("at most 32,768 x 32,768 cells can be tiled".into()));
     }
+    let is_own = given.is_none();
     let tile = match given {
         Some(cells) => cells.placed_at(area.corner()).ok_or(EngineError::PAST_THE_WORLD)?,
         None => recorder.simulation().cells_in(area)?,
     };
-    if tile.is_empty() {
+    let limit = recorder.simulation().setup().main_memory_limit();
+    let tiled = repeated(&tile, area, gaps, limit).ok_or(EngineError::MemoryLimit(limit))?;
+    if is_own && tiled == tile {
         recorder.notice("Select the tile with room round it, or hold it as a floating pattern.");
         return Ok(());
     }
-    let limit = recorder.simulation().setup().main_memory_limit();
-    let tiled = repeated(&tile, area, gaps, limit).ok_or(EngineError::MemoryLimit(limit))?;
     recorder.apply(Change::Exchange { old: whole, new: tiled }, Gesture::Begins)
 }
 
 /// `None` if it would take more than `most_bytes`.
 fn repeated(tile: &Cells, area: Rect, gaps: [u64; 2], most_bytes: u64) -> Option<Cells> {
-    let bounds = tile.bounds()?;
+    let Some(bounds) = tile.bounds() else { return Some(Cells::default()) };
     let mut cells = tile.clipped(area);
     for ([dx, dy], side, gap, room) in
         [([1, 0], bounds.width(), gaps[0], area.width()), ([0, 1], bounds.height(), gaps[1], area.height())]

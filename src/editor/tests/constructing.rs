@@ -153,8 +153,11 @@ fn rectangles_and_ellipses_are_closed_and_a_flood_fills_them() {
 #[test]
 fn a_flood_stops_at_the_selection_and_the_board_and_refuses_open_space() {
     let mut editor = holding(&glider(0, 0), "B3/S23");
-    editor.refuses(Action::Flood(Point::new(0, 0)), "not enclosed");
-    editor.refuses(Action::Flood(Point::new(1 << 50, 0)), "not enclosed");
+    for x in [0, 1 << 50] {
+        editor.events().clear();
+        editor.act([Action::Flood(Point::new(x, 0))]);
+        assert!(editor.has_noticed("not enclosed") && editor.board() == glider(0, 0));
+    }
     editor.act([select(10, 10, 19, 14)]);
     assert_eq!(editor.undoably(Action::Flood(Point::new(12, 12))).population(), 55);
     assert_eq!(holding(&Cells::default(), "B3/S23:T30,20").undoably(Action::Flood(Point::default())).population(), 600);
@@ -260,4 +263,11 @@ fn the_transitions_that_a_pattern_relies_on_keep_it_running_alike() {
         assert_ne!(other, own);
         assert_eq!(after(&cells, &other, 100), after(&cells, &own, 100), "{other}");
     }
+}
+
+#[test]
+fn tiling_without_room_says_so() {
+    let mut editor = holding(&glider(0, 0), "B3/S23");
+    editor.act([Action::SelectAll, Action::Tile([0, 0])]);
+    assert!(editor.has_noticed("with room round it") && editor.board() == glider(0, 0));
 }

@@ -93,8 +93,7 @@ fn show_fit(ui: &mut Ui, controls: &mut Controls<'_>, fits: &Fits) {
         controls.icon_button(ui, PreviousFit, Icon::ChevronLeft);
         ui.label(widgets::bold(format!("Fit {place} of {count}")));
         controls.icon_button(ui, NextFit, Icon::ChevronRight);
-        let button = ui.add(Button::new("Place it here").selected(true));
-        if button.on_hover_text("A click anywhere on the board does the same").clicked() {
+        if ui.button("Place it here").on_hover_text("A click anywhere on the board does the same").clicked() {
             controls.act(Action::Place { at: fits.shown().by, keep_floating: false });
         }
         ui.add(egui::Label::new(&fits.shown().result).wrap());

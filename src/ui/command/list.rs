@@ -84,7 +84,7 @@ commands! {
         Reset => named("Reset").words("restart rewind beginning").keys(&[ctrl(Key::R)]).menu(Menu::Time, 0).needs(PAST),
         GoToGeneration => named("Go to generation…").words("jump skip")
             .keys(&[key(Key::G)]).menu(Menu::Time, 0).focus(MayMove),
-        SetGeneration => named("Set the generation…").words("make start zero renumber")
+        SetGeneration => named("Set the generation…").words("make start zero 0 renumber")
             .keys(&[ctrl_shift(Key::G)]).menu(Menu::Time, 0).focus(WorksInText),
         Faster => named("Faster").words("speed up").keys(&[Typed('+'), Typed('=')]).menu(Menu::Time, 1),
         Slower => named("Slower").words("speed down delay").keys(&[Typed('-')]).menu(Menu::Time, 1),
@@ -162,7 +162,7 @@ commands! {
         ToggleStrobing => named("Let B0 rules flash").words("show strobing strobe flicker")
             .tip("Show the odd generations of a strobing rule while it runs")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.show_strobing),
-        Preferences => named("Preferences…").words("options rebind shortcuts keys colours colors states")
+        Preferences => named("Preferences…").words("options rebind shortcuts keys colour colours color colors states")
             .keys(&[ctrl(Key::Comma)]).menu(Menu::File, 3).focus(WorksInText),
         AskFor(number: Number = Number::VARIANTS) => match number {
             Number::Step => named("Generations per step…").words("step size"),
@@ -263,6 +263,7 @@ commands! {
     }
     "Floating pattern" {
         FindFit => named("Find a fit").words("snap align lane reflector eater catalyst")
+            .tip("Tries each place, turn and phase near the mouse, for those where it meets something and survives")
             .keys(&[ctrl(Key::F)]).menu(Menu::Build, 0).waits(ForStatus).needs(FLOATING),
         NextFit => named("Next fit").keys(&[key(Key::PageDown)]).repeats().menu(Menu::Build, 0).needs(FITS),
         PreviousFit => named("Previous fit").keys(&[key(Key::PageUp)]).repeats().menu(Menu::Build, 0).needs(FITS),
@@ -348,7 +349,7 @@ commands! {
                 .keys(&[key(Key::L)]).menu(Menu::File, 1),
             Page::Pattern => named("About this pattern").words("information comments bounding box")
                 .keys(&[key(Key::I)]).menu(Menu::Analyse, 1),
-            Page::Rule => named("Rule and board").words("set change notation").keys(&[key(Key::R)]),
+            Page::Rule => named("Rule and board").words("set change notation isotropic transitions hensel").keys(&[key(Key::R)]),
             Page::Analysis => named("Population graph").words("plot chart analysis")
                 .keys(&[key(Key::F8)]).menu(Menu::Analyse, 1),
             Page::Soups => named("Finds of the soup search").words("gallery results").menu(Menu::Analyse, 1),

@@ -3,7 +3,7 @@
 use egui::{DragValue, Ui};
 
 use super::board_chooser::number_row;
-use crate::life::{Marks, Rule, Table, Transition};
+use crate::life::{Marks, Orientation, Rule, Table, Transition};
 use crate::ui::style::{size, widgets};
 
 /// Each neighbourhood's letter in a notation, and its cells.
@@ -19,6 +19,8 @@ pub(super) struct Counts {
     survival: Vec<bool>,
     neighbourhood: &'static str,
     family: Family,
+    /// Otherwise a count is on if any of its shapes is, and cannot be changed.
+    is_whole_rule: bool,
 }
 
 /// What a rule has on top of its table of births and survivals.
@@ -49,17 +51,32 @@ impl Family {
 }
 
 impl Counts {
-    /// `None` for a rule that counts alone do not describe.
+    /// An isotropic rule has them too, so that the picker of its shapes stays in place below them.
     pub(super) fn of(rule: &Rule) -> Option<Self> {
         let (family, table) = Family::of(rule)?;
-        NEIGHBOURHOODS.into_iter().find_map(|(neighbourhood, cells)| {
+        let whole = NEIGHBOURHOODS.into_iter().find_map(|(neighbourhood, cells)| {
             let first = |count: usize| cells[..count].iter().map(|&(dx, dy)| Table::bit(dx, dy)).sum::<usize>();
             let all = first(cells.len());
             let counted = |cells: usize| first((cells & all).count_ones() as usize) | cells & Table::CENTRE;
             let list = |centre: usize| (0..=cells.len()).map(|count| table.get(first(count) | centre)).collect();
             let is_counted = (0..=Table::ALL_ALIVE).all(|cells| table.get(cells) == table.get(counted(cells)));
-            is_counted.then(|| Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood, family })
-        })
+            is_counted.then(|| Self {
+                birth: list(0),
+                survival: list(Table::CENTRE),
+                neighbourhood,
+                family,
+                is_whole_rule: true,
+            })
+        });
+        let has_any = |count: u32, centre: usize| {
+            (0..=Table::ALL_ALIVE).any(|cells| {
+                (cells ^ centre).count_ones() == count && cells & Table::CENTRE == centre && table.get(cells)
+            })
+        };
+        let list = |centre: usize| (0..=8).map(|count| has_any(count, centre)).collect();
+        let partial =
+            || Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood: "", family, is_whole_rule: false };
+        whole.or_else(|| Orientation::all().all(|turn| table.is_unchanged_by(turn)).then(partial))
     }
 
     pub(super) fn notation(&self) -> String {
@@ -70,6 +87,10 @@ impl Counts {
 
     /// Tells whether the user has changed any.
     pub(super) fn show(&mut self, ui: &mut Ui) -> bool {
+        ui.add_enabled_ui(self.is_whole_rule, |ui| self.show_rows(ui)).inner
+    }
+
+    fn show_rows(&mut self, ui: &mut Ui) -> bool {
         let mut has_changed = toggles(ui, "Birth", &mut self.birth) | toggles(ui, "Survival", &mut self.survival);
         if self.family.marks.is_none() {
             let states = DragValue::new(&mut self.family.states).range(2..=256).speed(0.05).update_while_editing(false);
@@ -111,7 +132,9 @@ mod tests {
             let rule = text.parse::<Rule>().unwrap();
             assert_eq!(Counts::of(&rule).unwrap().notation().parse::<Rule>().unwrap(), rule);
         }
-        for text in ["B3/S2-i34q", "W30", "R2,C0,M1,S2..3,B3..3,NM"] {
+        let partial = Counts::of(&"B3/S2-i34q".parse().unwrap()).unwrap();
+        assert_eq!((partial.notation(), partial.is_whole_rule), ("B3/S234".into(), false));
+        for text in ["W30", "R2,C0,M1,S2..3,B3..3,NM"] {
             assert!(Counts::of(&text.parse().unwrap()).is_none(), "{text}");
         }
     }

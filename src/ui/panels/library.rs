@@ -28,7 +28,6 @@ const MAX_CARDS: usize = 1000;
 /// For each level of a tree, and for the deepest that is shown as such.
 const INDENT: f32 = 12.0;
 const MAX_INDENT: f32 = 5.0 * INDENT;
-const NARROW_WINDOW: f32 = 760.0;
 
 /// What a row shows besides its name.
 #[derive(Default)]
@@ -333,7 +332,7 @@ fn show_how_to_add(ui: &mut Ui, controls: &mut Controls<'_>) {
 /// In a narrow window the panel would leave no room to place the pattern.
 fn take(ui: &Ui, controls: &mut Controls<'_>, item: &Item) {
     controls.act(item.floated());
-    if ui.ctx().viewport_rect().width() < NARROW_WINDOW {
+    if widgets::is_narrow(ui.ctx()) {
         controls.ask(Intent::Command(Command::SidePanel));
     }
 }

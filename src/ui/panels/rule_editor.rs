@@ -68,25 +68,29 @@ impl RuleEditor {
         self.is_asking_to_discard = (self.is_asking_to_discard || is_closed) && !is_saved;
         if self.is_asking_to_discard {
             ui.horizontal(|ui| {
-                is_closed = ui.button("Discard the changes").clicked();
-                self.is_asking_to_discard = !is_closed && !ui.button("Keep them").clicked();
+                let keeps = ui.button("Keep editing").clicked();
+                is_closed = ui.button("Discard changes").clicked();
+                self.is_asking_to_discard = !is_closed && !keeps;
             });
         } else {
-            self.show_buttons(ui, controls);
+            self.show_buttons(ui, controls, &draft.text);
         }
         self.show_verdict(ui, controls, draft);
         self.show_text(ui, controls, &mut draft.text);
         !is_closed
     }
 
-    fn show_buttons(&self, ui: &mut Ui, controls: &mut Controls<'_>) {
+    fn show_buttons(&mut self, ui: &mut Ui, controls: &mut Controls<'_>, text: &str) {
         let is_entered = self.has_focus && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
         ui.horizontal_wrapped(|ui| {
             let apply = ui.add(Button::new("Save and apply").selected(true));
-            if apply.on_hover_text("From this generation on  (Ctrl+Enter)").clicked() || is_entered {
+            let applies = apply.on_hover_text("From this generation on  (Ctrl+Enter)").clicked() || is_entered;
+            let restart = ui.button("Apply from start").on_hover_text("Save it, go back to the start, and run");
+            if self.verdict.as_ref().is_some_and(|((checked, _), states)| checked == text && states.is_err()) {
+                self.wants_faulty_line |= applies || restart.clicked();
+            } else if applies {
                 controls.ask(Intent::SaveRuleDraft);
-            }
-            if ui.button("Apply from start").on_hover_text("Save it, go back to the start, and run").clicked() {
+            } else if restart.clicked() {
                 controls.act(Action::Reset);
                 controls.ask(Intent::SaveRuleDraft);
                 controls.act(Action::Run);
@@ -104,14 +108,12 @@ impl RuleEditor {
                 Some(Err(error)) => {
                     let text = egui::RichText::new(error.cause()).color(controls.colours.error);
                     let label = ui.add(egui::Label::new(text).sense(egui::Sense::click()));
-                    self.wants_faulty_line = label.on_hover_text("Click to see the line").clicked();
+                    self.wants_faulty_line |= label.on_hover_text("Click to go to the line").clicked();
                 }
                 Some(Ok(states)) if is_in_force => {
                     drop(ui.weak(format!("No errors; {states} states. The board runs it.")))
                 }
-                Some(Ok(states)) => {
-                    drop(ui.weak(format!("No errors; {states} states. The board does not run this text.")))
-                }
+                Some(Ok(states)) => drop(ui.weak(format!("No errors; {states} states. Not applied yet."))),
                 None => {}
             }
         });
@@ -134,9 +136,10 @@ impl RuleEditor {
         area.show(ui, |ui| {
             let margin = egui::Margin { left: GUTTER as i8, ..egui::Margin::same(size::SMALL_GAP as i8) };
             let field = egui::TextEdit::multiline(text).code_editor().margin(margin).layouter(&mut layouter);
-            let output = field.desired_width(f32::INFINITY).min_size(room).show(ui);
+            let mut output = field.desired_width(f32::INFINITY).min_size(room).show(ui);
             widgets::name(&output.response, egui::Role::MultilineTextInput, "Rule file");
             self.has_focus = output.response.has_focus();
+            let wants_faulty_line = std::mem::take(&mut self.wants_faulty_line);
             for (number, row) in (1..).zip(&output.galley.rows) {
                 let place = row.rect().translate(output.galley_pos.to_vec2());
                 let line = egui::Rect::from_x_y_ranges(output.response.rect.x_range(), place.y_range());
@@ -144,7 +147,11 @@ impl RuleEditor {
                 if is_faulty {
                     ui.painter().rect_filled(line, 0.0, colours.error.gamma_multiply(0.2));
                 }
-                if is_faulty && std::mem::take(&mut self.wants_faulty_line) {
+                if is_faulty && wants_faulty_line {
+                    let end = output.galley.cursor_from_pos(row.rect().right_center().to_vec2());
+                    output.state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
+                    output.state.clone().store(ui.ctx(), output.response.id);
+                    output.response.request_focus();
                     ui.scroll_to_rect(line.with_max_x(line.left() + GUTTER), Some(egui::Align::Center));
                 }
                 if ui.is_rect_visible(line) {

@@ -136,3 +136,8 @@ pub(in crate::ui) fn legend_entry(ui: &mut Ui, word: &str, paint: impl FnOnce(&e
         egui::Color32::WHITE,
     );
 }
+
+/// Whether the side panel leaves too little of the board to work on.
+pub(in crate::ui) fn is_narrow(ctx: &egui::Context) -> bool {
+    ctx.viewport_rect().width() < 760.0
+}

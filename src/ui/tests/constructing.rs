@@ -149,3 +149,19 @@ fn ten_tabs_are_readable_and_have_a_list() {
     user.click(&["All tabs", "Rabbits"]);
     assert_eq!(user.tab().name(), "Rabbits");
 }
+
+#[test]
+fn a_part_closes_the_library_in_a_narrow_window_and_is_put_away_for_a_tool() {
+    let mut user = User::with(glider(0, 0));
+    user.harness.set_size([640.0, 480.0].into());
+    user.press("l");
+    user.harness.event(egui::Event::Text("eater".into()));
+    user.settle();
+    user.press("Enter");
+    user.sees("Eater 1");
+    assert!(!user.overlay().settings.side_panel);
+    user.click(&["Paste mode", "And"]);
+    assert_eq!(user.tab().status.paste_mode, crate::editor::PasteMode::And);
+    user.press("k");
+    assert!(user.tab().status.floating.is_none());
+}

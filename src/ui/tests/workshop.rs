@@ -65,6 +65,10 @@ fn a_rule_is_written_debugged_and_run_from_the_start_and_unsaved_text_is_kept() 
     user.sees("No errors; 3 states");
     user.write_rule(&DOTS.replace(",2\n", ",7\n"));
     user.sees("line 6:");
+    // Applying a faulty text puts the caret at the end of its faulty line.
+    user.click(&["Save and apply"]);
+    user.harness.event(egui::Event::Text(" # here".into()));
+    user.until(|user| user.overlay().settings.rule_draft.as_ref().unwrap().text.contains(",7 # here\n"));
     user.write_rule(DOTS);
     user.press("ctrl+s");
     user.sees("The board runs it");
@@ -72,7 +76,7 @@ fn a_rule_is_written_debugged_and_run_from_the_start_and_unsaved_text_is_kept() 
     assert_eq!(user.copied().highest_state(), 2);
 
     user.write_rule(&DOTS.replace(",2\n", ",0\n"));
-    user.click(&["Close the editor", "Keep them", "Apply from start"]);
+    user.click(&["Close the editor", "Keep editing", "Apply from start"]);
     user.until(|user| user.tab().status.generation > 1);
     assert_eq!((user.tab().status.summary.population, user.overlay().dialogs.is_open()), (0, false));
 

@@ -231,6 +231,7 @@ impl Listing {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     WholeName,
+    StartOfName,
     Name,
     Facts,
     Description,
@@ -277,6 +278,9 @@ impl Search {
         }
         let about = &entry.pattern.about;
         let name = entry.name().to_lowercase();
+        if name.starts_with(&self.text) {
+            return Some(Rank::StartOfName);
+        }
         let author = about.author.as_deref().unwrap_or_default();
         let facts = format!("{name} {} {} {author}", entry.group, entry.claim.describe()).to_lowercase();
         let description = format!("{facts} {}", about.comments.join(" ").to_lowercase());
@@ -287,7 +291,9 @@ impl Search {
     fn rank_file(&self, file: &File, is_own: bool) -> Rank {
         if is_own && file.title.as_ref().is_some_and(|title| title.to_lowercase() == self.text) {
             Rank::WholeName
-        } else if is_own || self.is_in(&file_name(&file.path).to_lowercase()) {
+        } else if is_own {
+            Rank::StartOfName
+        } else if self.is_in(&file_name(&file.path).to_lowercase()) {
             Rank::Name
         } else {
             Rank::Facts
