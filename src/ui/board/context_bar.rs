@@ -97,6 +97,7 @@ fn show_fit(ui: &mut Ui, controls: &mut Controls<'_>, fits: &Fits) {
             controls.act(Action::Place { at: fits.shown().by, keep_floating: false });
         }
         ui.add(egui::Label::new(&fits.shown().result).wrap());
+        ui.add_space(size::SMALL_GAP);
     });
 }
 

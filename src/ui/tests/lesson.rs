@@ -36,6 +36,8 @@ fn the_lesson_is_taken_in_a_small_window_and_its_marks_come_true() {
         );
     }
     user.click(&["Finish"]);
+    assert!(!user.overlay().settings.side_panel);
+    user.press("l");
     user.sees("Start here 8");
     assert!(!user.overlay().settings.offers_lesson && !user.tab().status.is_unsaved);
 }

@@ -89,11 +89,14 @@ fn a_rule_is_written_debugged_and_run_from_the_start_and_unsaved_text_is_kept() 
 #[test]
 fn isotropic_transitions_are_toggled_and_the_range_of_a_glider_is_shown() {
     let mut user = User::with(glider(0, 0));
+    user.harness.set_size([1280.0, 1100.0].into());
     user.click(&["Rule and board", "Isotropic transitions"]);
     user.until(|user| {
         user.harness.query_by_label("Show what the pattern relies on").is_some_and(|it| it.rect().top() > 0.0)
     });
+    let place = user.harness.get_by_label("Survival shapes").rect();
     user.click(&["Birth with 2n shape", "Survival shapes", "Survival with 3q shape"]);
+    assert_eq!(user.harness.get_by_label("Survival shapes").rect(), place);
     assert_eq!(user.tab().status.rule.notation(), "B2n3/S23-q");
     user.click(&["Show what the pattern relies on"]);
     user.sees("for ever");

@@ -216,6 +216,6 @@ fn shared_colours_names_and_icons_become_part_of_the_rule() {
     let own = format!("{HEAD}@NAMES\n1 own");
     let shared = "@RULE Test-shared\n@NAMES\n1 shared\n@COLORS\n1 9 8 7\n@ICONS\nXPM\n";
     let merged = Rule::from_file("Test", &own, Some(shared)).unwrap();
-    assert_eq!(merged, Rule::from_file("Test", &format!("{own}\n@COLORS\n1 9 8 7\n@ICONS\nXPM\n"), None).unwrap());
+    assert_eq!(merged, Rule::from_file("Test", &format!("{own}\n@COLORS\n1 9 8 7\n\n@ICONS\nXPM\n"), None).unwrap());
     assert_ne!(merged, Rule::from_file("Test", &own, None).unwrap());
 }
