@@ -268,8 +268,11 @@ impl Open {
     }
 
     fn note_size(&mut self) {
+        if self.size_due.take().is_none() {
+            return;
+        }
         let size = self.window.inner_size();
-        if self.size_due.take().is_none() || size.width == 0 || size.height == 0 || self.window.fullscreen().is_some() {
+        if size.width == 0 || size.height == 0 || self.window.fullscreen().is_some() {
             return;
         }
         let settings = &mut self.overlay.settings;

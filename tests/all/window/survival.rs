@@ -29,6 +29,17 @@ fn two_killed_windows_both_come_back() {
 }
 
 #[test]
+fn a_window_that_another_program_destroys_ends_in_order() {
+    let desktop = Desktop::new();
+    let mut window = open_glider(&desktop);
+    let cells = paint_safely(&desktop, &window, 7);
+    window.wait_until_idle();
+    desktop.xdotool(&format!("windowclose {}", window.id));
+    assert!(window.process.wait_for_exit().success());
+    assert_eq!(desktop.open("").copied().cells, cells);
+}
+
+#[test]
 fn three_edited_tabs_come_back_after_a_kill_and_again_after_a_quit() {
     let desktop = Desktop::new();
     std::fs::write(desktop.path("ship.rle"), format!("x = 3, y = 3\n{GLIDER}")).unwrap();
