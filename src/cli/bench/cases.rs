@@ -100,7 +100,7 @@ pub(super) const CASES: &[Case] = &[
     Case { name: "frames", about: "1280 x 800 frames while a 16384² soup runs flat out", work: Work::Own(interactive::frames) },
     Case { name: "history", about: "what checkpoints cost a 4096² soup to generation 5,000, and a step back", work: Work::Own(interactive::history) },
     Case { name: "census", about: "the census of a 2048² soup at generation 65,536", work: Work::Own(interactive::census) },
-    Case { name: "fit", about: "Find a fit, for three parts in the stream of a period-60 gun", work: Work::Own(interactive::fit) },
+    Case { name: "fit", about: "Find a fit, for four parts in the stream of a period-60 gun", work: Work::Own(interactive::fit) },
     Case { name: "search", about: "a search of Life soups: 100,000 on the CPU, 2,000,000 on a card, or 2,000 on a software adapter", work: Work::Own(search::life) },
     Case { name: "search-hensel", about: "the same under B3/S2-i34q", work: Work::Own(search::hensel) },
 ];

@@ -193,5 +193,5 @@ pub(super) fn fit(bench: &Bench<'_>) -> Result<Vec<Row>> {
         let seconds = median(times);
         Ok(Row { variant: name.into(), seconds, figure: 1000.0 * seconds, unit: "ms", ..Row::default() })
     };
-    ["eater 1", "Snark", "p6 bumper"].into_iter().map(measure).collect()
+    ["eater 1", "Snark", "p6 bumper", "p15 bumper"].into_iter().map(measure).collect()
 }
