@@ -65,6 +65,11 @@ impl Start {
         Self { seed: Seed::Cells(cells), rule: rule.clone(), generation }
     }
 
+    /// A soup does not count, whatever it comes to.
+    pub(crate) fn has_no_cells(&self) -> bool {
+        matches!(&self.seed, Seed::Cells(cells) if cells.is_empty())
+    }
+
     /// The cells that lie on the board. A soup is made on the spot.
     pub(crate) fn cells(&self) -> Cells {
         let board = self.rule.board().area();

@@ -81,7 +81,14 @@ pub fn assert_same(engine: &mut dyn Engine, oracle: &mut dyn Engine) {
     assert_eq!(engine.generation(), oracle.generation(), "{context}");
     assert_eq!(engine.summary().unwrap(), oracle.summary().unwrap(), "{context}");
     assert_eq!(engine.state_counts().unwrap(), oracle.state_counts().unwrap(), "{context}");
-    assert_eq!(engine.cells(Rect::WORLD).unwrap(), oracle.cells(Rect::WORLD).unwrap(), "{context}");
+    let cells = oracle.cells(Rect::WORLD).unwrap();
+    assert_eq!(engine.cells(Rect::WORLD).unwrap(), cells, "{context}");
+    // Only the CPU engine reads one cell in a way of its own.
+    if let Some(bounds) = cells.bounds().filter(|_| engine.kind() == EngineKind::Cpu) {
+        for cell in (-1..200).map(|step| Point::new(bounds.left + step, bounds.top + step / 2)) {
+            assert_eq!(engine.state_at(cell).unwrap(), cells.state(cell), "{cell:?} of {context}");
+        }
+    }
 }
 
 pub fn parse(text: impl AsRef<[u8]>) -> Pattern {

@@ -87,8 +87,10 @@ impl Tools {
 
     pub(super) fn place(&mut self, player: &mut Player, at: Point, keep_floating: bool) -> Result<(), EngineError> {
         let Some(floating) = &self.floating else { return Ok(()) };
-        let (at, mode) = self.fits(player).map_or((at, self.paste_mode), |fits| (fits.shown().by, PasteMode::Or));
-        let outputs = self.fits(player).map(|fits| fits.shown().outputs.clone()).unwrap_or_default();
+        let (at, mode, outputs) = match self.fits(player).map(Fits::shown) {
+            Some(fit) => (fit.by, PasteMode::Or, fit.outputs.clone()),
+            None => (at, self.paste_mode, Vec::new()),
+        };
         floating.place(&mut player.recorder(), at, mode)?;
         self.placed_outputs = (outputs, player.history.place().revision);
         if !keep_floating {

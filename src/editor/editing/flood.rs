@@ -8,7 +8,7 @@ use crate::life::{Cells, CellsBuilder, Point, Rect};
 /// How far from the click a region may reach.
 pub(super) const REACH: i64 = 2048;
 
-/// The cells in the state of `first` that join it side by side, within `walls` if there are any.
+/// The cells in the state of `first` that join it side by side, within `walls`.
 /// `None` if they go on past the reach.
 pub(super) fn region_at(engine: &mut dyn Engine, first: Point, walls: Rect) -> Result<Option<Cells>, EngineError> {
     // Empty space that reaches past every cell goes on to the walls, so only then must the window be large.

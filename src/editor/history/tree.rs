@@ -33,7 +33,7 @@ use super::undo::{Direction, Gesture, Mark, UndoStack};
 use crate::editor::files::contents::{Contents, Description};
 use crate::engine::{Engine, EngineError};
 use crate::formats::{LabelEdit, Script};
-use crate::life::{About, Point, Rect, Rule, Seed, Start};
+use crate::life::{About, Point, Rect, Rule, Start};
 
 /// The empty board that every history begins with.
 const BLANK: RevisionId = 0;
@@ -400,8 +400,7 @@ impl History {
         }
         self.left_behind = Arc::default();
         self.origin = Point::default();
-        let has_no_cells = matches!(&start.seed, Seed::Cells(cells) if cells.is_empty());
-        let is_empty = has_no_cells && description.file.is_none();
+        let is_empty = start.has_no_cells() && description.file.is_none();
         self.begin_root(start, description).is_placeholder = is_demonstration || is_empty;
         if !is_unsaved {
             self.note_opened();

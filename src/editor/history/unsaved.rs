@@ -9,7 +9,7 @@ use super::saved::SavedEdits;
 use super::tree::History;
 use crate::editor::files::contents::Description;
 use crate::editor::files::watch::SavedFile;
-use crate::life::{Seed, Start};
+use crate::life::Start;
 
 impl History {
     pub(super) fn saved(&self) -> &SavedEdits {
@@ -106,8 +106,7 @@ impl History {
     /// Notes that an empty board needs no saving, if only its rule has been changed.
     pub(super) fn note_if_still_empty(&mut self) {
         let current = self.current();
-        let is_empty = |start: &Start| matches!(&start.seed, Seed::Cells(cells) if cells.is_empty());
-        let began_empty = matches!(&self.revision(current.root).change, Change::Load(start) if is_empty(start));
+        let began_empty = matches!(&self.revision(current.root).change, Change::Load(start) if start.has_no_cells());
         if began_empty && !current.has_other_cells && self.root_of(current.root).is_placeholder {
             self.saved.add(self.place.revision, None);
         }

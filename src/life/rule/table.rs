@@ -56,6 +56,10 @@ impl Table {
         (0..=Self::ALL_ALIVE).all(|cells| self.get(cells) == self.get(Self::orient(cells, orientation)))
     }
 
+    pub(crate) fn is_isotropic(&self) -> bool {
+        Orientation::all().all(|turn| self.is_unchanged_by(turn))
+    }
+
     /// Whether only the centre and the number of live neighbours matter.
     pub(crate) fn is_totalistic(&self) -> bool {
         (0..=Self::ALL_ALIVE).all(|cells| {

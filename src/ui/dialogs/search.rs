@@ -75,12 +75,8 @@ impl Search {
         // Taken before the field can move its cursor with them.
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-        let field = egui::TextEdit::singleline(&mut self.query)
-            .prefix(widgets::icon(Icon::Search).weak())
-            .hint_text("A command, setting, pattern, rule or generation")
-            .desired_width(f32::INFINITY)
-            .return_key(None);
-        let field = ui.add(field);
+        let field = widgets::search_field(&mut self.query, "A command, setting, pattern, rule or generation");
+        let field = ui.add(field.return_key(None));
         widgets::name(&field, egui::Role::TextInput, "Search everything");
         if is_new {
             field.request_focus();

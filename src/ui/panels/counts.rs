@@ -3,7 +3,7 @@
 use egui::{DragValue, Ui};
 
 use super::board_chooser::number_row;
-use crate::life::{Marks, Orientation, Rule, Table, Transition};
+use crate::life::{Marks, Rule, Table, Transition};
 use crate::ui::style::{size, widgets};
 
 /// Each neighbourhood's letter in a notation, and its cells.
@@ -76,7 +76,7 @@ impl Counts {
         let list = |centre: usize| (0..=8).map(|count| has_any(count, centre)).collect();
         let partial =
             || Self { birth: list(0), survival: list(Table::CENTRE), neighbourhood: "", family, is_whole_rule: false };
-        whole.or_else(|| Orientation::all().all(|turn| table.is_unchanged_by(turn)).then(partial))
+        whole.or_else(|| table.is_isotropic().then(partial))
     }
 
     pub(super) fn notation(&self) -> String {

@@ -5,7 +5,7 @@ use egui::{Align2, Button, FontId, Sense, Stroke, StrokeKind, Ui, vec2};
 use super::counts::Family;
 use crate::analysis::TransitionsUsed;
 use crate::editor::{Action, TRACING};
-use crate::life::{IsotropicShape, Marks, Orientation, Rule, Table, Transition, isotropic_shapes};
+use crate::life::{IsotropicShape, Marks, Rule, Table, Transition, isotropic_shapes};
 use crate::ui::controls::Controls;
 use crate::ui::numbers::counted;
 use crate::ui::style::{Colours, size, widgets};
@@ -49,8 +49,7 @@ impl IsotropicPicker {
         rule: &Rule,
         used: Option<&TransitionsUsed>,
     ) -> Option<String> {
-        let (family, table) =
-            Family::of(rule).filter(|(_, table)| Orientation::all().all(|it| table.is_unchanged_by(it)))?;
+        let (family, table) = Family::of(rule).filter(|(_, table)| table.is_isotropic())?;
         let section = egui::CollapsingHeader::new("Isotropic transitions").show_unindented(ui, |ui| {
             ui.horizontal(|ui| {
                 for (side, (_, name)) in SIDES.into_iter().enumerate() {

@@ -204,11 +204,7 @@ impl LibraryPage {
 
     /// Tells whether Enter was pressed on a search.
     fn show_search(&mut self, ui: &mut Ui) -> bool {
-        let field = egui::TextEdit::singleline(&mut self.search)
-            .prefix(widgets::icon(Icon::Search).weak())
-            .hint_text("Name, kind, discoverer or use")
-            .desired_width(f32::INFINITY);
-        let field = ui.add(field);
+        let field = ui.add(widgets::search_field(&mut self.search, "Name, kind, discoverer or use"));
         widgets::name(&field, egui::Role::TextInput, "Search");
         // The first showing only measures, and a field cannot take the focus in it.
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {

@@ -141,3 +141,7 @@ pub(in crate::ui) fn legend_entry(ui: &mut Ui, word: &str, paint: impl FnOnce(&e
 pub(in crate::ui) fn is_narrow(ctx: &egui::Context) -> bool {
     ctx.viewport_rect().width() < 760.0
 }
+
+pub(in crate::ui) fn search_field<'a>(text: &'a mut String, hint: &'a str) -> egui::TextEdit<'a> {
+    egui::TextEdit::singleline(text).prefix(icon(Icon::Search).weak()).hint_text(hint).desired_width(f32::INFINITY)
+}

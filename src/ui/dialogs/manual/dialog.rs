@@ -1,7 +1,6 @@
 //! Shows a page of the manual, or the sections of all pages that have some words.
 
 use egui::{RichText, Ui};
-use lucide_icons::Icon;
 
 use super::markdown::{Block, Emphasis, Section, Spans, sections};
 use crate::ui::dialogs::form::{self, Answer};
@@ -57,8 +56,7 @@ impl Manual {
                 }
             }
         });
-        let field = egui::TextEdit::singleline(&mut self.search).hint_text("Search all pages");
-        let field = ui.add(field.prefix(widgets::icon(Icon::Search).weak()).desired_width(f32::INFINITY));
+        let field = ui.add(widgets::search_field(&mut self.search, "Search all pages"));
         widgets::name(&field, egui::Role::TextInput, "Search the manual");
         if is_new {
             field.request_focus();

@@ -61,8 +61,7 @@ impl KeysPage {
                 if ui.add_enabled(!settings.keys.is_empty(), Button::new("Reset all keys")).clicked() {
                     settings.keys.clear();
                 }
-                let field = egui::TextEdit::singleline(&mut self.search).hint_text("A command or a key");
-                let field = ui.add(field.prefix(widgets::icon(Icon::Search).weak()).desired_width(f32::INFINITY));
+                let field = ui.add(widgets::search_field(&mut self.search, "A command or a key"));
                 widgets::name(&field, egui::Role::TextInput, "Find a command");
                 if is_new {
                     field.request_focus();
