@@ -38,6 +38,7 @@ pub mod render;
 mod build_checks;
 mod cli;
 mod editor;
+mod script;
 mod search;
 mod signals;
 mod ui;

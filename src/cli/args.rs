@@ -22,7 +22,8 @@ Examples:
   lifescope render pulsar --output pulsar.gif --loop
   lifescope identify xq4_153
   lifescope census r-pentomino --generations 1103
-  lifescope search --rule B36/S23 --soups 1e5";
+  lifescope search --rule B36/S23 --soups 1e5
+  lifescope script oscar.lua pulsar";
 
 /// A fast, exact viewer for Conway's Game of Life
 #[derive(Parser)]
@@ -57,6 +58,11 @@ pub(super) enum Command {
         after_help = "Examples:\n  lifescope search --rule b3s23 --symmetry D8_1 --seed k_abc --soups 1e6 --output haul.json\n  lifescope search --merge a.json b.json --output all.json\n  lifescope hashsoup/D8_1/k_abc1234/b3s23"
     )]
     Search(SearchArgs),
+    /// Run one of Golly's scripts, in Lua or Python, with no window
+    #[command(
+        after_help = "Examples:\n  lifescope script search.py\n  lifescope script shift.lua lwss --select=0,0,5x4 --answer=\"7 -2\" --output=out.rle"
+    )]
+    Script(ScriptArgs),
     /// Measure this machine, against Golly's bgolly where that is installed
     #[command(after_help = "Examples:\n  lifescope bench soup-4096 torus\n  lifescope bench --sweep")]
     Bench(BenchArgs),
@@ -173,6 +179,35 @@ pub(super) struct RunArgs {
     pub(super) lossy: bool,
     #[command(flatten)]
     pub(super) common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct ScriptArgs {
+    /// A .lua or .py file. It runs with your rights
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) script: PathBuf,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+    /// The selection that the script finds, by its top-left cell and its size
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true, value_parser = parse_area)]
+    pub(super) select: Option<Rect>,
+    /// Answers one of the script's questions, in turn; = takes the default
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(super) answer: Vec<String>,
+    /// The file whose text the script finds on the clipboard
+    #[arg(long, value_name = "FILE")]
+    pub(super) clipboard: Option<PathBuf>,
+    /// Save the last board as .rle, .cells, .lif or .mc, each also .gz; - is RLE on standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// Save even if that loses the rule, some states, or part of the source that it overwrites
+    #[arg(long)]
+    pub(super) lossy: bool,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long)]
+    pub(super) json: bool,
 }
 
 #[derive(Args)]

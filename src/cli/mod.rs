@@ -10,6 +10,7 @@ mod identify;
 mod output;
 mod render;
 mod run;
+mod script;
 mod search;
 mod source;
 mod terminal;
@@ -40,6 +41,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(args)) => identify::identify(&args),
         Some(Command::Census(args)) => census::census(&args),
         Some(Command::Search(args)) => search::search(&args),
+        Some(Command::Script(args)) => script::script(&args),
         Some(Command::Bench(args)) => bench::bench(&args),
         Some(Command::Adapters { json }) => adapters(json),
         Some(Command::Library { json }) => source::list_library(json),

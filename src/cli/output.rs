@@ -19,7 +19,8 @@ pub(super) struct Output {
     gzipped: bool,
     about: About,
     origin: Origin,
-    first_generation: u64,
+    /// The generation that the source holds, and that so needs no spare file.
+    generation_in_source: Option<u64>,
 }
 
 /// The file that `--output` names, unless it names standard output.
@@ -51,8 +52,13 @@ impl Output {
             gzipped,
             about: description.about.clone(),
             origin: description.origin.clone(),
-            first_generation: source.start.generation,
+            generation_in_source: Some(source.start.generation),
         })
+    }
+
+    /// For a result that may differ from the source at any generation.
+    pub(super) fn keeping_any_result(self) -> Self {
+        Self { generation_in_source: None, ..self }
     }
 
     /// If it cannot be saved as asked, the result of a run goes to a spare file, which the error names.
@@ -73,18 +79,29 @@ impl Output {
         let path = self.file.as_deref().unwrap_or(Path::new("-"));
         let is_unwanted = matches!(&cause, WriteError::Io(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe);
         let failure = anyhow!(cause).context(format!("{} was not written", path.display()));
-        if is_unwanted || generation == self.first_generation {
+        if is_unwanted || Some(generation) == self.generation_in_source {
             return Err(failure);
         }
-        let folders = [path.parent().unwrap_or(path).to_owned(), std::env::temp_dir()];
-        let spare = with_progress_to_the_end("Saving", |progress| {
-            folders.iter().find_map(|folder| save_spare(folder, &pattern, trailer, progress).ok())
-        });
-        Err(match spare {
-            Some(spare) => anyhow!("{failure:#}; generation {generation} is kept in {}", spare.display()),
-            None => failure,
-        })
+        Err(keep_elsewhere(failure, path, &pattern, trailer))
     }
+}
+
+/// Saves a pattern that has not gone to `path` in a spare file, and adds that file's name to the `failure`.
+pub(super) fn keep_elsewhere(failure: anyhow::Error, path: &Path, pattern: &Pattern, trailer: &str) -> anyhow::Error {
+    let folders = [path.parent().unwrap_or(path).to_owned(), std::env::temp_dir()];
+    let spare = with_progress_to_the_end("Saving", |progress| {
+        folders.iter().find_map(|folder| save_spare(folder, pattern, trailer, progress).ok())
+    });
+    match spare {
+        Some(spare) => anyhow!("{failure:#}; generation {} is kept in {}", pattern.generation, spare.display()),
+        None => failure,
+    }
+}
+
+/// Called before the work, so that a fault is not found after hours of it.
+pub(super) fn check_usable(path: &Path) -> Result<()> {
+    let usable = Format::of(path).and_then(|_| formats::check_writable(path));
+    usable.with_context(|| format!("{} cannot be written", path.display()))
 }
 
 /// Macrocell holds any pattern, and takes the least space.

@@ -7,10 +7,9 @@ use serde::Serialize;
 
 use super::advance::{Advanced, Intervals, Stranded};
 use super::args::{RunArgs, misuse};
-use super::output::{Output, file_of};
+use super::output::{Output, check_usable, file_of};
 use super::terminal::{catch_interrupts, note, print, print_json, printable};
 use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
-use crate::formats::{self, Format};
 use crate::life::{Rect, Start};
 
 #[derive(Serialize)]
@@ -28,7 +27,7 @@ impl From<Rect> for Bounds {
 }
 
 #[derive(Serialize)]
-struct Report {
+pub(super) struct Report {
     generation: u64,
     population: u128,
     /// The cells in each state above 0 that has any.
@@ -39,6 +38,29 @@ struct Report {
     adapter: Option<String>,
     seconds: f64,
     gpu: Option<GpuTraffic>,
+}
+
+impl Report {
+    pub(super) fn of(
+        engine: &mut dyn Engine,
+        setup: &EngineSetup,
+        seconds: f64,
+        gpu: Option<GpuTraffic>,
+        counts_states: bool,
+    ) -> Result<Self> {
+        let summary = engine.summary()?;
+        Ok(Self {
+            generation: engine.generation(),
+            population: summary.population,
+            states: if counts_states { count_states(engine) } else { None },
+            bounds: summary.bounds.map(Bounds::from),
+            rule: engine.rule().to_string(),
+            engine: engine.kind().to_string(),
+            adapter: (engine.kind() == EngineKind::Gpu).then(|| setup.gpu()).transpose()?.map(|gpu| gpu.name()),
+            seconds,
+            gpu,
+        })
+    }
 }
 
 impl std::fmt::Display for Report {
@@ -78,11 +100,7 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     if to_stdout && args.common.json {
         misuse("--json and --output - both need standard output");
     }
-    if let Some(path) = file {
-        // Found out now, not after hours of running.
-        let usable = Format::of(path).and_then(|_| formats::check_writable(path));
-        usable.with_context(|| format!("{} cannot be written", path.display()))?;
-    }
+    file.map(check_usable).transpose()?;
     let (document, setup) = args.common.prepare(false)?;
     let output = args.output.as_deref().map(|path| Output::new(path, &document, args.generations, args.lossy));
     let output = output.transpose()?;
@@ -90,27 +108,12 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     let mut run = advance_or_save(&document.start, args, output.as_ref(), setup, Intervals::default())?;
     drop(document);
 
-    let summary = run.engine.summary()?;
+    let traffic = run.gpu_traffic();
     let engine = run.engine.as_mut();
-    let generation = engine.generation();
-    let rule = engine.rule().clone();
-    let cells = args.output.as_ref().map(|_| engine.cells(Rect::WORLD)).transpose()?;
-    let states = if args.common.json { count_states(engine) } else { None };
-    if let Some((output, cells)) = output.zip(cells) {
-        output.save(cells, rule.clone(), generation)?;
+    if let Some(output) = output {
+        output.save(engine.cells(Rect::WORLD)?, engine.rule().clone(), engine.generation())?;
     }
-    let adapter = (engine.kind() == EngineKind::Gpu).then(|| run.setup.gpu()).transpose()?.map(|gpu| gpu.name());
-    let report = Report {
-        generation,
-        population: summary.population,
-        states,
-        bounds: summary.bounds.map(Bounds::from),
-        rule: rule.to_string(),
-        engine: engine.kind().to_string(),
-        adapter,
-        seconds: run.seconds,
-        gpu: run.gpu_traffic(),
-    };
+    let report = Report::of(engine, &run.setup, run.seconds, traffic, args.common.json)?;
     let printed = match () {
         () if args.common.json => print_json(&report),
         () if to_stdout => Ok(()),
@@ -176,7 +179,7 @@ mod tests {
         let output = Output::new(&path, &document, args.generations, false).unwrap();
         let message =
             advance_or_save(&document.start, &args, Some(&output), setup, intervals).err().unwrap().to_string();
-        let saved = formats::open(&path, &Default::default()).unwrap().pattern;
+        let saved = crate::formats::open(&path, &Default::default()).unwrap().pattern;
         assert!(saved.generation > 0 && message.starts_with(&format!("stopped at generation {}:", saved.generation)));
         let mut expected = HashLife::new(EngineSetup::DEFAULT_MEMORY_LIMIT, None);
         expected.load(&document.start, &Progress::default()).unwrap();

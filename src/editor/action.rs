@@ -10,6 +10,7 @@ use super::files::contents::Contents;
 use super::files::own_rules::Installation;
 use super::files::request::ReadRequest;
 use super::files::saving::SaveTarget;
+use super::history::journal::ScriptWork;
 use super::history::stored::StoredWork;
 use super::history::timeline::Timeline;
 use super::history::undo::Gesture;
@@ -172,6 +173,12 @@ pub(crate) enum Action {
     /// Looks for the first generation at which the two differ in the selection, or anywhere.
     FindDivergence,
 
+    /// Pauses, and gives the board to a script. No other edit may come before [`Self::EndScript`].
+    LendToScript,
+    /// Takes the place of the script's earlier work, so that all of it is one step of undo.
+    TakeScriptWork(Box<ScriptWork>),
+    EndScript,
+
     /// Stands for a fault in the code.
     #[cfg(test)]
     Panic,
@@ -192,6 +199,8 @@ pub(super) enum Kind {
     /// It changes the name, comments or labels.
     Text,
     Save,
+    /// It needs the engine even in a hidden document, and is no edit.
+    Lend,
     /// It replaces the document's pattern with one that is at hand.
     Load,
     /// It needs no cells, and so runs in a document that has no engine.
@@ -231,6 +240,8 @@ impl Action {
             ClearInside | ClearOutside | Invert | FillAtRandom { .. } | Cut => Kind::Edit,
             Shift(_) | Tile(_) | WrapSelection | ChangeMarks(_) | ClearWhatWasCut | PlaceInSelection => Kind::Edit,
             SetRule(_) | FindRule(_) | InstallRule(_) | ToggleHistory | SetGeneration(_) => Kind::Edit,
+            TakeScriptWork(_) => Kind::Edit,
+            LendToScript | EndScript => Kind::Lend,
             SetAbout(_) | EditLabels(_) => Kind::Text,
             Save(_) | SaveInPlace | SaveWork | SaveAnyway(_) | SaveToLibrary(..) => Kind::Save,
             Load(_) | Resume(_) => Kind::Load,
@@ -249,6 +260,11 @@ impl Action {
         }
     }
 
+    /// Whether it leaves the cells, the selection and the history alone.
+    pub(crate) fn is_instant(&self) -> bool {
+        self.kind() == Kind::Instant
+    }
+
     pub(crate) fn is_save(&self) -> bool {
         self.kind() == Kind::Save
     }
@@ -260,7 +276,7 @@ impl Action {
 
     /// Whether it changes what is on the disk or in the document, so that a hidden one must still do it.
     pub(super) fn is_lasting(&self) -> bool {
-        self.is_edit() || matches!(self.kind(), Kind::Save | Kind::Load)
+        self.is_edit() || matches!(self.kind(), Kind::Save | Kind::Load | Kind::Lend)
     }
 
     /// Takes in `next` if one action can do the work of both, so that a slow drag never falls behind.

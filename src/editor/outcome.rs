@@ -9,6 +9,7 @@ use super::files::contents::Contents;
 use super::files::own_rules::{InstallError, InstallQuestion};
 use super::files::request::ReadQuestion;
 use super::files::saving::SaveQuestion;
+use super::history::journal::Loan;
 use super::history::timeline::Timeline;
 use super::identified::Identified;
 use crate::analysis::{Census, CensusError, TransitionsUsed};
@@ -47,6 +48,7 @@ pub(crate) enum Outcome {
     /// With the rule that it was taken under.
     Counted(Box<Census>, Rule),
     Timeline(Arc<Timeline>),
+    Lent(Box<Loan>),
     /// `area` is the selection that was looked at.
     Diverged {
         divergence: Divergence,

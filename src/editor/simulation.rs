@@ -85,12 +85,16 @@ impl Simulation {
     }
 
     pub(super) fn check_copy_fits(&self, area: Rect) -> Result<(), EngineError> {
-        let bytes = u128::from(self.engine.copy_bytes()).min(area.area() / 6);
-        let limit = self.setup.main_memory_limit();
-        if bytes > limit.into() { Err(EngineError::MemoryLimit(limit)) } else { Ok(()) }
+        check_copy_fits(self.engine(), area, self.setup.main_memory_limit())
     }
 
     pub(super) fn snapshot(&mut self) -> Result<Start, EngineError> {
         Ok(Start::new(self.cells_in(Rect::WORLD)?, self.engine.rule(), self.engine.generation()))
     }
+}
+
+/// Refuses an area whose cells would take more than `limit` in main memory.
+pub(crate) fn check_copy_fits(engine: &dyn Engine, area: Rect, limit: u64) -> Result<(), EngineError> {
+    let bytes = u128::from(engine.copy_bytes()).min(area.area() / 6);
+    if bytes > limit.into() { Err(EngineError::MemoryLimit(limit)) } else { Ok(()) }
 }

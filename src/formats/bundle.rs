@@ -1,7 +1,9 @@
-//! Zip bundles of patterns and their rule files. They are read in memory, and nothing in them is written or run.
+//! Zip bundles of patterns and their rule files. They are read in memory, and unpacked only to run a script.
 
 use std::fmt::Display;
-use std::io::{Cursor, Read};
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read};
+use std::path::Path;
 use std::sync::Arc;
 
 use zip::ZipArchive;
@@ -40,7 +42,7 @@ impl Bundle {
     }
 
     /// The paths of its files, without what macOS adds.
-    fn paths(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         let is_added = |path: &str| path.split(['/', '\\']).any(|part| part == "__MACOSX" || part.starts_with("._"));
         self.archive.file_names().filter(move |path| !is_added(path))
     }
@@ -59,7 +61,7 @@ impl Bundle {
         let others: Vec<&str> = self.paths().filter(|path| !path.ends_with('/')).collect();
         let contents = if others.is_empty() { "it is empty".into() } else { format!("it has only {}", list(&others)) };
         Err(ReadError::Content(format!(
-            "the zip holds no pattern file (.{}), and scripts are not run: {contents}",
+            "the zip holds no pattern file (.{}): {contents}",
             PATTERN_EXTENSIONS.join(", .")
         )))
     }
@@ -93,6 +95,29 @@ impl Bundle {
             outcome => outcome,
         }
     }
+}
+
+/// Only a regular file is looked at, since a pipe can be read just once.
+pub(super) fn is_zip(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && MAGIC.contains(&&start[..])
+}
+
+/// Writes a zip's files into `folder`, but for any whose name leads out of it.
+pub(crate) fn unpack_zip(path: &Path, folder: &Path) -> Result<(), ReadError> {
+    let mut bundle = Bundle::open(File::open(path)?)?;
+    let mut bytes_left = bundle.text_limit();
+    for index in 0..bundle.archive.len() {
+        let entry = bundle.archive.by_index(index).map_err(unreadable)?;
+        let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+        fs::create_dir_all(folder.join(name.parent().unwrap_or(&name)))?;
+        let written = io::copy(&mut entry.take(bytes_left + 1), &mut File::create(folder.join(name))?)?;
+        let too_large = || ReadError::Content("the zip unpacks to too much; unpack it yourself".into());
+        bytes_left = bytes_left.checked_sub(written).ok_or_else(too_large)?;
+    }
+    Ok(())
 }
 
 /// A path's folder and its file's name.

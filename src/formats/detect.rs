@@ -43,9 +43,7 @@ pub(super) fn first_pattern(text: &str) -> Result<Found<'_>, ReadError> {
     };
     let found = next_pattern(&lines).or_else(|| search(&lines, by_any_sign).filter(is_telling));
     if let Some(Line { number, .. }) = script_line(text, found.as_ref()) {
-        return refuse(&format!(
-            "no pattern found: line {number} shows that this is a Lua or Python script, and scripts are not run"
-        ));
+        return Err(ReadError::Script { line: number });
     }
     if let Some(found) = found {
         return Ok(found);

@@ -6,7 +6,7 @@ use super::origin::Origin;
 use super::read_error::ReadError;
 use super::rule_search::{RuleConflict, RuleSearch};
 use super::{MAX_COMMENT_BYTES, MAX_COMMENT_LINES, MAX_TREE_BYTES};
-use crate::life::{About, Board, Cells, MAX_GENERATION, Pattern, Rule};
+use crate::life::{About, Board, Cells, MAX_GENERATION, Pattern, Rect, Rule};
 
 const MAX_NOTES: usize = 16;
 const MAX_NAMED_RULES: usize = 16;
@@ -39,6 +39,7 @@ pub(super) struct Draft<'a> {
     pub(super) generation: u64,
     pub(super) about: About,
     pub(super) origin: Origin,
+    pub(super) frame: Option<Rect>,
     notes: Vec<String>,
     has_stated_rule: bool,
     named_rules: Vec<NamedRule>,
@@ -63,6 +64,7 @@ impl<'a> Draft<'a> {
             generation: 0,
             about: About::default(),
             origin: Origin::default(),
+            frame: None,
             notes: Vec::new(),
             has_stated_rule: false,
             named_rules: Vec::new(),
@@ -208,7 +210,13 @@ impl<'a> Draft<'a> {
         let rule = self.rule_of_cells().clone();
         let pattern = Pattern { cells, rule, generation: self.generation, about: self.about };
         self.notes.extend(self.rule_conflict.iter().map(RuleConflict::note));
-        let mut loaded = Loaded { pattern, notes: self.notes, rule_conflict: self.rule_conflict, origin: self.origin };
+        let mut loaded = Loaded {
+            pattern,
+            notes: self.notes,
+            rule_conflict: self.rule_conflict,
+            origin: self.origin,
+            frame: self.frame,
+        };
         loaded.set_rule(self.rule)?;
         Ok(loaded)
     }

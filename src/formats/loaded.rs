@@ -3,7 +3,7 @@
 use super::origin::Origin;
 use super::read_error::ReadError;
 use super::rule_search::RuleConflict;
-use crate::life::{Board, Pattern, Rule};
+use crate::life::{Board, Pattern, Rect, Rule};
 
 /// A pattern that was read.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Loaded {
     /// Set where the embedded rule was used although nobody chose it over another of its name.
     pub rule_conflict: Option<RuleConflict>,
     pub(crate) origin: Origin,
+    /// The rectangle that an RLE's header gives, margins included.
+    pub(crate) frame: Option<Rect>,
 }
 
 impl Loaded {

@@ -27,6 +27,11 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Loaded, ReadError> {
     read(File::open(path)?, &options.for_file(Some(path)))
 }
 
+/// The text of a file, in whichever encoding it has.
+pub(crate) fn read_text_file(path: &Path) -> Result<String, ReadError> {
+    Ok(super::decode::text(File::open(path)?, &Default::default())?.0)
+}
+
 /// Reads a pattern in any supported format, recognised by its content.
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let bundle = match Input::open(input, &options.progress)? {

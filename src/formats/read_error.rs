@@ -26,6 +26,15 @@ pub enum ReadError {
         /// The file from that line on.
         text: String,
     },
+    /// The input is a Lua or Python script.
+    #[error(
+        "no pattern found: line {line} shows that this is a Lua or Python script, and scripts are not run unasked; \
+         `lifescope script` runs one"
+    )]
+    Script {
+        /// Counted from 1.
+        line: usize,
+    },
     /// One line is at fault.
     #[error("line {line}: {cause}")]
     Line {

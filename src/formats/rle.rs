@@ -11,7 +11,7 @@ use super::rle_body::{BodyReader, Extent, write_body};
 use super::rle_header::{self, Field, Header, field};
 use super::shapes::{is_prose, is_state_runs};
 use super::{MAX_COMMENT_BYTES, comments};
-use crate::life::{Board, Cells, Pattern, Point, Progress, Rect};
+use crate::life::{Board, Cells, Pattern, Point, Progress, Rect, Rule};
 
 /// A line of a post may give the rule before the header does, but not this many.
 const MAX_RULES: usize = 16;
@@ -24,6 +24,7 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     // Labels count from cell 0,0 of the file's own board, and go with the cells where a given board moves those.
     let own = position.unwrap_or_else(|| default_corner(size, draft.stated_board()));
     draft.origin.anchor = Some(Anchor { x: corner.x - own.x, y: corner.y - own.y, generation: 0 });
+    draft.frame = Rect::at(corner, size.0, size.1).intersection(Rect::WORLD);
     let mut body = BodyReader::new(corner);
     let has_states = draft.states_in_file() > 2;
     let mut last_line = None;
@@ -256,9 +257,20 @@ fn default_corner((width, height): (u64, u64), board: Board) -> Point {
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {
     let bounds = pattern.cells.bounds();
     let Point { x, y } = bounds.map(Rect::corner).unwrap_or_default();
-    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     comments::write(out, &pattern.about, comments::HASH_PREFIXES)?;
-    writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
-    write_body(out, &pattern.cells, pattern.rule.states(), progress)
+    write_area(out, &pattern.cells, bounds, &pattern.rule, progress)
+}
+
+/// The header and the cells of `area`, which holds them all.
+pub(super) fn write_area(
+    out: &mut dyn Write,
+    cells: &Cells,
+    area: Option<Rect>,
+    rule: &Rule,
+    progress: &Progress,
+) -> io::Result<()> {
+    let (width, height) = area.map_or((0, 0), |area| (area.width(), area.height()));
+    writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
+    write_body(out, cells, area.unwrap_or(Rect::new(0, 0, 0, 0)), rule.states(), progress)
 }

@@ -206,8 +206,13 @@ fn letters_of(state: u8) -> (Option<u8>, u8) {
 }
 
 /// `states` is the number that the rule has.
-pub(super) fn write_body(out: &mut dyn Write, cells: &Cells, states: u16, progress: &Progress) -> io::Result<()> {
-    let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+pub(super) fn write_body(
+    out: &mut dyn Write,
+    cells: &Cells,
+    bounds: Rect,
+    states: u16,
+    progress: &Progress,
+) -> io::Result<()> {
     let has_states = states > 2 || cells.highest_state() > 1;
     let mut line = Vec::with_capacity(2 * MAX_LINE_BYTES);
     let mut item = |count: u64, (prefix, symbol): (Option<u8>, u8)| -> io::Result<()> {

@@ -12,6 +12,11 @@ pub(crate) fn own_rule_folder() -> Option<PathBuf> {
 
 /// Those that exist, the user's first.
 pub(crate) fn golly_rule_folders() -> Vec<PathBuf> {
+    golly_folders("Rules")
+}
+
+/// The folders of this name in every Golly that is installed.
+pub(crate) fn golly_folders(name: &str) -> Vec<PathBuf> {
     let mut homes = Vec::new();
     let user = BaseDirs::new();
     if let Some(user) = &user {
@@ -34,7 +39,7 @@ pub(crate) fn golly_rule_folders() -> Vec<PathBuf> {
         homes.extend(found.into_iter().rev());
     }
     let mut folders = Vec::new();
-    for folder in homes.into_iter().map(|home| home.join("Rules")) {
+    for folder in homes.into_iter().map(|home| home.join(name)) {
         if folder.is_dir() && !folders.contains(&folder) {
             folders.push(folder);
         }

@@ -11,7 +11,7 @@ use super::decode::inflation_limit;
 use super::embedded::{self, COMMENT_PREFIX, EmbeddedRule};
 use super::script::frame;
 use super::{MAX_TEXT_BYTES, life_1x, life_105, macrocell, plaintext, remedy, rle, write_atomically};
-use crate::life::{About, LEAF_LEVEL, Pattern, Point, Progress, Rule, Transition, built_in_rule_file};
+use crate::life::{About, Cells, LEAF_LEVEL, Pattern, Point, Progress, Rect, Rule, Transition, built_in_rule_file};
 
 /// Below what the readers accept, so that whatever is written can be read again.
 const MAX_FLAT_LEAVES: u128 = 3_000_000;
@@ -165,6 +165,16 @@ pub fn write(
     progress: &Progress,
 ) -> Result<Vec<String>, WriteError> {
     write_with_trailer(out, pattern, "", format, progress)
+}
+
+/// RLE with no position and no comments, which keeps the margins that `area` leaves round the cells.
+pub(crate) fn rle_of_area(cells: &Cells, area: Rect, rule: &Rule, progress: &Progress) -> Result<String, WriteError> {
+    if !Format::Rle.can_hold(&Pattern { cells: cells.clone(), ..Pattern::default() }) {
+        return Err(WriteError::TooLarge);
+    }
+    let mut text = Bounded::new(Vec::new());
+    rle::write_area(&mut text, cells, Some(area), rule, progress).map_err(WriteError::Io)?;
+    Ok(String::from_utf8_lossy(&text.out).into())
 }
 
 /// `trailer` is the text that followed an RLE's `!`. It goes there again, or else among the comments.

@@ -65,6 +65,17 @@ impl Start {
         Self { seed: Seed::Cells(cells), rule: rule.clone(), generation }
     }
 
+    /// The same cells under another generation's number.
+    pub(crate) fn renumbered(self, generation: u64) -> Result<Self, String> {
+        if self.rule.strobes() && self.generation % 2 != generation % 2 {
+            let parity = ["even", "odd"][(self.generation % 2) as usize];
+            return Err(format!(
+                "under this B0 rule odd and even generations differ, so the new number must be {parity}"
+            ));
+        }
+        Ok(Self { generation, ..self })
+    }
+
     /// A soup does not count, whatever it comes to.
     pub(crate) fn has_no_cells(&self) -> bool {
         matches!(&self.seed, Seed::Cells(cells) if cells.is_empty())

@@ -12,6 +12,7 @@ use super::overlay::{Overlay, Request};
 use super::panels::Section;
 use super::purpose::Purpose;
 use crate::editor::{Action, Contents, Speed};
+use crate::formats::Program;
 use crate::life::{About, Orientation, Point, Soup};
 use crate::render::ViewMode;
 
@@ -194,6 +195,21 @@ impl Overlay {
             HideOthers => self.requests.push(Request::HideOthers),
             Minimise => ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(true)),
 
+            RunScriptFile => self.ask_for_path(ctx, Purpose::RunScript),
+            RunClipboard => self.read_clipboard(ClipboardUse::Run),
+            RunScriptAgain => {
+                let last = self.layout.last_script.as_ref().map(|last| last.program.clone());
+                match last.or(settings.recent_scripts.first().cloned().map(Program::File)) {
+                    Some(program) => self.run_script(ctx, program),
+                    None => self.layout.open_page(Page::Scripts, settings),
+                }
+            }
+            ScriptOnKey(index) => {
+                let program = Program::File(self.keymap.script(index).into());
+                self.run_script(ctx, program);
+            }
+            StopScript => _ = self.stop_script(),
+
             Lesson => self.go_to_lesson_step(0),
             Manual => self.open_dialog(Dialog::Manual(Default::default())),
             Help => self.open_dialog(Dialog::Help),
@@ -219,8 +235,11 @@ impl Overlay {
         }
     }
 
-    /// Ends the first of these that there is: a long wait, a tool of one click, an object's marker, what is held, a message.
+    /// Ends the first of these that there is: a script, a long wait, a tool of one click, a marker, what is held, a message.
     fn escape(&mut self) {
+        if self.stop_script() {
+            return;
+        }
         let tab = self.tabs.shown_mut();
         let status = tab.status.clone();
         if self.toasts.is_long_blocked(&status) {
@@ -249,7 +268,7 @@ impl Overlay {
         self.open_dialog(Dialog::Question(QuestionDialog::new(question)));
     }
 
-    fn cell_under_pointer(&self) -> Option<Point> {
+    pub(super) fn cell_under_pointer(&self) -> Option<Point> {
         self.pointer.over_board().map(|pixel| self.tabs.shown().navigator.camera.cell_at(pixel))
     }
 

@@ -6,6 +6,7 @@ use super::command::{Arrangement, Command, Page};
 use super::findings::Marker;
 use super::purpose::Purpose;
 use crate::editor::{Action, Contents, Export, TabId};
+use crate::formats::Program;
 use crate::life::{Pattern, Point, Rect};
 
 pub(super) enum Intent {
@@ -48,6 +49,9 @@ pub(super) enum Intent {
     EndLesson {
         is_finished: bool,
     },
+    RunScript(Program),
+    AnswerScript(String),
+    ChooseScriptKey(PathBuf),
     AskForPath(Purpose),
     UsePath(Purpose, PathBuf),
 }

@@ -4,10 +4,11 @@ use egui::{Frame, Margin, Panel, Ui};
 
 use super::bars::compare_bar::{self, Compared};
 use super::bars::{TabStrip, Timeline, rail, top_bar, transport};
-use super::board::{Annotations, Marks, Minimap, Viewport, context_bar, rulers, state_bar, zoom_bar};
+use super::board::{Annotations, Marks, Minimap, Viewport, context_bar, rulers, script_bar, state_bar, zoom_bar};
 use super::command::Page;
 use super::controls::Controls;
 use super::input::Pointer;
+use super::last_script::LastScript;
 use super::lesson;
 use super::lesson::steps::STEPS;
 use super::panels::{Section, SidePanel};
@@ -27,6 +28,7 @@ pub(super) struct Layout {
     pub(super) minimap: Minimap,
     /// While the lesson's tab is shown.
     pub(super) lesson_step: Option<usize>,
+    pub(super) last_script: Option<LastScript>,
     tab_strip: TabStrip,
     timeline: Timeline,
     marks: Marks,
@@ -65,7 +67,7 @@ impl Layout {
             let usual = (settings.panel_width as f32).min(0.4 * window.width());
             let panel = Panel::right("side panel").default_size(usual).size_range(NARROWEST_PANEL..=widest);
             let shown = panel.frame(frame(0.0, 0.0)).show(ui, |ui| {
-                self.side_panel.show(ui, controls, settings, &tabs.shown().findings);
+                self.side_panel.show(ui, controls, settings, &tabs.shown().findings, self.last_script.as_ref());
             });
             // Only a drag is the user's choice; a small window's limit is not.
             let width = shown.response.rect.width();
@@ -109,11 +111,16 @@ impl Layout {
             room.min = rulers::paint(ctx, &tab.navigator, controls.status.origin, &controls.colours).min;
         }
         room = room.shrink(size::GAP);
+        if let Some(script) = self.last_script.as_ref().filter(|script| script.shows_bar) {
+            room.min.y = script_bar::show(ctx, controls, script, room);
+        }
         if self.is_board_alone {
             self.minimap.hide();
             return room;
         }
-        room.min.y = context_bar::show(ctx, controls, settings, room);
+        if self.last_script.as_ref().is_none_or(|script| script.ending.is_some()) {
+            room.min.y = context_bar::show(ctx, controls, settings, room);
+        }
         let zoom_bar = zoom_bar::show(ctx, controls, &tab.navigator, room);
         room.max.y = state_bar::show(ctx, controls, settings, room, zoom_bar).min(zoom_bar.top()) - size::GAP;
         if settings.offers_lesson && tab.own_view.is_some() {

@@ -45,7 +45,7 @@ impl Overlay {
     /// The window's close button.
     pub(crate) fn ask_to_quit(&mut self) {
         // A hidden window may get no frame, so with nothing to wait for this does not wait for one.
-        if self.input.is_idle() && can_quit_at_once(&self.tabs) {
+        if self.input.is_idle() && self.script.is_none() && can_quit_at_once(&self.tabs) {
             self.requests.push(Request::Quit);
         } else {
             self.input.enqueue(Intent::Command(Quit));
@@ -53,6 +53,7 @@ impl Overlay {
     }
 
     pub(super) fn begin_quitting(&mut self) {
+        self.end_script(None);
         self.quitting = Some(Quitting::begin(&mut self.tabs));
     }
 

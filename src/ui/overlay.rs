@@ -1,6 +1,7 @@
 //! The overlay's frame: news from the editors, then input, then the controls.
 //!
-//! `perform` acts on what the controls ask for, `effects` on commands, `objects` on finds, `rule_files` on those, and `react` on the news.
+//! `perform` acts on what the controls ask for, `effects` on commands, `objects` on finds, `rule_files` on those,
+//! `scripting` on scripts, and `react` on the news.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use super::intent::FindTab;
 use super::layout::Layout;
 use super::lesson::Lesson;
 use super::quitting::Quitting;
+use super::running_script::RunningScript;
 use super::settings::Settings;
 use super::style::{self, Colours};
 use super::tabs::Tabs;
@@ -46,6 +48,7 @@ pub(crate) struct Overlay {
     pub(super) awaits_copy_to_compare: bool,
     pub(super) find_tab: Option<FindTab>,
     pub(super) lesson: Option<Lesson>,
+    pub(super) script: Option<RunningScript>,
     pub(super) keymap: Arc<Keymap>,
     pub(super) input: Input,
     pub(super) pointer: Pointer,
@@ -76,6 +79,7 @@ impl Overlay {
             awaits_copy_to_compare: false,
             find_tab: None,
             lesson: None,
+            script: None,
             input: Input::default(),
             pointer: Pointer::default(),
             layout: Layout::default(),
@@ -102,6 +106,7 @@ impl Overlay {
         events: &mut Vec<egui::Event>,
         read_clipboard: &mut dyn FnMut() -> Option<String>,
     ) {
+        self.divert_to_script(ctx, events);
         let surroundings = self.surroundings();
         if let Some(command) = self.input.admit(ctx, events, &surroundings, read_clipboard) {
             self.perform_out_of_turn(command);
@@ -161,6 +166,7 @@ impl Overlay {
         }
         let room = self.layout.show_over_board(ctx, &mut controls, &mut self.settings, tab, &self.pointer);
         let hint = match tab.own_view {
+            _ if self.script.is_some() => None,
             // In a low window the two together would hide the pattern.
             Some(_) if self.settings.offers_lesson && ctx.content_rect().height() < style::size::HIGH_WINDOW => None,
             Some(_) => (!self.input.is_touched()).then_some(Hint::Demonstration),
@@ -174,6 +180,7 @@ impl Overlay {
             ctx.request_repaint();
         }
         self.perform_queued(ctx);
+        self.serve_script(ctx);
         if self.comparing.as_mut().is_some_and(|comparing| !comparing.keep_up(&mut self.tabs)) {
             self.stop_comparing();
             ctx.request_repaint();
@@ -221,6 +228,7 @@ impl Overlay {
             is_following: tab.navigator.drift.is_some(),
             has_lanes: !tab.findings.lanes.is_empty(),
             is_comparing: self.arrangement().is_some(),
+            has_run_a_script: self.layout.last_script.is_some(),
             is_searching_soups: self.layout.side_panel.is_searching_soups(),
         }
     }
@@ -233,7 +241,7 @@ impl Overlay {
             lag: if self.arrangement().is_some() { 0 } else { self.look().view.lag() },
             drift: tab.navigator.drift,
             minimap_blocks: self.layout.minimap.blocks(),
-            colouring: self.settings.colouring(&tab.status.rule),
+            colouring: tab.colouring(self.settings.colouring(&tab.status.rule)),
         };
         let Settings { preview_generations, show_strobing, .. } = self.settings;
         let brief = Some((tab.id, preview_generations, show_strobing));
@@ -254,7 +262,7 @@ impl Overlay {
             view: tab.own_view.unwrap_or(view),
             grid,
             line_width,
-            colouring: self.settings.colouring(&tab.status.rule),
+            colouring: tab.colouring(self.settings.colouring(&tab.status.rule)),
         }
     }
 
@@ -326,6 +334,7 @@ impl Overlay {
 
     /// Waits for files to be written, and gives the events that nobody has seen.
     pub(crate) fn finish(&mut self) -> Vec<Event> {
+        self.end_script(None);
         self.tabs.finish()
     }
 }

@@ -16,8 +16,9 @@ use super::purpose::Purpose;
 use super::style::widgets;
 use crate::analysis::Lane;
 use crate::editor::{Action, TabId};
-use crate::formats::Label;
+use crate::formats::{Label, Program};
 use crate::life::Progress;
+use crate::script::Reply;
 
 impl Overlay {
     /// Performs the input that has come, up to the first that must wait for the editor.
@@ -56,6 +57,9 @@ impl Overlay {
     }
 
     fn carry_out(&mut self, ctx: &egui::Context, intent: Intent) {
+        if self.is_held_by_script(Some(&intent)) {
+            return;
+        }
         let tab = self.tabs.shown_mut();
         match intent {
             Intent::Command(command) => self.perform(ctx, command),
@@ -109,6 +113,9 @@ impl Overlay {
                     self.layout.open_page(Page::Library, &mut self.settings);
                 }
             }
+            Intent::RunScript(program) => self.run_script(ctx, program),
+            Intent::AnswerScript(answer) => self.answer_script(Some(answer)),
+            Intent::ChooseScriptKey(script) => self.open_dialog(Dialog::ScriptKey { script, clash: None }),
             Intent::AskForPath(purpose) => self.ask_for_path(ctx, purpose),
             Intent::UsePath(purpose, path) => self.use_path(purpose, path),
         }
@@ -184,12 +191,17 @@ impl Overlay {
 
     fn use_clipboard(&mut self, purpose: ClipboardUse, text: String) {
         match purpose {
+            ClipboardUse::ForScript => {
+                self.script.iter().for_each(|script| script.link.reply(Reply::Text(Some(text.clone()))))
+            }
+            _ if self.is_held_by_script(None) => {}
             _ if text.trim().is_empty() => self.toasts.notice("The clipboard holds no text."),
             ClipboardUse::Float => self.act(Action::paste(text)),
             ClipboardUse::IntoSelection => {
                 self.act(Action::paste(text));
                 self.act(Action::PlaceInSelection);
             }
+            ClipboardUse::Run => self.input.enqueue_first(Intent::RunScript(Program::pasted(text))),
             ClipboardUse::Open => self.open_in_tab(Action::open_text(text), true),
         }
     }
@@ -215,6 +227,8 @@ impl Overlay {
             }
             Purpose::Folder => self.layout.side_panel.add_folder(path, &mut self.settings),
             Purpose::Save | Purpose::SaveCopy => self.act(Action::Save(path)),
+            Purpose::RunScript => self.input.enqueue_first(Intent::RunScript(Program::File(path))),
+            Purpose::Script(_) => self.answer_script(Some(path.to_string_lossy().into())),
             Purpose::Png => self.requests.push(Request::TakePicture(path)),
             _ => export::of_tab(purpose, path, tab, self.look()).into_iter().for_each(|job| self.tabs.export(job)),
         }

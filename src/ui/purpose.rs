@@ -1,6 +1,7 @@
 //! What a file or a folder is asked for.
 
 use crate::render::Plan;
+use crate::script::FileRole;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -18,4 +19,7 @@ pub(super) enum Purpose {
     },
     Csv,
     CensusCsv,
+    RunScript,
+    /// A running script has asked.
+    Script(FileRole),
 }

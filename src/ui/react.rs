@@ -6,10 +6,15 @@ use super::intent::Intent;
 use super::numbers::counted;
 use super::overlay::Overlay;
 use super::purpose::Purpose;
+use super::running_script::Awaited;
 use crate::editor::{Action, Event, Outcome, TabId};
+use crate::script::Reply;
 
 impl Overlay {
     pub(super) fn react(&mut self, ctx: &egui::Context, id: TabId, event: Event) {
+        if let (Event::Failed(error), Some(script)) = (&event, &mut self.script) {
+            script.reply(Awaited::Loan(id), Reply::Refused(error.to_string()));
+        }
         match event {
             Event::Outcome(outcome) => self.take_outcome(ctx, id, outcome),
             Event::Failed(error) if error.is_cancelled() => {}
@@ -86,6 +91,11 @@ impl Overlay {
             Outcome::Timeline(timeline) => {
                 if let Some(comparing) = &self.comparing {
                     comparing.pass_on(timeline, id, &mut self.tabs);
+                }
+            }
+            Outcome::Lent(loan) => {
+                if let Some(script) = &mut self.script {
+                    script.reply(Awaited::Loan(id), Reply::Lent(loan));
                 }
             }
             Outcome::Diverged { divergence, area } => {

@@ -13,6 +13,7 @@ use crate::editor::{Action, Event, MAX_BRUSH, Preview, set_aside};
 use crate::formats::{remedy, write_atomically};
 use crate::life::{Board, Colouring, Rect, Rule, Soup, Symmetry, Topology, Transition};
 use crate::render::{Theme, ViewMode};
+use crate::script::ScriptFolders;
 
 const VERSION: u32 = 1;
 pub(super) const LARGEST_SOUP_SIDE: u64 = 1 << 20;
@@ -20,7 +21,7 @@ const MAX_RECENT_FILES: usize = 12;
 /// A change is written this much later, so that a drag is written once.
 const DELAY: Duration = Duration::from_secs(1);
 
-/// For each command that has other keys than its declared ones: its name, and those keys.
+/// For each command that has other keys than its declared ones: its name, and those keys. Scripts are among them.
 pub(super) type ChosenKeys = BTreeMap<String, Vec<String>>;
 
 /// The text in the rule editor. It is kept here so that it outlasts a quit.
@@ -74,6 +75,7 @@ pub(crate) struct Settings {
     /// The author that is offered for a selection that is saved among the user's own patterns.
     pub(super) user: Option<String>,
     pub(super) recent_files: Vec<PathBuf>,
+    pub(super) recent_scripts: Vec<PathBuf>,
     /// The user's own collections in the library.
     pub(super) folders: Vec<PathBuf>,
     pub(super) keys: ChosenKeys,
@@ -84,6 +86,8 @@ pub(crate) struct Settings {
     pub(super) offers_lesson: bool,
     #[serde(skip)]
     pub(crate) rule_folders: RuleFolders,
+    #[serde(skip)]
+    pub(crate) script_folders: ScriptFolders,
     /// Where selections are saved as patterns; `None` for a user with no home.
     #[serde(skip)]
     pub(crate) own_library: Option<PathBuf>,
@@ -120,12 +124,14 @@ impl Default for Settings {
             density: 0.5,
             user: None,
             recent_files: Vec::new(),
+            recent_scripts: Vec::new(),
             folders: Vec::new(),
             keys: ChosenKeys::new(),
             colours: BTreeMap::new(),
             rule_draft: None,
             offers_lesson: true,
             rule_folders: RuleFolders::default(),
+            script_folders: ScriptFolders::default(),
             own_library: None,
             searches: None,
             own_library_changes: 0,
@@ -171,13 +177,11 @@ impl Settings {
     }
 
     pub(super) fn note_file(&mut self, path: &Path) {
-        // JSON cannot hold a path that is not Unicode.
-        if path.to_str().is_none() {
-            return;
-        }
-        self.recent_files.retain(|other| other != path);
-        self.recent_files.insert(0, path.into());
-        self.recent_files.truncate(MAX_RECENT_FILES);
+        put_first(path, &mut self.recent_files);
+    }
+
+    pub(super) fn note_script(&mut self, path: &Path) {
+        put_first(&std::path::absolute(path).unwrap_or(path.into()), &mut self.recent_scripts);
     }
 
     fn parse(bytes: &[u8]) -> io::Result<Self> {
@@ -193,6 +197,15 @@ impl Settings {
         settings.density = settings.density.clamp(0.0, 1.0);
         settings.brush = settings.brush.clamp(1, MAX_BRUSH);
         Ok(settings)
+    }
+}
+
+fn put_first(path: &Path, recent: &mut Vec<PathBuf>) {
+    // JSON cannot hold a path that is not Unicode.
+    if path.to_str().is_some() {
+        recent.retain(|other| other != path);
+        recent.insert(0, path.into());
+        recent.truncate(MAX_RECENT_FILES);
     }
 }
 
@@ -236,6 +249,7 @@ impl SettingsFile {
     pub(crate) fn due(&mut self, settings: &Settings) -> Option<Instant> {
         self.written.own_library.clone_from(&settings.own_library);
         self.written.rule_folders.clone_from(&settings.rule_folders);
+        self.written.script_folders.clone_from(&settings.script_folders);
         self.written.searches.clone_from(&settings.searches);
         self.written.own_library_changes = settings.own_library_changes;
         self.due = (*settings != self.written).then(|| self.due.unwrap_or(Instant::now() + DELAY));

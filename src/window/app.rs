@@ -19,6 +19,7 @@ use super::pacing::Pacing;
 use super::{demonstration, icon};
 use crate::editor::{Event, Folders, Workspace};
 use crate::engine::{EngineError, EngineSetup, catch_quietly};
+use crate::script::ScriptFolders;
 use crate::ui::{Overlay, Request, RuleFolders, Settings, SettingsFile};
 
 /// The points of a screen's height that are left to a title bar and a panel.
@@ -205,6 +206,7 @@ impl Open {
         settings.searches = folders.as_ref().map(|it| it.searches.clone());
 
         settings.rule_folders = RuleFolders::usual(launch.rule_folders.clone());
+        settings.script_folders = ScriptFolders::usual(&launch.rule_folders);
         let window = create_window(event_loop, &settings)?;
         let graphics = Graphics::new(&window, &event_loop.owned_display_handle(), launch.setup.adapter.as_deref())?;
         let setup = launch.setup.with_gpu(graphics.gpu.clone());

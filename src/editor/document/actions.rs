@@ -12,8 +12,9 @@ use crate::editor::editing::floating::Floating;
 use crate::editor::editing::rule::{set_rule, toggle_history, wrap_selection};
 use crate::editor::editing::selection::Selection;
 use crate::editor::event::Event;
-use crate::editor::files::contents::Contents;
+use crate::editor::files::contents::{Contents, Description};
 use crate::editor::files::rule_watch::RuleWatch;
+use crate::editor::history::journal::{BeforeScript, Loan, ScriptWork};
 use crate::editor::history::seek::Stop;
 use crate::editor::history::stored::StoredWork;
 use crate::editor::history::timeline::Timeline;
@@ -28,7 +29,7 @@ use crate::life::{Blend, Rect, Start};
 impl Document {
     /// Acts at once, or as soon as what is under way has ended. The result comes as an event.
     pub(crate) fn apply(&mut self, action: Action) {
-        if action.kind() == Kind::Instant || (self.waiting.is_empty() && !self.must_wait(&action)) {
+        if action.is_instant() || (self.waiting.is_empty() && !self.must_wait(&action)) {
             self.perform(action);
         } else {
             self.waiting.push(action);
@@ -191,7 +192,7 @@ impl Document {
             Action::Drop => tools.put_away(player),
             Action::DropFloating => tools.floating = None,
 
-            Action::SetAbout(about) => player.history.set_about(*about, player.selection.area()),
+            Action::SetAbout(about) => player.history.set_about(*about, Gesture::Begins, player.selection.area()),
             Action::EditLabels(edit) => player.history.edit_labels(&edit, Gesture::Begins, player.selection.area()),
 
             Action::SetRule(rule) => {
@@ -243,6 +244,15 @@ impl Document {
                 observer.comparison = timeline.map(|timeline| Comparison::new(timeline, player.history.budget() / 4));
             }
             Action::FindDivergence => self.find_divergence()?,
+
+            Action::LendToScript => return Ok(Outcome::Lent(Box::new(self.lend_to_script()?))),
+            Action::TakeScriptWork(work) => self.take_script_work(*work),
+            Action::EndScript => {
+                self.before_script = None;
+                // A rule file that the script has written is no news.
+                self.rule_watch = RuleWatch::default();
+                saving.trim_history(player)?;
+            }
             #[cfg(test)]
             Action::Panic => panic!("this is a test"),
         }
@@ -258,6 +268,33 @@ impl Document {
         });
         self.saving.autosave.adopt_resumed(&self.player.history);
         outcome
+    }
+
+    fn lend_to_script(&mut self) -> Result<Loan, EngineError> {
+        self.player.pause();
+        let present = self.player.simulation.snapshot()?;
+        let Player { history, selection, playback, .. } = &self.player;
+        self.before_script = Some(BeforeScript::of(history, selection.area()));
+        self.tools.floating = None;
+        Ok(Loan {
+            description: Description::clone(history.description()),
+            selection: selection.area(),
+            timeline: (present.generation > history.first_generation()).then(|| Arc::new(Timeline::of(history))),
+            step: playback.speed().step,
+            paint_state: self.tools.brush.state_under(&present.rule),
+            present,
+        })
+    }
+
+    fn take_script_work(&mut self, work: ScriptWork) {
+        let Some(before) = &self.before_script else { return };
+        let selection = work.selection;
+        let history = &mut self.player.history;
+        before.record(work, history);
+        // The script has a view of its own for a pattern that it opens.
+        self.opened = history.root_of(history.place().revision).opened_as;
+        self.player.select(selection);
+        self.player.restore();
     }
 
     /// Copies the selection, or everything.

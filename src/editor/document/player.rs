@@ -18,7 +18,7 @@ use crate::editor::simulation::Simulation;
 use crate::editor::slice::SLICE;
 use crate::engine::{EngineError, check_generation};
 use crate::formats::{Label, ScriptText};
-use crate::life::{About, Board, Pattern, Rect, Start};
+use crate::life::{About, Board, Pattern, Rect};
 
 /// Moves the engine through the history. The selection is here because undo brings it back.
 pub(super) struct Player {
@@ -160,16 +160,9 @@ impl Player {
 
     pub(super) fn set_generation(&mut self, generation: u64) -> Result<(), EngineError> {
         check_generation(generation)?;
-        let present = self.simulation.snapshot()?;
-        if present.rule.strobes() && present.generation % 2 != generation % 2 {
-            let cause = "under this B0 rule odd and even generations differ, so the new number must be";
-            return Err(EngineError::Unsupported(format!(
-                "{cause} {}",
-                ["even", "odd"][(present.generation % 2) as usize]
-            )));
-        }
+        let start = self.simulation.snapshot()?.renumbered(generation).map_err(EngineError::Unsupported)?;
         self.seek(Stop::OnlyAtTheEnd, |history, selection| {
-            history.renumber(Start { generation, ..present }, selection);
+            history.renumber(start, selection);
             selection
         })
     }

@@ -16,6 +16,7 @@ use crate::editor::action::{Action, Kind};
 use crate::editor::compare::comparison::Comparison;
 use crate::editor::event::Event;
 use crate::editor::files::rule_watch::RuleWatch;
+use crate::editor::history::journal::BeforeScript;
 use crate::editor::history::moment::RevisionId;
 use crate::editor::history::seek::{Retreat, Seek};
 use crate::editor::history::tree::History;
@@ -56,7 +57,9 @@ pub(crate) struct Document {
     pub(super) rule_folders: Vec<PathBuf>,
     pub(super) rule_watch: RuleWatch,
     /// The pattern that the window was last told has opened.
-    opened: RevisionId,
+    pub(super) opened: RevisionId,
+    /// Set while a script has the board.
+    pub(super) before_script: Option<BeforeScript>,
     /// Whether a caller is waiting for an action's result, so that it needs its engine even if it is hidden.
     pub(super) is_executing: bool,
 }
@@ -90,6 +93,7 @@ impl Document {
             rule_folders: Vec::new(),
             rule_watch: RuleWatch::default(),
             opened: RevisionId::default(),
+            before_script: None,
             is_executing: false,
         }
     }
@@ -205,7 +209,8 @@ impl Document {
     }
 
     fn may_follow_rule_file(&self) -> bool {
-        self.player.is_shown && self.player.state.is_settled() && !self.jobs.has(Role::Fetch)
+        let is_at_hand = self.player.is_shown && self.player.state.is_settled();
+        is_at_hand && !self.jobs.has(Role::Fetch) && self.before_script.is_none()
     }
 
     fn follow_rule_file(&mut self) {

@@ -28,7 +28,7 @@ impl Reading {
     /// `path` is the file that the patterns are from, if any.
     fn of(read: Vec<Loaded>, path: Option<&Path>, options: &ReadOptions) -> Self {
         let mut reading = Self::default();
-        for Loaded { pattern, notes, rule_conflict, origin } in read {
+        for Loaded { pattern, notes, rule_conflict, origin, .. } in read {
             reading.notes.extend(notes);
             reading.notes.extend(apgcode_note(&pattern, &origin, &options.progress));
             reading.rule_conflict = reading.rule_conflict.or(rule_conflict);

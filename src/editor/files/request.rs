@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::reading::{Reading, read_all_contents, read_each_contents, read_with};
-use crate::formats::{self, ReadError, ReadOptions, RuleChoice, RuleConflict};
+use crate::formats::{self, Program, ReadError, ReadOptions, RuleChoice, RuleConflict};
 
 #[derive(Clone, Debug)]
 enum Input {
@@ -19,6 +19,7 @@ pub(crate) struct ReadRequest {
     pub(crate) floats: bool,
     /// With the answers that the user has given so far.
     pub(crate) options: ReadOptions,
+    ignores_scripts: bool,
 }
 
 /// Why a pattern is not opened without asking.
@@ -27,6 +28,11 @@ pub(crate) enum Doubt {
     /// With what shows it.
     CutShort(String),
     TwoRules(RuleConflict),
+    /// It is a script, or a zip with at least one.
+    Scripts {
+        programs: Vec<Program>,
+        has_patterns: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -37,11 +43,11 @@ pub(crate) struct ReadQuestion {
 
 impl ReadRequest {
     pub(crate) fn file(path: PathBuf) -> Self {
-        Self { input: Input::File(path), floats: false, options: ReadOptions::default() }
+        Self { input: Input::File(path), floats: false, options: ReadOptions::default(), ignores_scripts: false }
     }
 
     pub(crate) fn clipboard(text: String) -> Self {
-        Self { input: Input::Clipboard(text), floats: false, options: ReadOptions::default() }
+        Self { input: Input::Clipboard(text), floats: false, options: ReadOptions::default(), ignores_scripts: false }
     }
 
     pub(crate) fn floating(self) -> Self {
@@ -51,6 +57,10 @@ impl ReadRequest {
     pub(crate) fn accepting_cut_short(mut self) -> Self {
         self.options.accepts_cut_short = true;
         self
+    }
+
+    pub(crate) fn ignoring_scripts(self) -> Self {
+        Self { ignores_scripts: true, ..self }
     }
 
     pub(crate) fn choosing(mut self, choice: RuleChoice) -> Self {
@@ -72,12 +82,20 @@ impl ReadRequest {
 
     /// Gives the patterns, or else the question that must be answered first.
     pub(crate) fn read(&self) -> Result<Result<Reading, Box<ReadQuestion>>, ReadError> {
-        let doubt = match self.read_patterns() {
-            Ok(Reading { rule_conflict: Some(conflict), .. }) => Doubt::TwoRules(conflict),
-            Err(ReadError::CutShort(cause)) => Doubt::CutShort(cause),
-            other => return other.map(Ok),
-        };
-        Ok(Err(Box::new(ReadQuestion { doubt, request: self.clone() })))
+        let ask = |doubt| Ok(Err(Box::new(ReadQuestion { doubt, request: self.clone() })));
+        let (programs, has_patterns) =
+            self.path().filter(|_| !self.ignores_scripts).map(Program::all_in).unwrap_or_default();
+        if !programs.is_empty() {
+            return ask(Doubt::Scripts { programs, has_patterns });
+        }
+        match (self.read_patterns(), &self.input) {
+            (Ok(Reading { rule_conflict: Some(conflict), .. }), _) => ask(Doubt::TwoRules(conflict)),
+            (Err(ReadError::CutShort(cause)), _) => ask(Doubt::CutShort(cause)),
+            (Err(ReadError::Script { .. }), Input::Clipboard(text)) => {
+                ask(Doubt::Scripts { programs: vec![Program::pasted(text.clone())], has_patterns: false })
+            }
+            (other, _) => other.map(Ok),
+        }
     }
 
     fn read_patterns(&self) -> Result<Reading, ReadError> {

@@ -102,6 +102,12 @@ impl Checkpoints {
         Ok(())
     }
 
+    /// The same for cells that are in main memory already.
+    pub(super) fn keep(&mut self, moment: Moment, cells: Cells) {
+        self.kept.insert(moment, Checkpoint { bytes: cells.bytes(), cells, clock: self.clock });
+        self.thin_to(self.budget);
+    }
+
     /// Shrinks to `room` bytes for a time with no engine. The cells at `present` come first, and the
     /// other checkpoints take only a quarter of the rest, so that later documents find room too.
     pub(super) fn pack(

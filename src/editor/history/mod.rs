@@ -3,6 +3,7 @@
 pub(super) mod change;
 pub(super) mod checkpoints;
 pub(super) mod fill;
+pub(super) mod journal;
 pub(super) mod moment;
 pub(super) mod replay;
 pub(super) mod root;

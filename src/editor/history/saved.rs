@@ -20,6 +20,10 @@ impl SavedEdits {
         self.edits.push((edit, file));
     }
 
+    pub(super) fn forget_from(&mut self, first: RevisionId) {
+        self.edits.retain(|(edit, _)| *edit < first);
+    }
+
     pub(super) fn all(&self) -> &[(RevisionId, Option<SavedFile>)] {
         &self.edits
     }

@@ -4,7 +4,8 @@ use super::change::Change;
 use super::moment::{Moment, RevisionId};
 use super::tree::History;
 use crate::editor::files::contents::Contents;
-use crate::life::Start;
+use crate::engine::{Engine, EngineError};
+use crate::life::{Progress, Start};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Timeline {
@@ -33,6 +34,17 @@ impl Timeline {
 
     pub(crate) fn first_generation(&self) -> u64 {
         self.start.generation
+    }
+
+    /// With the edits that were made there.
+    pub(crate) fn load_first_generation(
+        &self,
+        engine: &mut dyn Engine,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
+        engine.load(&self.start, progress)?;
+        let mut first_changes = self.changes.iter().take_while(|(at, _)| *at == self.start.generation);
+        first_changes.try_for_each(|(_, change)| change.apply(engine, progress))
     }
 
     pub(crate) fn last_generation(&self) -> u64 {

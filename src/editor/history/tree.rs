@@ -55,6 +55,7 @@ pub(crate) struct Revision {
 }
 
 /// A place with its undo and redo, to return to if a replay fails.
+#[derive(Clone)]
 pub(crate) struct Bookmark {
     mark: Mark,
     steps: UndoStack,
@@ -153,9 +154,9 @@ impl History {
 
     // The name, author, comments and labels, which hold for every generation.
 
-    pub(crate) fn set_about(&mut self, about: About, selection: Option<Rect>) {
+    pub(crate) fn set_about(&mut self, about: About, gesture: Gesture, selection: Option<Rect>) {
         if about != self.description().about {
-            self.set_text(self.root_of(self.place.revision).text_with(about), Gesture::Begins, selection);
+            self.set_text(self.root_of(self.place.revision).text_with(about), gesture, selection);
         }
     }
 
@@ -170,6 +171,11 @@ impl History {
 
     pub(super) fn root_mut(&mut self, id: RevisionId) -> Option<&mut Root> {
         self.roots.get_mut(&self.revisions.get(&id)?.root)
+    }
+
+    /// The one that the next change will make.
+    pub(super) fn next_revision(&self) -> RevisionId {
+        self.next_revision
     }
 
     pub(crate) fn knows(&self, id: RevisionId) -> bool {
@@ -393,12 +399,16 @@ impl History {
 
     /// Goes to another pattern, and gives up the timelines that were left behind.
     pub(crate) fn open(&mut self, contents: Contents, selection: Option<Rect>) {
-        let Contents { start, description, is_unsaved, is_demonstration } = contents;
         // The empty board that a document starts on is nothing to go back to.
         if !self.is_blank() {
             self.remember(Gesture::Begins, selection);
         }
         self.left_behind = Arc::default();
+        self.begin_pattern(contents);
+    }
+
+    pub(super) fn begin_pattern(&mut self, contents: Contents) {
+        let Contents { start, description, is_unsaved, is_demonstration } = contents;
         self.origin = Point::default();
         let is_empty = start.has_no_cells() && description.file.is_none();
         self.begin_root(start, description).is_placeholder = is_demonstration || is_empty;
@@ -472,14 +482,24 @@ impl History {
         while self.change_bytes > self.budget
             && let Some(oldest) = self.roots.keys().copied().find(|&root| root != current)
         {
-            self.roots.remove(&oldest);
-            self.revisions.retain(|_, revision| revision.root != oldest);
-            self.change_bytes = self.revisions.values().map(|revision| revision.bytes).sum();
-            let is_known = |moment: Moment| self.revisions.contains_key(&moment.revision);
-            self.checkpoints.retain(is_known);
-            self.steps.retain(is_known);
+            self.forget(|_, revision| revision.root == oldest);
         }
         self.roots.len() < count
+    }
+
+    /// Forgets this revision and all later ones. The place must be in none of them.
+    pub(super) fn forget_from(&mut self, first: RevisionId) {
+        self.forget(|id, _| id >= first);
+        self.saved.forget_from(first);
+    }
+
+    fn forget(&mut self, is_unwanted: impl Fn(RevisionId, &Revision) -> bool) {
+        self.revisions.retain(|&id, revision| !is_unwanted(id, revision));
+        self.roots.retain(|id, _| self.revisions.contains_key(id));
+        self.change_bytes = self.revisions.values().map(|revision| revision.bytes).sum();
+        let is_known = |moment: Moment| self.revisions.contains_key(&moment.revision);
+        self.checkpoints.retain(is_known);
+        self.steps.retain(is_known);
     }
 
     /// Whether the edits of the present pattern alone are over budget.

@@ -127,6 +127,13 @@ impl History {
         self.unsaved_work().pop().filter(|&end| end != self.end || self.has_edits_ahead())
     }
 
+    /// Keeps the timeline as work if no file holds it, although another pattern is about to take its place.
+    pub(super) fn keep_unsaved_timeline(&mut self) {
+        if self.is_timeline_unsaved() {
+            self.leave_timeline_behind();
+        }
+    }
+
     /// Keeps the timeline as work, although another is about to take its place.
     pub(super) fn leave_timeline_behind(&mut self) {
         let has_edits = self.revision(self.end.revision).parent.is_some();

@@ -13,6 +13,9 @@ pub(crate) struct Folders {
     pub(crate) library: PathBuf,
     /// The results of soup searches that were given no file.
     pub(crate) searches: PathBuf,
+    /// The user's own scripts, and what any script keeps between its runs.
+    pub(crate) scripts: PathBuf,
+    pub(crate) script_data: PathBuf,
 }
 
 impl Folders {
@@ -24,6 +27,8 @@ impl Folders {
             recovery: folders.data_local_dir().join("recovery"),
             library: folders.data_dir().join("library"),
             searches: folders.data_dir().join("searches"),
+            scripts: folders.data_dir().join("scripts"),
+            script_data: folders.data_dir().join("script-data"),
         })
     }
 }

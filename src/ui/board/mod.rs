@@ -7,6 +7,7 @@ mod marks;
 mod minimap;
 mod navigator;
 pub(super) mod rulers;
+pub(super) mod script_bar;
 pub(super) mod state_bar;
 mod viewport;
 pub(super) mod zoom_bar;

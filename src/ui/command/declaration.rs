@@ -16,6 +16,7 @@ pub(in crate::ui) struct Now<'a> {
     pub(in crate::ui) is_following: bool,
     pub(in crate::ui) has_lanes: bool,
     pub(in crate::ui) is_comparing: bool,
+    pub(in crate::ui) has_run_a_script: bool,
     pub(in crate::ui) is_searching_soups: bool,
 }
 

@@ -1,15 +1,21 @@
 //! The keys in force: the declared ones, but where the user has chosen others.
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::keys::Trigger;
 use super::list::Command;
 use crate::ui::settings::ChosenKeys;
 
+/// In the settings, the path of a script follows this.
+const SCRIPT_PREFIX: &str = "Script: ";
+
 pub(in crate::ui) struct Keymap {
     chosen: ChosenKeys,
     /// The user's come first, so that they win a clash.
     bindings: Vec<(Command, Vec<Trigger>)>,
+    /// Those that have a key.
+    scripts: Vec<PathBuf>,
 }
 
 /// What the settings call a command. A change of label needs a migration of the settings.
@@ -19,14 +25,40 @@ fn stored_name(command: Command) -> String {
 
 impl Keymap {
     pub(in crate::ui) fn new(chosen: &ChosenKeys) -> Self {
+        let parse = |spellings: &[String]| spellings.iter().filter_map(|spelling| Trigger::parse(spelling)).collect();
         let keys_of = |command: Command| match chosen.get(&stored_name(command)) {
-            Some(spellings) => spellings.iter().filter_map(|spelling| Trigger::parse(spelling)).collect(),
+            Some(spellings) => parse(spellings),
             None => command.declaration().keys,
         };
         let mut bindings: Vec<_> =
             Command::table().into_iter().map(|(_, command)| (command, keys_of(command))).collect();
         bindings.sort_by_cached_key(|(command, _)| !chosen.contains_key(&stored_name(*command)));
-        Self { chosen: chosen.clone(), bindings }
+        let mut scripts = Vec::new();
+        for (path, spellings) in
+            chosen.iter().filter_map(|(name, keys)| Some((name.strip_prefix(SCRIPT_PREFIX)?, keys)))
+        {
+            bindings.push((Command::ScriptOnKey(scripts.len()), parse(spellings)));
+            scripts.push(path.into());
+        }
+        Self { chosen: chosen.clone(), bindings, scripts }
+    }
+
+    /// The file of a [`Command::ScriptOnKey`].
+    pub(in crate::ui) fn script(&self, index: usize) -> &Path {
+        &self.scripts[index]
+    }
+
+    pub(in crate::ui) fn describe_script(&self, ctx: &egui::Context, script: &Path) -> String {
+        let index = self.scripts.iter().position(|own| own == script);
+        index.map(|index| self.describe(ctx, Command::ScriptOnKey(index))).unwrap_or_default()
+    }
+
+    /// Another script that had the key loses it.
+    pub(in crate::ui) fn choose_for_script(chosen: &mut ChosenKeys, script: &Path, key: Option<Trigger>) {
+        let name = format!("{SCRIPT_PREFIX}{}", script.display());
+        let spelled: Vec<String> = key.map(Trigger::spell).into_iter().collect();
+        chosen.retain(|other, keys| !other.starts_with(SCRIPT_PREFIX) || (*other != name && *keys != spelled));
+        chosen.extend(key.map(|_| (name, spelled)));
     }
 
     /// The declared keys alone.

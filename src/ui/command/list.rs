@@ -67,6 +67,7 @@ const DEMONSTRATION: Need = Need {
 };
 const LANES: Need = Need { what: "a lane", is_met: |now| now.has_lanes };
 const ORIGIN: Need = Need { what: "an origin that was set", is_met: |now| now.status.origin != Default::default() };
+const SCRIPT: Need = Need { what: "a script", is_met: |now| now.has_run_a_script };
 const COMPARISON: Need = Need { what: "a comparison", is_met: |now| now.is_comparing };
 
 const PINNED_ENGINES: [EngineKind; 4] = [EngineKind::Auto, EngineKind::Gpu, EngineKind::HashLife, EngineKind::Cpu];
@@ -330,6 +331,15 @@ commands! {
         Minimise => named("Minimise").words("minimize")
             .keys(&[Trigger::Key(Modifiers::MAC_CMD, Key::M)]).focus(WorksInText).only_for_mac(),
     }
+    "Scripts" {
+        RunScriptFile => named("Run a script…").words("lua python golly file").menu(Menu::Build, 3).focus(MayMove),
+        RunClipboard => named("Run the clipboard").words("script lua python").menu(Menu::Build, 3).waits(ForStatus),
+        RunScriptAgain => named("Run the last script again").words("repeat lua python")
+            .keys(&[ctrl_shift(Key::R)]).menu(Menu::Build, 3).waits(BrieflyForStatus).focus(WorksInText),
+        StopScript => named("Stop the script").words("abort cancel").tip("Esc does the same").needs(SCRIPT),
+        // The `Keymap` makes one of these for each script that the user has given a key.
+        ScriptOnKey(_index: usize = [0; 0]) => named("Run a script by its key").waits(BrieflyForStatus),
+    }
     "Panels" {
         Lesson => named("First lesson").words("tutorial learn guide beginner").menu(Menu::Help, 0),
         Manual => named("Manual").words("documentation docs read").keys(&[shift(Key::F1)]).menu(Menu::Help, 0).focus(MayMove),
@@ -353,6 +363,7 @@ commands! {
             Page::Analysis => named("Population graph").words("plot chart analysis")
                 .keys(&[key(Key::F8)]).menu(Menu::Analyse, 1),
             Page::Soups => named("Finds of the soup search").words("gallery results").menu(Menu::Analyse, 1),
+            Page::Scripts => named("Scripts").words("lua python golly output").menu(Menu::Build, 3),
         }
         .focus(MayMove),
         ChooseBoard => named("Board shape and size…").focus(MayMove)
@@ -385,6 +396,15 @@ impl Command {
 
     pub(in crate::ui) fn all() -> impl Iterator<Item = Self> {
         Self::by_section().map(|(_, command)| command)
+    }
+
+    /// Whether it leaves alone the cells and the tabs, which a running script has.
+    pub(in crate::ui) fn goes_beside_script(self) -> bool {
+        use Command::*;
+        let is_for_looking =
+            Self::table().iter().any(|&(section, own)| own == self && matches!(section, "View" | "Settings"));
+        let is_for_window = matches!(self, Show(_) | Help | Manual | Search | Hide | HideOthers | Minimise | Quit);
+        (is_for_looking && self != DrawLane) || is_for_window || matches!(self, Drop | StopScript)
     }
 
     pub(in crate::ui) fn label(self) -> String {

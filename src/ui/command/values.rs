@@ -30,6 +30,7 @@ pub(in crate::ui) enum Page {
     Rule,
     Analysis,
     Soups,
+    Scripts,
 }
 
 /// How two tabs that are compared share the window.

@@ -25,7 +25,7 @@ impl Browser {
         &self.folder
     }
 
-    /// Lists folders, and files with these endings. Gives the name of a file that was clicked.
+    /// Lists folders, and files with these endings, of which `*` is any. Gives the name of a file that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui, extensions: &[&str]) -> Option<String> {
         let mut destination = None;
         let mut chosen = None;
@@ -69,7 +69,8 @@ fn list(folder: &Path, extensions: &[&str]) -> Vec<(bool, String)> {
     let describe = |entry: std::fs::DirEntry| {
         let path = entry.path();
         let name = entry.file_name().into_string().ok()?;
-        let is_file = path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let own = path.extension().unwrap_or_default();
+        let is_file = extensions.iter().any(|&it| it == "*" || own.eq_ignore_ascii_case(it));
         (!name.starts_with('.') && (is_file || path.is_dir())).then(|| (!path.is_dir(), name))
     };
     let mut entries: Vec<_> =

@@ -56,6 +56,14 @@ pub(super) fn buttons(ui: &mut Ui, colours: &Colours, yes: &str, is_ready: bool,
     row.inner
 }
 
+/// The foot of a dialog in which Enter is to do nothing.
+pub(super) fn cancel_button(ui: &mut Ui) -> Answer {
+    ui.add_space(size::GAP);
+    let row = vec2(ui.available_width(), size::ICON_BUTTON);
+    let row = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| other_button(ui, "Cancel"));
+    if row.inner { Answer::Cancel } else { Answer::Pending }
+}
+
 fn has_focused_button(ui: &Ui) -> bool {
     ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused()
 }

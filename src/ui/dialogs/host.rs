@@ -1,6 +1,7 @@
 //! Holds the dialog that is open, and frames it.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use egui::{Align2, Key, Margin, Ui};
 
@@ -15,6 +16,7 @@ use super::opening::OpeningDialog;
 use super::path::PathDialog;
 use super::preferences::Preferences;
 use super::question::QuestionDialog;
+use super::script::{self, ScriptDialog};
 use super::search::Search;
 use super::soup::SoupDialog;
 use super::{help, saving};
@@ -41,6 +43,8 @@ pub(in crate::ui) enum Dialog {
     Manual(Manual),
     Number(NumberDialog),
     Export(Box<ExportDialog>),
+    Script(ScriptDialog),
+    ScriptKey { script: PathBuf, clash: Option<String> },
     Help,
 }
 
@@ -75,6 +79,8 @@ impl Dialog {
             Self::Manual(manual) => manual.show(ui, is_new),
             Self::Number(dialog) => dialog.show(ui, controls, settings, is_new),
             Self::Export(dialog) => dialog.show(ui, controls, settings),
+            Self::Script(dialog) => dialog.show(ui, controls, is_new),
+            Self::ScriptKey { script, clash } => script::ask_for_key(ui, controls, settings, script, clash),
             Self::Help => help::show(ui, controls),
         }
     }
@@ -109,6 +115,13 @@ impl Dialogs {
         if let Some((Dialog::Opening(dialog), _)) = self.open.take() {
             self.openings.push_front(*dialog);
         }
+    }
+
+    pub(in crate::ui) fn close_script_question(&mut self) {
+        self.open.take_if(|(dialog, _)| match dialog {
+            Dialog::Path(dialog) => dialog.is_for_script(),
+            other => matches!(other, Dialog::Script(_)),
+        });
     }
 
     pub(in crate::ui) fn is_open(&self) -> bool {

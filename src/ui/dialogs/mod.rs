@@ -15,6 +15,7 @@ mod path;
 mod preferences;
 mod question;
 mod saving;
+mod script;
 mod search;
 mod soup;
 
@@ -27,4 +28,5 @@ pub(super) use number::NumberDialog;
 pub(super) use opening::OpeningDialog;
 pub(super) use path::PathDialog;
 pub(super) use question::QuestionDialog;
+pub(super) use script::ScriptDialog;
 pub(super) use soup::SoupDialog;

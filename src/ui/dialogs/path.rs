@@ -11,6 +11,7 @@ use super::browser::Browser;
 use super::form::{self, Answer};
 use crate::editor::Status;
 use crate::formats::{EXTENSIONS, Format};
+use crate::script::{FileQuestion, FileRole};
 use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::purpose::Purpose;
@@ -18,6 +19,8 @@ use crate::ui::settings::Settings;
 
 /// A desktop dialog that gives nothing sooner than this was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(900);
+
+const SCRIPT_ENDINGS: &[&str] = &["lua", "py"];
 
 impl Purpose {
     fn title(self) -> &'static str {
@@ -30,17 +33,39 @@ impl Purpose {
             Self::Planned { .. } => "Export a PNG",
             Self::Csv => "Export the populations",
             Self::CensusCsv => "Export the census",
+            Self::RunScript => "Run a script",
+            Self::Script(_) => "Choose a file",
         }
     }
 
     /// The extension of a file that is written.
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Folder => None,
+            Self::Open | Self::Folder | Self::RunScript | Self::Script(_) => None,
             Self::Save | Self::SaveCopy => Some("rle"),
             Self::Planned { plan, .. } if plan.is_animated() => Some("gif"),
             Self::Png | Self::Planned { .. } => Some("png"),
             Self::Csv | Self::CensusCsv => Some("csv"),
+        }
+    }
+
+    fn is_for_folder(self) -> bool {
+        matches!(self, Self::Folder | Self::Script(FileRole::Folder))
+    }
+
+    fn is_for_writing(self) -> bool {
+        self.extension().is_some() || self == Self::Script(FileRole::Write)
+    }
+
+    /// Those of the files that are listed.
+    fn endings(self) -> Vec<&'static str> {
+        match (self, self.extension()) {
+            (Self::Folder | Self::Script(FileRole::Folder), _) => Vec::new(),
+            (Self::Save, _) => EXTENSIONS.to_vec(),
+            (Self::RunScript, _) => SCRIPT_ENDINGS.to_vec(),
+            (Self::Script(_), _) => vec!["*"],
+            (_, None) => [EXTENSIONS, &["rule"], SCRIPT_ENDINGS].concat(),
+            (_, Some(own)) => vec![own],
         }
     }
 
@@ -56,6 +81,8 @@ impl Purpose {
 
 pub(in crate::ui) struct PathDialog {
     purpose: Purpose,
+    title: String,
+    endings: Vec<String>,
     text: String,
     /// A name without a folder is relative to the one that it shows.
     browser: Browser,
@@ -68,7 +95,7 @@ fn filters_for_opening(system: OperatingSystem) -> &'static [(&'static str, &'st
     if system == OperatingSystem::Mac {
         &[]
     } else {
-        &[("Life patterns", EXTENSIONS), ("Rule files", &["rule"]), ("All files", &["*"])]
+        &[("Life patterns", EXTENSIONS), ("Rule files", &["rule"]), ("Scripts", SCRIPT_ENDINGS), ("All files", &["*"])]
     }
 }
 
@@ -92,7 +119,8 @@ impl PathDialog {
         let purpose = if needs_unused_name { Purpose::Save } else { purpose };
         let own = status.description.file.as_ref().map(|(path, _)| path);
         let recent = if purpose.extension().is_none() { settings.recent_files.first() } else { None };
-        let folder = own.or(recent).and_then(|path| path.parent()).filter(|folder| folder.is_dir());
+        let last_script = settings.recent_scripts.first().filter(|_| purpose == Purpose::RunScript);
+        let folder = last_script.or(own).or(recent).and_then(|path| path.parent()).filter(|folder| folder.is_dir());
         let folder = folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
         let name = suggested_name(status);
         let text = purpose.extension().and_then(|extension| {
@@ -100,18 +128,33 @@ impl PathDialog {
             let mut names = [format!("{name}.{extension}")].into_iter().chain(numbered);
             names.find(|name| !needs_unused_name || !folder.join(name).exists())
         });
-        Self { purpose, text: text.unwrap_or_default(), browser: Browser::new(folder), desktop: None }
+        Self::in_folder(purpose, folder, text.unwrap_or_default())
+    }
+
+    fn in_folder(purpose: Purpose, folder: PathBuf, text: String) -> Self {
+        let endings = purpose.endings().into_iter().map(String::from).collect();
+        Self { purpose, title: purpose.title().into(), endings, text, browser: Browser::new(folder), desktop: None }
+    }
+
+    pub(in crate::ui) fn for_script(FileQuestion { title, role, folder, name, endings }: FileQuestion) -> Self {
+        let usual = Self::in_folder(Purpose::Script(role), folder, name);
+        Self { title, endings: if endings.is_empty() { usual.endings.clone() } else { endings }, ..usual }
+    }
+
+    pub(super) fn is_for_script(&self) -> bool {
+        matches!(self.purpose, Purpose::Script(_))
     }
 
     pub(in crate::ui) fn ask_desktop_too(&mut self, ctx: &egui::Context) {
-        let dialog = rfd::AsyncFileDialog::new().set_title(self.purpose.title()).set_directory(self.browser.folder());
+        let dialog = rfd::AsyncFileDialog::new().set_title(&self.title).set_directory(self.browser.folder());
         let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
             Purpose::Open => {
                 let filters = filters_for_opening(ctx.os()).iter();
                 Box::pin(filters.fold(dialog, |dialog, (name, endings)| dialog.add_filter(*name, endings)).pick_file())
             }
-            Purpose::Folder => Box::pin(dialog.pick_folder()),
-            _ => Box::pin(dialog.set_file_name(&self.text).save_file()),
+            purpose if purpose.is_for_folder() => Box::pin(dialog.pick_folder()),
+            purpose if purpose.is_for_writing() => Box::pin(dialog.set_file_name(&self.text).save_file()),
+            _ => Box::pin(dialog.pick_file()),
         };
         let (sender, receiver) = channel();
         let ctx = ctx.clone();
@@ -146,22 +189,17 @@ impl PathDialog {
             Some((None, true)) => return Answer::Cancel,
             _ => {}
         }
-        form::title(ui, purpose.title());
-        let extensions = match (purpose, purpose.extension()) {
-            (Purpose::Folder, _) => Vec::new(),
-            (Purpose::Save, _) => EXTENSIONS.to_vec(),
-            (_, None) => [EXTENSIONS, &["rule"]].concat(),
-            (_, Some(own)) => vec![own],
-        };
+        form::title(ui, &self.title);
+        let extensions: Vec<&str> = self.endings.iter().map(String::as_str).collect();
         if let Some(name) = self.browser.show(ui, &extensions) {
             self.text = name;
         }
-        form::field(ui, if purpose == Purpose::Folder { "Folder" } else { "File name" }, &mut self.text, is_new);
+        form::field(ui, if purpose.is_for_folder() { "Folder" } else { "File name" }, &mut self.text, is_new);
         let path = purpose.completed(self.typed_path());
         let is_named = !self.text.trim().is_empty();
 
-        let is_folder = is_named && purpose != Purpose::Folder && self.typed_path().is_dir();
-        let replaces = is_named && purpose.extension().is_some() && path.exists();
+        let is_folder = is_named && !purpose.is_for_folder() && self.typed_path().is_dir();
+        let replaces = is_named && purpose.is_for_writing() && path.exists();
         if replaces {
             ui.colored_label(controls.colours.warning, "That file exists, and will be replaced.");
         } else if purpose == Purpose::Save {
@@ -172,10 +210,12 @@ impl PathDialog {
             Purpose::Open => "Open",
             Purpose::Folder => "Add",
             _ if replaces => "Replace",
-            Purpose::Save => "Save",
+            Purpose::Save | Purpose::Script(FileRole::Write) => "Save",
+            Purpose::RunScript => "Run",
+            Purpose::Script(_) => "Choose",
             _ => "Export",
         };
-        let is_ready = if purpose == Purpose::Folder { path.is_dir() } else { is_named };
+        let is_ready = if purpose.is_for_folder() { path.is_dir() } else { is_named };
         let answer = form::buttons(ui, &controls.colours, verb, is_ready, |_| {});
         if answer == Answer::Given && is_folder {
             self.browser = Browser::new(self.typed_path());

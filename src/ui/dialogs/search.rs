@@ -1,4 +1,4 @@
-//! One box that finds commands, settings, patterns, rules and recent files, and takes a generation.
+//! One box that finds commands, settings, patterns, rules, scripts and recent files, and takes a generation.
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
 use fuzzy_matcher::FuzzyMatcher;
@@ -7,6 +7,7 @@ use lucide_icons::Icon;
 
 use super::form::Answer;
 use crate::editor::{Action, Gesture, Status};
+use crate::formats::Program;
 use crate::library;
 use crate::life::{NAMED_RULES, Rule};
 use crate::ui::command::Command;
@@ -14,6 +15,7 @@ use crate::ui::controls::Controls;
 use crate::ui::intent::Intent;
 use crate::ui::numbers::{grouped, parse_generation};
 use crate::ui::rule_folders::RuleNames;
+use crate::ui::script_list::{self, ScriptGroup};
 use crate::ui::settings::Settings;
 use crate::ui::style::{size, widgets};
 
@@ -62,6 +64,7 @@ pub(in crate::ui) struct Search {
     /// `None` when they have to be looked for again.
     rows: Option<Vec<Row>>,
     rule_files: Option<RuleNames>,
+    scripts: Option<[ScriptGroup; 4]>,
 }
 
 impl Search {
@@ -75,7 +78,7 @@ impl Search {
         // Taken before the field can move its cursor with them.
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-        let field = widgets::search_field(&mut self.query, "A command, setting, pattern, rule or generation");
+        let field = widgets::search_field(&mut self.query, "A command, setting, pattern, rule, script or generation");
         let field = ui.add(field.return_key(None));
         widgets::name(&field, egui::Role::TextInput, "Search everything");
         if is_new {
@@ -86,7 +89,9 @@ impl Search {
             self.chosen = 0;
         }
         let rule_files = self.rule_files.get_or_insert_with(|| settings.rule_folders.list());
-        let rows = self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), controls, settings, rule_files));
+        let scripts = self.scripts.get_or_insert_with(|| script_list::list(settings));
+        let rows =
+            self.rows.get_or_insert_with(|| find(ui.ctx(), self.query.trim(), controls, settings, rule_files, scripts));
         self.chosen = (self.chosen + down).saturating_sub(up).min(rows.len().saturating_sub(1));
         let mut picked = ui.input(|input| input.key_pressed(Key::Enter)).then_some(self.chosen);
 
@@ -136,6 +141,7 @@ fn find(
     controls: &Controls<'_>,
     settings: &Settings,
     rule_files: &RuleNames,
+    scripts: &[ScriptGroup],
 ) -> Vec<Row> {
     let status = controls.status;
     let board = status.rule.board();
@@ -173,9 +179,20 @@ fn find(
             intent: Intent::Act(Action::FindRule(name.clone())),
         })
     });
+    let is_recent = |program: &Program| scripts[0].programs.contains(program);
+    let scripts = scripts.iter().enumerate().flat_map(|(index, group)| {
+        group.programs.iter().filter(move |program| index == 0 || !is_recent(program)).map(|program| Row {
+            icon: Icon::Play,
+            name: format!("Run {}", program.name()),
+            detail: group.kind.into(),
+            words: "",
+            intent: Intent::RunScript(program.clone()),
+        })
+    });
     let lower_case = query.to_lowercase();
     let matcher = SkimMatcherV2::default();
-    let rows = commands.chain(patterns).chain(rules).chain(rule_files.into_iter().flatten()).chain(files);
+    let rows =
+        commands.chain(patterns).chain(rules).chain(rule_files.into_iter().flatten()).chain(files).chain(scripts);
     let mut ranked: Vec<_> = rows.filter_map(|row| Some((row.rank(&lower_case, &matcher)?, row))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let typed = typed_value(query, status);

@@ -4,6 +4,7 @@ mod backlog;
 mod keyboard;
 mod pointer;
 mod queue;
+pub(super) mod script_events;
 
 pub(super) use pointer::Pointer;
 pub(super) use queue::{ClipboardUse, Input, Item, PATIENCE, Surroundings};

@@ -30,12 +30,25 @@ pub(in crate::ui) struct Surroundings {
     pub(in crate::ui) is_quitting: bool,
 }
 
+impl Surroundings {
+    /// Whether a click there is for the board, and not for a control.
+    pub(super) fn is_board(&self, ctx: &egui::Context, position: egui::Pos2) -> bool {
+        // The side panel's handle reaches this far over the board.
+        let board = self.board.with_max_x(self.board.right() - size::SMALL_GAP);
+        let is_uncovered = ctx.layer_id_at(position).is_none_or(|layer| layer.order == egui::Order::Background);
+        !egui::Popup::is_any_open(ctx) && !self.has_dialog && is_uncovered && board.contains(position)
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(in crate::ui) enum ClipboardUse {
     #[default]
     Float,
     IntoSelection,
     Open,
+    Run,
+    /// A running script has asked.
+    ForScript,
 }
 
 pub(in crate::ui) enum Item {
@@ -55,7 +68,7 @@ impl Item {
         let wait = match self {
             Self::Intent(Intent::Command(command)) => command.declaration().wait,
             Self::Intent(Intent::Leave(Departure::Quit)) => Command::Quit.declaration().wait,
-            Self::Intent(Intent::OpenInTab(_)) => Wait::BrieflyForStatus,
+            Self::Intent(Intent::OpenInTab(_) | Intent::RunScript(_)) => Wait::BrieflyForStatus,
             Self::Intent(Intent::Leave(_)) => Wait::ForStatus,
             Self::Pointer {
                 event: Event::PointerButton { button: PointerButton::Primary, pressed: true, .. },
@@ -238,12 +251,6 @@ impl Input {
                 memory.stop_text_input();
             });
         }
-        // The side panel's handle reaches this far over the board.
-        let board = surroundings.board.with_max_x(surroundings.board.right() - size::SMALL_GAP);
-        let is_board = |position: egui::Pos2| {
-            let is_uncovered = ctx.layer_id_at(position).is_none_or(|layer| layer.order == egui::Order::Background);
-            !has_menu && !surroundings.has_dialog && is_uncovered && board.contains(position)
-        };
         let mut others = Vec::new();
         let mut events = ctx.input_mut(|input| std::mem::take(&mut input.events));
         if !is_typing {
@@ -283,7 +290,7 @@ impl Input {
                 _ => {}
             }
             if pointer::concerns(&event) {
-                let is_over_board = self.position.is_some_and(is_board);
+                let is_over_board = self.position.is_some_and(|position| surroundings.is_board(ctx, position));
                 self.is_touched |=
                     !matches!(event, Event::PointerMoved(_) | Event::PointerGone | Event::WindowFocused(_));
                 self.queue.push_back(Item::Pointer { event: event.clone(), is_over_board });

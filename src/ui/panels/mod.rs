@@ -16,6 +16,7 @@ mod row;
 mod rule;
 mod rule_editor;
 mod rule_list;
+mod scripts;
 mod side_panel;
 mod soups;
 

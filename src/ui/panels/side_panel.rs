@@ -9,6 +9,7 @@ use super::library::LibraryPage;
 use super::pattern;
 use super::rule::RulePage;
 use super::rule_editor::RuleEditor;
+use super::scripts::ScriptsPage;
 use super::soups::SoupsPage;
 use crate::engine::EngineSetup;
 use crate::life::Rule;
@@ -16,18 +17,21 @@ use crate::ui::command::Page;
 use crate::ui::controls::Controls;
 use crate::ui::findings::Findings;
 use crate::ui::intent::Intent;
+use crate::ui::last_script::LastScript;
 use crate::ui::settings::Settings;
 use crate::ui::style::size;
 
-const PAGES: [(Page, &str); 5] = [
+const PAGES: [(Page, &str); 6] = [
     (Page::Library, "Library"),
     (Page::Pattern, "Pattern"),
     (Page::Rule, "Rule"),
     (Page::Analysis, "Analysis"),
     (Page::Soups, "Soups"),
+    (Page::Scripts, "Scripts"),
 ];
-/// In a narrower panel the names of the pages stand closer.
-const ROOM_FOR_GAPS: f32 = 310.0;
+/// In a narrower panel the names of the pages stand closer, and in one narrower still they are smaller.
+const ROOM_FOR_GAPS: f32 = 360.0;
+const ROOM_FOR_NAMES: f32 = 316.0;
 const MARGIN: f32 = size::GAP + size::SMALL_GAP;
 
 #[derive(Default)]
@@ -39,6 +43,7 @@ pub(in crate::ui) struct SidePanel {
     rule_editor: RuleEditor,
     analysis: AnalysisPage,
     soups: SoupsPage,
+    scripts: ScriptsPage,
 }
 
 impl SidePanel {
@@ -98,6 +103,7 @@ impl SidePanel {
         controls: &mut Controls<'_>,
         settings: &mut Settings,
         findings: &Findings,
+        last_script: Option<&LastScript>,
     ) {
         // In a child of a fixed size, so that no page can widen the panel.
         let (_, place) = ui.allocate_space(ui.available_size());
@@ -110,6 +116,7 @@ impl SidePanel {
         match self.page {
             Page::Library => return drop(frame.show(ui, |ui| self.library.show(ui, controls, settings))),
             Page::Soups => return drop(frame.show(ui, |ui| self.soups.show(ui, controls, settings))),
+            Page::Scripts => return drop(frame.show(ui, |ui| self.scripts.show(ui, controls, settings, last_script))),
             Page::Rule if let Some(draft) = &mut settings.rule_draft => {
                 if !frame.show(ui, |ui| self.rule_editor.show(ui, controls, draft)).inner {
                     settings.rule_draft = None;
@@ -132,13 +139,21 @@ impl SidePanel {
     fn show_page_names(&self, ui: &mut Ui, controls: &mut Controls<'_>) {
         let colours = controls.colours;
         let row = ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x =
-                if ui.available_width() < ROOM_FOR_GAPS { size::GAP } else { size::LARGE_GAP };
+            let room = ui.available_width();
+            let gap = if room < ROOM_FOR_NAMES {
+                size::SMALL_GAP + 1.0
+            } else if room < ROOM_FOR_GAPS {
+                size::GAP
+            } else {
+                size::LARGE_GAP
+            };
+            ui.spacing_mut().item_spacing.x = gap;
             ui.add_space(MARGIN);
             let mut underline = egui::Rangef::NOTHING;
             for (page, name) in PAGES {
                 let is_open = page == self.page;
                 let text = RichText::new(name).color(if is_open { colours.text } else { colours.weak_text });
+                let text = if room < ROOM_FOR_NAMES { text.small() } else { text };
                 let button = ui.add(Button::new(text).frame(false).min_size(egui::vec2(0.0, size::ROW + MARGIN)));
                 button.widget_info(|| egui::WidgetInfo::selected(egui::Role::Tab, true, is_open, name));
                 if button.clicked() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::editor::{Action, BusyKind, Speed, Status, TabId};
 use crate::engine::Frame;
-use crate::life::{Point, Progress, Rect, Soup, Symmetry};
+use crate::life::{Colouring, Point, Progress, Rect, Rule, Soup, Symmetry};
 use crate::render::{Camera, ViewMode};
 use crate::ui::board::{Navigator, Viewport, bounds_with_labels};
 use crate::ui::findings::Findings;
@@ -33,6 +33,8 @@ pub(in crate::ui) struct Tab {
     pub(in crate::ui) findings: Findings,
     /// The demonstration's, which stands in for the chosen view until the user picks one.
     pub(in crate::ui) own_view: Option<ViewMode>,
+    /// Those that a script has set, which hold under that rule.
+    pub(in crate::ui) script_colours: Option<(Rule, Box<Colouring>)>,
     /// How its last soup was made.
     pub(in crate::ui) soup: Option<(Soup, Symmetry)>,
     pub(super) stage: Stage,
@@ -61,6 +63,7 @@ impl Tab {
             navigator,
             findings: Findings::default(),
             own_view: None,
+            script_colours: None,
             soup: None,
             stage,
             keeps_view: false,
@@ -80,8 +83,16 @@ impl Tab {
         }
     }
 
-    pub(super) fn pattern_name(&self) -> String {
+    pub(in crate::ui) fn pattern_name(&self) -> String {
         if self.stage == Stage::Open { self.status.description.name() } else { self.first_name.clone() }
+    }
+
+    /// The user's, under any that a script has set.
+    pub(in crate::ui) fn colouring(&self, mut colouring: Colouring) -> Colouring {
+        if let Some((_, own)) = self.script_colours.as_ref().filter(|(rule, _)| *rule == self.status.rule) {
+            colouring.chosen = std::array::from_fn(|state| own.chosen[state].or(colouring.chosen[state]));
+        }
+        colouring
     }
 
     /// Whether it has had its first pattern.
@@ -162,6 +173,7 @@ impl Tab {
         if std::mem::take(&mut self.keeps_view) {
             return Vec::new();
         }
+        self.script_colours = None;
         self.aim_at(bounds);
         let script = &self.status.script;
         let usual = self.status.speed;

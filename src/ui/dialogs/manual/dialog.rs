@@ -12,13 +12,14 @@ macro_rules! pages {
     };
 }
 
-const PAGES: [(&str, &str, &str); 7] = pages![
+const PAGES: [(&str, &str, &str); 8] = pages![
     "Window" => "window.md",
     "Building" => "building.md",
     "Own rules" => "rules.md",
     "Library" => "library.md",
     "Formats" => "formats.md",
     "Soups" => "search.md",
+    "Scripts" => "scripts.md",
     "Commands" => "command-line.md",
 ];
 /// The height of all else in the dialog, and of its margins.

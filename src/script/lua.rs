@@ -1,0 +1,181 @@
+//! The binding for Lua 5.4. `assets/scripts/lua/prelude.lua` is its other half.
+//!
+//! mlua would hand a script an error of ours as userdata, where it expects a string. So a function here gives its
+//! message, or nil, as its first result, and the prelude raises it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{FromLua, IntoLua, Lua, MultiValue, Table, Variadic};
+
+use super::api::functions;
+use super::child::{Child, shell};
+use super::host::Stream;
+use super::lua_hook::interruptibly;
+use super::runtime::{Runtime, Source};
+use super::session::Ending;
+use super::value::{ABORT, Failure, Value};
+use crate::engine::format_bytes;
+use crate::life::Point;
+
+const PRELUDE: &str = include_str!("../../assets/scripts/lua/prelude.lua");
+const MODULES: [(&str, &str); 2] = [
+    ("gplus", include_str!("../../assets/scripts/lua/gplus/init.lua")),
+    ("gplus.strict", include_str!("../../assets/scripts/lua/gplus/strict.lua")),
+];
+
+pub(super) fn run(runtime: &Arc<Runtime>, source: &Source) -> Result<(), String> {
+    let text = std::fs::read(&source.path).map_err(|cause| format!("{}: {cause}", source.path.display()))?;
+    // SAFETY: this adds the `debug` library, which scripts use. A script has the user's rights in any case.
+    let lua = unsafe { Lua::unsafe_new() };
+    let run = || {
+        lua.set_memory_limit(usize::try_from(runtime.memory_limit).unwrap_or(usize::MAX))?;
+        let host = host_table(&lua, runtime, source)?;
+        host.set("text", lua.create_string(text)?)?;
+        interruptibly(&lua, runtime, || lua.load(PRELUDE).set_name("=prelude").call::<Option<mlua::LuaString>>(host))
+    };
+    let message = match run() {
+        Ok(None) => return Ok(()),
+        Ok(Some(message)) => message.to_string_lossy(),
+        Err(error) => error.to_string(),
+    };
+    match message.contains("not enough memory") {
+        true => Err(format!(
+            "{}: the script needs more than the memory limit of {}",
+            name_of(source),
+            format_bytes(runtime.memory_limit)
+        )),
+        false => Err(message),
+    }
+}
+
+fn name_of(source: &Source) -> String {
+    source.path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// All that the prelude is given.
+fn host_table(lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Result<Table> {
+    let host = lua.create_table()?;
+    host.set("abort", ABORT)?;
+    host.set("name", name_of(source))?;
+    host.set("golly", runtime.golly.as_ref().map(|scripts| scripts.join("Lua")))?;
+    host.set("modules", lua.create_table_from(MODULES)?)?;
+    host.set("folder", source.folder.as_path())?;
+
+    let api = lua.create_table()?;
+    let caller = Rc::new(RefCell::new(source.clone()));
+    for function in functions() {
+        let (runtime, caller) = (runtime.clone(), caller.clone());
+        let call =
+            move |lua: &Lua, values: Variadic<Value>| match runtime.call(function, values.into(), &caller.borrow()) {
+                Ok(values) => [Value::Other].into_iter().chain(values).map(|value| value.into_lua(lua)).collect(),
+                Err(Failure(message)) => Ok(MultiValue::from_iter([message.into_lua(lua)?])),
+            };
+        api.set(function.0, lua.create_function(call)?)?;
+    }
+    host.set("api", api)?;
+    let set_folder = move |_: &Lua, folder| {
+        caller.borrow_mut().folder = folder;
+        Ok(())
+    };
+    host.set("set_folder", lua.create_function(set_folder)?)?;
+
+    // These two are called by the million. They give nil for anything unusual, which the general function then deals with.
+    let own = runtime.clone();
+    let get_cell = move |_: &Lua, (x, y): (Whole, Whole)| {
+        let state = x.0.zip(y.0).map(|(x, y)| {
+            own.with_session(|session| {
+                session.stop().check().map_err(Failure::from).and_then(|()| session.universe.state(Point::new(x, y)))
+            })
+        });
+        Ok(state.and_then(Result::ok))
+    };
+    host.set("quick_getcell", lua.create_function(get_cell)?)?;
+    let own = runtime.clone();
+    let set_cell = move |_: &Lua, (x, y, state): (Whole, Whole, Whole)| {
+        let (Some(x), Some(y), Some(state)) = (x.0, y.0, state.0) else { return Ok(false) };
+        let written = own.with_session(|session| {
+            session.stop().check()?;
+            session.edit().set_state(Point::new(x, y), state)?;
+            Ok(session.publish_if_automatic(true)?)
+        });
+        Ok(written.is_ok())
+    };
+    host.set("quick_setcell", lua.create_function(set_cell)?)?;
+
+    let own = runtime.clone();
+    let write = move |_: &Lua, (is_error, text): (bool, mlua::LuaString)| {
+        own.write(if is_error { Stream::Errors } else { Stream::Output }, &text.as_bytes());
+        Ok(())
+    };
+    host.set("write", lua.create_function(write)?)?;
+    let own = runtime.clone();
+    host.set("is_forced", lua.create_function(move |_, ()| Ok(own.stop.forced.check().is_err()))?)?;
+    let own = runtime.clone();
+    let exit = move |_: &Lua, failure: Option<String>| {
+        own.end(failure.map_or(Ending::Finished, Ending::Failed));
+        Ok(())
+    };
+    host.set("exit", lua.create_function(exit)?)?;
+    let own = runtime.clone();
+    let execute = move |_: &Lua, (line, folder): (mlua::LuaString, std::path::PathBuf)| {
+        let Ok(mut child) = Child::spawn(shell(&line.to_string_lossy()).current_dir(folder), &own) else {
+            return Ok(None);
+        };
+        let status = child.wait(&own);
+        child.wait_for_output(&own);
+        Ok(status.ok().and_then(|status| status.code()))
+    };
+    host.set("execute", lua.create_function(execute)?)?;
+    Ok(host)
+}
+
+/// An argument, if it is an integer.
+struct Whole(Option<i64>);
+
+impl FromLua for Whole {
+    fn from_lua(value: mlua::Value, _: &Lua) -> mlua::Result<Self> {
+        Ok(Self(value.as_integer()))
+    }
+}
+
+impl FromLua for Value {
+    fn from_lua(value: mlua::Value, lua: &Lua) -> mlua::Result<Self> {
+        Ok(match value {
+            mlua::Value::Boolean(flag) => Self::Flag(flag),
+            mlua::Value::Integer(number) => Self::Integer(number),
+            mlua::Value::Number(number) => Self::Float(number),
+            mlua::Value::String(text) => Self::Text(text.to_string_lossy()),
+            mlua::Value::Table(table) => {
+                let mut items = Vec::with_capacity(table.raw_len());
+                let mut is_exact = true;
+                table.for_each_value(|item: mlua::Value| {
+                    let whole = match item {
+                        mlua::Value::Integer(number) => Some(number),
+                        other => lua.coerce_integer(other)?,
+                    };
+                    is_exact &= whole.is_some();
+                    items.push(whole.unwrap_or(0));
+                    Ok(())
+                })?;
+                Self::List { items, is_exact }
+            }
+            _ => Self::Other,
+        })
+    }
+}
+
+impl IntoLua for Value {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        match self {
+            Self::Flag(flag) => flag.into_lua(lua),
+            Self::Integer(number) => number.into_lua(lua),
+            Self::Float(number) => number.into_lua(lua),
+            Self::Text(text) => text.into_lua(lua),
+            Self::List { items, .. } => items.into_lua(lua),
+            Self::Texts(texts) => texts.into_lua(lua),
+            Self::Other => Ok(mlua::Nil),
+        }
+    }
+}
