@@ -11,6 +11,7 @@ mod output;
 mod render;
 mod run;
 mod script;
+mod script_host;
 mod search;
 mod source;
 mod terminal;

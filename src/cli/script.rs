@@ -1,10 +1,8 @@
 //! `lifescope script`.
 
-use std::collections::VecDeque;
-use std::io::{self, IsTerminal, Write};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
@@ -12,14 +10,13 @@ use serde::Serialize;
 use super::args::{ScriptArgs, misuse};
 use super::output::{Output, check_usable, file_of, keep_elsewhere};
 use super::run::{Bounds, Report};
+use super::script_host::Terminal;
 use super::source::Purpose;
 use super::terminal::{catch_interrupts, note, print_json, with_interrupts};
-use crate::editor::{Contents, Loan};
+use crate::editor::Contents;
 use crate::formats::{self, Program};
-use crate::life::{Pattern, Progress, Rect};
-use crate::script::{
-    self, Ending, FileQuestion, Finished, Host, Launch, LayerId, Preferences, Question, ScriptFolders, Stream,
-};
+use crate::life::{Pattern, Rect};
+use crate::script::{self, Ending, Finished, Launch, Preferences, ScriptFolders};
 
 #[derive(Serialize)]
 struct ScriptReport {
@@ -27,91 +24,7 @@ struct ScriptReport {
     board: Report,
     selection: Option<Bounds>,
     status: Option<String>,
-}
-
-struct Terminal {
-    /// Until the script has taken it.
-    loan: Mutex<Option<Loan>>,
-    answers: Mutex<VecDeque<String>>,
-    clipboard: Mutex<String>,
-    /// Whether standard output is kept for the JSON or the board.
-    prints_to_errors: bool,
-}
-
-fn open<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The line is read on another thread, since a read cannot be interrupted. `None` at the end of the input.
-fn read_line(stop: &Progress) -> Option<String> {
-    let (sender, lines) = channel();
-    std::thread::spawn(move || sender.send(io::stdin().lines().next()));
-    loop {
-        match lines.recv_timeout(Duration::from_millis(20)) {
-            Err(RecvTimeoutError::Timeout) => stop.check().ok()?,
-            line => return line.ok()??.ok(),
-        }
-    }
-}
-
-impl Terminal {
-    fn answer(&self, prompt: &str, suggestion: &str, stop: &Progress) -> Option<String> {
-        if let Some(answer) = open(&self.answers).pop_front() {
-            return Some(if answer == "=" { suggestion.into() } else { answer });
-        }
-        prompt.lines().for_each(note);
-        if !io::stdin().is_terminal() {
-            note("note: that question was cancelled, since no --answer is left");
-            return None;
-        }
-        if !suggestion.is_empty() {
-            note(format!("(Enter alone gives {suggestion})"));
-        }
-        read_line(stop).map(|line| if line.is_empty() { suggestion.into() } else { line })
-    }
-}
-
-impl Host for Terminal {
-    fn borrow(&self, _: LayerId, _: &Progress) -> Result<Loan, String> {
-        Ok(open(&self.loan).take().ok_or("there is only one board")?)
-    }
-
-    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        if stream == Stream::Errors || self.prints_to_errors {
-            return io::stderr().write_all(bytes);
-        }
-        let mut out = io::stdout().lock();
-        out.write_all(bytes)?;
-        out.flush()
-    }
-
-    fn show(&self, text: &str, _: bool) {
-        text.lines().for_each(note);
-    }
-
-    fn ask(&self, question: Question, stop: &Progress) -> Option<String> {
-        match question {
-            Question::Note { text, .. } => {
-                text.lines().for_each(note);
-                Some(String::new())
-            }
-            Question::Text { prompt, suggestion, .. } => self.answer(&prompt, &suggestion, stop),
-            Question::SaveChanges { title, text } => self.answer(&format!("{title}\n{text} (yes or no)"), "", stop),
-            Question::File(FileQuestion { title, folder, name, .. }) => {
-                // The script works in its own folder, and the user means a path from theirs.
-                let path = self.answer(&title, &folder.join(name).to_string_lossy(), stop)?;
-                Some(std::path::absolute(path).ok()?.to_string_lossy().into())
-            }
-        }
-    }
-
-    fn clipboard(&self, _: &Progress) -> String {
-        open(&self.clipboard).clone()
-    }
-
-    fn set_clipboard(&self, text: String) {
-        *open(&self.clipboard) = text;
-    }
+    clipboard: Option<String>,
 }
 
 fn first_board(args: &ScriptArgs) -> Result<Contents> {
@@ -133,21 +46,16 @@ pub(super) fn script(args: &ScriptArgs) -> Result<()> {
     args.output.as_deref().and_then(file_of).map(check_usable).transpose()?;
     let contents = first_board(args)?;
     args.output.as_deref().map(|path| Output::new(path, &contents, 0, args.lossy)).transpose()?;
-    let read_text = |path: &std::path::Path| formats::read_text_file(path).with_context(|| path.display().to_string());
+    let read_text = |path: &Path| formats::read_text_file(path).with_context(|| path.display().to_string());
     let clipboard = args.clipboard.as_deref().map(read_text).transpose()?.unwrap_or_default();
 
-    let Contents { start: present, description, .. } = contents;
-    let layers = vec![description.file.as_ref().and_then(|(path, _)| path.file_name()).map_or_else(
-        || description.about.name.clone().unwrap_or("untitled".into()),
-        |name| name.to_string_lossy().into(),
-    )];
-    let loan = Loan { present, description, selection: args.select, timeline: None, step: 1, paint_state: 1 };
-    let terminal = Arc::new(Terminal {
-        loan: Mutex::new(Some(loan)),
-        answers: Mutex::new(args.answer.clone().into()),
-        clipboard: Mutex::new(clipboard),
-        prints_to_errors: args.json || to_stdout,
-    });
+    let description = &contents.description;
+    let file_name = description.file.as_ref().and_then(|(path, _)| Some(path.file_name()?.to_string_lossy().into()));
+    let layers = vec![file_name.or(description.about.name.clone()).unwrap_or("untitled".into())];
+    let mut terminal = Terminal::new(contents, args.select);
+    terminal.answers = Mutex::new(args.answer.clone().into());
+    terminal.clipboard = Mutex::new(clipboard);
+    terminal.prints_to_errors = args.json || to_stdout;
     let setup = args.engine.setup.setup();
     catch_interrupts();
     let began = Instant::now();
@@ -162,7 +70,7 @@ pub(super) fn script(args: &ScriptArgs) -> Result<()> {
             preferences: Preferences::default(),
             stop: stop.clone(),
         };
-        script::run(launch, terminal)
+        script::run(launch, Arc::new(terminal))
     });
     let mut finished = match finished {
         Ok(finished) => finished,
@@ -173,7 +81,11 @@ pub(super) fn script(args: &ScriptArgs) -> Result<()> {
     if args.json {
         let traffic = finished.engine.gpu_traffic();
         let board = Report::of(finished.engine.as_mut(), &setup, seconds, traffic, true)?;
-        print_json(&ScriptReport { board, selection: finished.selection.map(Bounds::from), status: finished.status })?;
+        let selection = finished.selection.map(Bounds::from);
+        print_json(&ScriptReport { board, selection, status: finished.status, clipboard: finished.clipboard_text })?;
+    } else if let Some(text) = finished.clipboard_text {
+        note("The script has left this on the clipboard:");
+        text.lines().for_each(note);
     }
     match (check(&finished.ending), saved) {
         (Err(failure), Err(unsaved)) => Err(anyhow!("{failure}; {unsaved:#}")),
@@ -196,7 +108,7 @@ fn check(ending: &Ending) -> Result<()> {
 }
 
 /// The board of a script that has failed or was stopped is half done, so it replaces no file.
-fn save(finished: &mut Finished, path: &std::path::Path, is_lossy: bool) -> Result<()> {
+fn save(finished: &mut Finished, path: &Path, is_lossy: bool) -> Result<()> {
     let (rule, generation) = (finished.engine.rule().clone(), finished.engine.generation());
     let about = finished.description.about.clone();
     let pattern = Pattern { cells: finished.engine.cells(Rect::WORLD)?, rule, generation, about };

@@ -269,6 +269,10 @@ impl Action {
         self.kind() == Kind::Save
     }
 
+    pub(super) fn is_for_script(&self) -> bool {
+        matches!(self, Self::LendToScript | Self::TakeScriptWork(_) | Self::EndScript)
+    }
+
     /// Whether it can change the cells, the rule or the text of the open document.
     pub(super) fn is_edit(&self) -> bool {
         matches!(self.kind(), Kind::Stroke | Kind::Edit | Kind::Text)

@@ -1,9 +1,10 @@
 //! The processes that a script starts. Their output goes where the script's does, and none outlives it.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::host::Stream;
@@ -55,6 +56,42 @@ impl Child {
 
     pub(super) fn wait_for_output(self, runtime: &Runtime) {
         while runtime.stop.forced.check().is_ok() && self.output.recv_timeout(LAST_OUTPUT).is_ok() {}
+    }
+}
+
+/// The programs that a Lua script has started and not yet waited for, by their numbers. Clones are the same.
+#[derive(Clone, Default)]
+pub(super) struct Children(Arc<Mutex<BTreeMap<u32, Child>>>);
+
+impl Children {
+    fn open(&self) -> MutexGuard<'_, BTreeMap<u32, Child>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn start(&self, command: &mut Command, runtime: &Arc<Runtime>) -> io::Result<u32> {
+        let child = Child::spawn(command, runtime)?;
+        let id = child.process.id();
+        self.open().insert(id, child);
+        Ok(id)
+    }
+
+    /// Gives its exit status, if it has one.
+    pub(super) fn wait_for(&self, id: u32, runtime: &Runtime) -> Option<i32> {
+        let mut child = self.open().remove(&id)?;
+        let status = child.wait(runtime);
+        child.wait_for_output(runtime);
+        status.ok()?.code()
+    }
+
+    pub(super) fn wait_for_all(&self, runtime: &Runtime) {
+        let ids: Vec<u32> = self.open().keys().copied().collect();
+        for id in ids {
+            self.wait_for(id, runtime);
+        }
+    }
+
+    pub(super) fn kill_all(&self) {
+        self.open().values_mut().for_each(Child::kill);
     }
 }
 

@@ -4,13 +4,14 @@
 //! message, or nil, as its first result, and the prelude raises it.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{FromLua, IntoLua, Lua, MultiValue, Table, Variadic};
 
 use super::api::functions;
-use super::child::{Child, shell};
+use super::child::{Children, shell};
 use super::host::Stream;
 use super::lua_hook::interruptibly;
 use super::runtime::{Runtime, Source};
@@ -29,15 +30,26 @@ pub(super) fn run(runtime: &Arc<Runtime>, source: &Source) -> Result<(), String>
     let text = std::fs::read(&source.path).map_err(|cause| format!("{}: {cause}", source.path.display()))?;
     // SAFETY: this adds the `debug` library, which scripts use. A script has the user's rights in any case.
     let lua = unsafe { Lua::unsafe_new() };
+    let children = Children::default();
     let run = || {
         lua.set_memory_limit(usize::try_from(runtime.memory_limit).unwrap_or(usize::MAX))?;
-        let host = host_table(&lua, runtime, source)?;
+        let host = lua.create_table()?;
         host.set("text", lua.create_string(text)?)?;
-        interruptibly(&lua, runtime, || lua.load(PRELUDE).set_name("=prelude").call::<Option<mlua::LuaString>>(host))
+        add_facts(&host, &lua, runtime, source)?;
+        add_api(&host, &lua, runtime, source)?;
+        add_cell_functions(&host, &lua, runtime)?;
+        add_process_functions(&host, &lua, runtime, &children)?;
+        let script = || lua.load(PRELUDE).set_name("=prelude").call::<Option<mlua::LuaString>>(host);
+        let message = runtime.interruptibly(|| children.kill_all(), || interruptibly(&lua, runtime, script))?;
+        mlua::Result::Ok(message.map(|message| message.to_string_lossy()))
     };
-    let message = match run() {
+    let outcome = run();
+    // Closing Lua closes the pipes that the script has left open, which their programs wait for.
+    drop(lua);
+    children.wait_for_all(runtime);
+    let message = match outcome {
         Ok(None) => return Ok(()),
-        Ok(Some(message)) => message.to_string_lossy(),
+        Ok(Some(message)) => message,
         Err(error) => error.to_string(),
     };
     match message.contains("not enough memory") {
@@ -54,15 +66,16 @@ fn name_of(source: &Source) -> String {
     source.path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// All that the prelude is given.
-fn host_table(lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Result<Table> {
-    let host = lua.create_table()?;
+fn add_facts(host: &Table, lua: &Lua, runtime: &Runtime, source: &Source) -> mlua::Result<()> {
     host.set("abort", ABORT)?;
     host.set("name", name_of(source))?;
     host.set("golly", runtime.golly.as_ref().map(|scripts| scripts.join("Lua")))?;
     host.set("modules", lua.create_table_from(MODULES)?)?;
-    host.set("folder", source.folder.as_path())?;
+    host.set("temporary_folder", runtime.temporary_folder.as_path())?;
+    host.set("folder", source.folder.as_path())
+}
 
+fn add_api(host: &Table, lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Result<()> {
     let api = lua.create_table()?;
     let caller = Rc::new(RefCell::new(source.clone()));
     for function in functions() {
@@ -79,17 +92,19 @@ fn host_table(lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Resul
         caller.borrow_mut().folder = folder;
         Ok(())
     };
-    host.set("set_folder", lua.create_function(set_folder)?)?;
+    host.set("set_folder", lua.create_function(set_folder)?)
+}
 
-    // These two are called by the million. They give nil for anything unusual, which the general function then deals with.
+/// Scripts call these two by the million. Anything unusual gives nil or false, and is left to the general function.
+fn add_cell_functions(host: &Table, lua: &Lua, runtime: &Arc<Runtime>) -> mlua::Result<()> {
     let own = runtime.clone();
     let get_cell = move |_: &Lua, (x, y): (Whole, Whole)| {
-        let state = x.0.zip(y.0).map(|(x, y)| {
-            own.with_session(|session| {
-                session.stop().check().map_err(Failure::from).and_then(|()| session.universe.state(Point::new(x, y)))
-            })
+        let (Some(x), Some(y)) = (x.0, y.0) else { return Ok(None) };
+        let state = own.with_session(|session| {
+            session.stop().check()?;
+            session.universe.state(Point::new(x, y))
         });
-        Ok(state.and_then(Result::ok))
+        Ok(state.ok())
     };
     host.set("quick_getcell", lua.create_function(get_cell)?)?;
     let own = runtime.clone();
@@ -102,8 +117,11 @@ fn host_table(lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Resul
         });
         Ok(written.is_ok())
     };
-    host.set("quick_setcell", lua.create_function(set_cell)?)?;
+    host.set("quick_setcell", lua.create_function(set_cell)?)
+}
 
+/// For the script's output, its end, and the programs that it starts.
+fn add_process_functions(host: &Table, lua: &Lua, runtime: &Arc<Runtime>, children: &Children) -> mlua::Result<()> {
     let own = runtime.clone();
     let write = move |_: &Lua, (is_error, text): (bool, mlua::LuaString)| {
         own.write(if is_error { Stream::Errors } else { Stream::Output }, &text.as_bytes());
@@ -118,17 +136,13 @@ fn host_table(lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> mlua::Resul
         Ok(())
     };
     host.set("exit", lua.create_function(exit)?)?;
-    let own = runtime.clone();
-    let execute = move |_: &Lua, (line, folder): (mlua::LuaString, std::path::PathBuf)| {
-        let Ok(mut child) = Child::spawn(shell(&line.to_string_lossy()).current_dir(folder), &own) else {
-            return Ok(None);
-        };
-        let status = child.wait(&own);
-        child.wait_for_output(&own);
-        Ok(status.ok().and_then(|status| status.code()))
+    let (own, started) = (runtime.clone(), children.clone());
+    let start = move |_: &Lua, (line, folder): (mlua::LuaString, PathBuf)| {
+        Ok(started.start(shell(&line.to_string_lossy()).current_dir(folder), &own).ok())
     };
-    host.set("execute", lua.create_function(execute)?)?;
-    Ok(host)
+    host.set("start", lua.create_function(start)?)?;
+    let (own, started) = (runtime.clone(), children.clone());
+    host.set("wait", lua.create_function(move |_, id: Option<u32>| Ok(id.and_then(|id| started.wait_for(id, &own))))?)
 }
 
 /// An argument, if it is an integer.

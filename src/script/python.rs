@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::{Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::Value as Json;
 
 use super::api::{Function, functions};
 use super::child::{Child, hand_down};
@@ -32,13 +33,25 @@ const START: &str = "import sys; sys.path.insert(0, sys.argv[1]); sys.path = [it
 const USUAL_NAMES: &[&str] = if cfg!(windows) { &["py", "python"] } else { &["python3"] };
 
 pub(super) fn run(runtime: &Arc<Runtime>, source: &Source) -> Result<(), String> {
-    let (mut child, requests, replies, _lifeline) = start(runtime, source).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => "this script needs Python 3, which was not found. Install it, or name the program \
-            in LIFESCOPE_PYTHON; Lua scripts need nothing"
-            .into(),
-        _ => format!("Python could not be started: {cause}"),
+    let named = std::env::var_os("LIFESCOPE_PYTHON").filter(|name| !name.is_empty());
+    let names = named.map_or_else(|| USUAL_NAMES.iter().map(OsString::from).collect(), |name| vec![name]);
+    let (mut child, requests, replies, mut lifeline) = start(runtime, source, &names).map_err(|cause| {
+        let name = names[0].display();
+        let advice = "Install it, or name the program in LIFESCOPE_PYTHON";
+        format!("this script needs Python 3, and `{name}` could not be started: {cause}. {advice}")
     })?;
-    let outcome = runtime.interruptibly(|| child.kill(), || serve(runtime, source, requests, replies));
+    let interrupt = || {
+        if runtime.stop.forced.check().is_err() {
+            return child.kill();
+        }
+        // A script that calls no function must hear of a stop too, so that it can close its files.
+        if let Ok(mut session) = runtime.session.try_lock()
+            && session.as_mut().is_some_and(|session| !std::mem::replace(&mut session.puts_off_stop, true))
+        {
+            lifeline.write_all(b"!").ok();
+        }
+    };
+    let outcome = runtime.watching_for_stop(interrupt, || serve(runtime, source, requests, replies));
     // Python flushes the files that a script has left open only as it ends, so its own children are killed after that.
     let status = child.wait(runtime).map_err(|cause| cause.to_string())?;
     child.kill();
@@ -46,21 +59,23 @@ pub(super) fn run(runtime: &Arc<Runtime>, source: &Source) -> Result<(), String>
     outcome.unwrap_or_else(|| Err(format!("Python ended before the script did, with {status}")))
 }
 
-/// The last pipe is never written to. The child ends when it closes, however Lifescope has ended.
-fn start(runtime: &Arc<Runtime>, source: &Source) -> io::Result<(Child, PipeReader, PipeWriter, PipeWriter)> {
+/// A byte in the last pipe interrupts the child, and it ends when that pipe closes, however Lifescope has ended.
+fn start(
+    runtime: &Arc<Runtime>,
+    source: &Source,
+    names: &[OsString],
+) -> io::Result<(Child, PipeReader, PipeWriter, PipeWriter)> {
     let modules = runtime.temporary_folder.join(".python");
     std::fs::create_dir_all(modules.join("glife"))?;
     MODULES.iter().try_for_each(|(name, text)| std::fs::write(modules.join(name), text))?;
     let (requests, their_requests) = io::pipe()?;
     let (their_replies, replies) = io::pipe()?;
     let (their_lifeline, lifeline) = io::pipe()?;
-    let named = std::env::var_os("LIFESCOPE_PYTHON").filter(|name| !name.is_empty());
-    let names = named.map_or_else(|| USUAL_NAMES.iter().map(OsString::from).collect(), |name| vec![name]);
     let mut spawned = Err(io::ErrorKind::NotFound.into());
     for name in names {
         // The child works in the script's folder, and a path is meant from the user's.
         let is_path = Path::new(&name).components().count() > 1;
-        let mut command = Command::new(if is_path { std::path::absolute(name)?.into() } else { name });
+        let mut command = Command::new(if is_path { std::path::absolute(name)?.into() } else { name.clone() });
         let pipes = [
             hand_down(&their_requests, &mut command),
             hand_down(&their_replies, &mut command),
@@ -99,7 +114,7 @@ fn serve(
                 None => Err("an argument is not a string or a finite number".into()),
             },
         };
-        if replies.write_all(reply(runtime, returned).as_bytes()).is_err() {
+        if replies.write_all(&reply(runtime, returned)).is_err() {
             break;
         }
     }
@@ -120,7 +135,7 @@ fn leaf(session: &mut Session, arguments: &mut Arguments) -> Returned {
 }
 
 /// With the board's edges and states, within which the child may hold back calls of `setcell`.
-fn reply(runtime: &Runtime, returned: Returned) -> String {
+fn reply(runtime: &Runtime, returned: Returned) -> Vec<u8> {
     let limits = runtime.with_session(|session| {
         let rule = session.universe.rule();
         let area = rule.board().area();
@@ -128,10 +143,26 @@ fn reply(runtime: &Runtime, returned: Returned) -> String {
         Ok([area.left, area.top, area.right, area.bottom, states.into()])
     });
     let (error, values) = match returned {
-        Ok(values) => (None, values.into_iter().map(json_of).collect()),
+        Ok(values) => (None, values),
         Err(Failure(message)) => (Some(message), Vec::new()),
     };
-    format!("{}\n", json!([error, values, limits.unwrap_or_default()]))
+    let mut line = serde_json::to_vec(&(error, values, limits.unwrap_or_default())).unwrap_or_default();
+    line.push(b'\n');
+    line
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Flag(flag) => flag.serialize(out),
+            Self::Integer(number) => number.serialize(out),
+            Self::Float(number) => number.serialize(out),
+            Self::Text(text) => text.serialize(out),
+            Self::List { items, .. } => items.serialize(out),
+            Self::Texts(texts) => texts.serialize(out),
+            Self::Other => out.serialize_none(),
+        }
+    }
 }
 
 fn value_of(json: Json) -> Value {
@@ -146,17 +177,5 @@ fn value_of(json: Json) -> Value {
             items.into_iter().map(whole).collect::<Option<_>>().map_or(Value::Other, Value::list)
         }
         Json::Null | Json::Object(_) => Value::Other,
-    }
-}
-
-fn json_of(value: Value) -> Json {
-    match value {
-        Value::Flag(flag) => flag.into(),
-        Value::Integer(number) => number.into(),
-        Value::Float(number) => number.into(),
-        Value::Text(text) => text.into(),
-        Value::List { items, .. } => items.into(),
-        Value::Texts(texts) => texts.into(),
-        Value::Other => Json::Null,
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Finished {
     pub(crate) ending: Ending,
     /// The last text of `show`, `error` or `exit`.
     pub(crate) status: Option<String>,
+    /// What `setclipstr` has left on the clipboard, which for many scripts is their result.
+    pub(crate) clipboard_text: Option<String>,
     pub(crate) engine: Box<dyn Engine>,
     pub(crate) description: Description,
     pub(crate) selection: Option<Rect>,
@@ -71,11 +73,12 @@ fn try_to_run(mut launch: Launch, host: Arc<dyn Host>) -> Result<Finished, Failu
         _ => Ending::Finished,
     };
     session.publish()?;
-    let Session { universe, mut layer, status, .. } = session;
+    let Session { universe, mut layer, status, clipboard_text, .. } = session;
     layer.description.about.name = layer.new_name.or(layer.description.about.name);
     Ok(Finished {
         ending,
         status,
+        clipboard_text,
         engine: universe.into_engine()?,
         description: layer.description,
         selection: layer.selection,

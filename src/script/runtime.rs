@@ -104,13 +104,13 @@ impl Runtime {
         }
     }
 
-    /// Does `work`. Once the script gets no more time, another thread calls `interrupt` until the work has ended.
-    pub(super) fn interruptibly<T>(&self, mut interrupt: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+    /// Does `work`. From the time of a stop until the work has ended, another thread calls `interrupt` again and again.
+    pub(super) fn watching_for_stop<T>(&self, mut interrupt: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
         let (is_working, ended) = channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                    if self.stop.forced.check().is_err() {
+                    if self.stop.asked.check().is_err() {
                         interrupt();
                     }
                 }
@@ -119,5 +119,15 @@ impl Runtime {
             drop(is_working);
             result
         })
+    }
+
+    /// The same, from the time that the script gets no more of it.
+    pub(super) fn interruptibly<T>(&self, mut interrupt: impl FnMut() + Send, work: impl FnOnce() -> T) -> T {
+        let interrupt_if_forced = || {
+            if self.stop.forced.check().is_err() {
+                interrupt();
+            }
+        };
+        self.watching_for_stop(interrupt_if_forced, work)
     }
 }

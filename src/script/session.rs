@@ -105,6 +105,8 @@ pub(super) struct Session {
     pub(super) named_colours: BTreeMap<String, [u8; 3]>,
     /// The last text on the clipboard that was a pattern.
     pub(super) clip: Option<(String, Clip)>,
+    /// The text that `setclipstr` has left there.
+    pub(super) clipboard_text: Option<String>,
     pub(super) status: Option<String>,
     /// What the script has said of its own end, with `continue` or `os.exit`.
     pub(super) ending: Option<Ending>,
@@ -137,6 +139,7 @@ impl Session {
             preferences,
             named_colours: BTreeMap::new(),
             clip: None,
+            clipboard_text: None,
             status: None,
             ending: None,
             notes: Vec::new(),
@@ -158,7 +161,7 @@ impl Session {
     }
 
     pub(super) fn read_options(&self) -> ReadOptions {
-        let rule_folders = self.named_folders.get("rules").or(self.folders.rules.as_ref()).into_iter();
+        let rule_folders = self.named_folders.get("rules").into_iter();
         let rule_folders = rule_folders.chain(&self.folders.more_rules).cloned().collect();
         ReadOptions { rule_folders, progress: self.stop().clone(), ..ReadOptions::default() }
     }
@@ -195,11 +198,15 @@ impl Session {
 
     pub(super) fn load(&mut self, start: &Start, journal: Journal) -> Result<(), EngineError> {
         self.universe.load(start, journal)?;
-        if start.rule.file().is_some() {
-            self.rules_met.retain(|rule| rule.notation() != start.rule.notation());
-            self.rules_met.push(start.rule.clone());
-        }
+        self.remember_rule(&start.rule);
         Ok(())
+    }
+
+    pub(super) fn remember_rule(&mut self, rule: &Rule) {
+        if rule.file().is_some() {
+            self.rules_met.retain(|other| other.notation() != rule.notation());
+            self.rules_met.push(rule.clone());
+        }
     }
 
     /// An engine for cells that are not the board's.

@@ -205,8 +205,7 @@ impl Overlay {
                 }
             }
             ScriptOnKey(index) => {
-                let program = Program::File(self.keymap.script(index).into());
-                self.run_script(ctx, program);
+                self.keymap.script(index).into_iter().for_each(|path| self.run_script(ctx, Program::File(path)));
             }
             StopScript => _ = self.stop_script(),
 

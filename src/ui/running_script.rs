@@ -100,7 +100,9 @@ impl RunningScript {
         self.layers.get(&update.current).into_iter().for_each(|tab| tabs.show(tab.id));
         for (_, deleted) in self.layers.extract_if(.., |layer, _| !update.layers.contains(layer)) {
             match tabs.get(deleted.id) {
-                Some(tab) if !deleted.is_added && (tab.is_only_copy() || tab.is_exporting()) => {
+                Some(tab)
+                    if !deleted.is_added && (tab.is_only_copy() || tab.is_exporting() || !tab.has_caught_up()) =>
+                {
                     messages.push(format!(
                         "The script has deleted {}. Its tab stays, since it has unsaved work.",
                         tab.name()

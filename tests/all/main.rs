@@ -30,6 +30,7 @@ mod released;
 mod render;
 mod rule_files;
 mod saving;
+mod scripts;
 mod search;
 mod shaders;
 mod signals;

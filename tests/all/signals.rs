@@ -26,7 +26,7 @@ fn started(command: &mut Command, on_hangup: libc::sighandler_t) -> Child {
     child
 }
 
-fn wait_until(is_so: impl Fn() -> bool) {
+pub fn wait_until(is_so: impl Fn() -> bool) {
     while !is_so() {
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -39,7 +39,7 @@ fn is_in_mask(child: &Child, mask: &str, signal: c_int) -> bool {
 }
 
 /// Sends the signal, and waits until it has arrived.
-fn send(child: &Child, signal: c_int) {
+pub fn send(child: &Child, signal: c_int) {
     // SAFETY: the child has not been waited for, so the number is still its own.
     assert_eq!(unsafe { libc::kill(child.id() as libc::pid_t, signal) }, 0);
     wait_until(|| !is_in_mask(child, "ShdPnd", signal) || has_ended(child));

@@ -273,7 +273,8 @@ do -- Dialogs, messages and events
     end
     g.check(false)
     g.check(true)
-    same({g.getevent(), g.getxy()}, {"", ""})
+    g.dokey("f")
+    same({g.getevent(), g.getxy(), g.getkey()}, {"", "", ""})
     g.doevent("")
     g.getevent(false)
     local before = g.millisecs()

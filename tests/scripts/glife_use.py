@@ -7,7 +7,6 @@ for cursor in (draw, pick, select, move, zoomin, zoomout):
     golly.setcursor(cursor)
 assert validint("-12,345")
 assert not any(validint(text) for text in ("", "-", ",", "1e3", "4\n"))
-description("Old scripts call this.")
 
 rule("B2/S")
 assert golly.getrule() == "B2/S"
@@ -58,4 +57,4 @@ path = golly.getdir("temp") + "glife.rle"
 row.save(path)
 assert load(path)[2] == row
 
-print("ok")
+description("ok")

@@ -21,8 +21,6 @@ while true do
         held = true
     elseif event == "mup left" and held then
         held = false
-    elseif event:find("^key escape") then
-        break
     else
         g.doevent(event)
     end
@@ -30,4 +28,3 @@ while true do
     if held and y then spray(tonumber(x), tonumber(y)) end
     if event == "" then g.sleep(10) end
 end
-g.show("")

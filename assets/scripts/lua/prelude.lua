@@ -43,7 +43,8 @@ local function resolve(path)
     return folder .. package.config:sub(1, 1) .. path
 end
 
-for library, names in pairs{[io] = {"open", "lines", "input", "output"}, [os] = {"remove"}, [_G] = {"dofile", "loadfile"}} do
+local takes_path = {[io] = {"open", "lines", "input", "output"}, [os] = {"remove"}, [_G] = {"dofile", "loadfile"}}
+for library, names in pairs(takes_path) do
     for _, name in pairs(names) do
         local call = library[name]
         library[name] = function(path, ...) return call(resolve(path), ...) end
@@ -104,17 +105,38 @@ function io.write(...) return output():write(...) end
 
 -- Other programs.
 
-function os.execute(line)
-    if line == nil then return true end
-    local status = host.execute(tostring(line), folder)
+local function wait_for(child)
+    local status = host.wait(child)
     return status == 0 or nil, status and "exit" or "signal", status or 9
 end
 
-local popen = io.popen
-function io.popen(line, ...)
-    local move = is_windows and 'cd /d "' .. folder .. '" && ' or "cd '" .. folder:gsub("'", "'\\''") .. "' || exit\n"
-    return popen(move .. line, ...)
+local function execute(line)
+    if line == nil then return true end
+    return wait_for(host.start(tostring(line), folder))
 end
+os.execute = execute
+
+-- A program that the C library starts could not be stopped, so ours is started instead, and talks through a named pipe.
+local popen, open_file, remove, close = io.popen, io.open, os.remove, methods.close
+local child_of = setmetatable({}, {__mode = "k"})
+function io.popen(line, mode)
+    if is_windows then return popen('cd /d "' .. folder .. '" && ' .. line, mode) end
+    local pipe = host.temporary_folder .. "/.pipe"
+    local quoted = "'" .. pipe:gsub("'", "'\\''") .. "'"
+    if not execute("mkfifo " .. quoted) then return nil, "no pipe could be made" end
+    local child = host.start((mode == "w" and "exec <" or "exec >") .. quoted .. "\n" .. line, folder)
+    local file = child and open_file(pipe, mode == "w" and "w" or "r")
+    remove(pipe)
+    if not file then return nil, line .. ": it could not be started" end
+    child_of[file] = child
+    return file
+end
+function methods.close(file)
+    local results = pack(close(file))
+    if child_of[file] then return wait_for(child_of[file]) end
+    return table.unpack(results, 1, results.n)
+end
+function io.close(file) return (file or output()):close() end
 
 -- Ending.
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import _thread
 import binascii
+import contextlib
 import json
 import os
 import signal
@@ -36,31 +38,45 @@ class Connection:
         self.replies = replies
         self.lock = threading.RLock()
         self.encode = json.JSONEncoder(default=plain, separators=(",", ":"), check_circular=False).encode
+        self.decode = json.JSONDecoder().raw_decode
         self.held: list[int] = []
         self.leaves: dict[tuple[int, int], bytearray] = {}
         # The board's left, top, right and bottom cells, and its states.
         self.limits = [0, 0, 0, 0, 0]
-        self.process = os.getpid()
+        self.is_requesting = False
+        self.is_interrupted = False
 
-    def request(self, *request: Any) -> list[Any]:
-        if os.getpid() != self.process:
+    def request(self, *request: Any) -> Any:
+        if self.requests.closed:
             raise RuntimeError("golly works only in the script's own process")
+        line = self.encode(request).encode() + b"\n"
         with self.lock:
-            self.requests.write(self.encode(request).encode() + b"\n")
+            self.is_requesting = True
+            self.requests.write(line)
             self.requests.flush()
-            error, values, self.limits = json.loads(self.replies.readline())
+            error, values, self.limits = self.decode(self.replies.readline().decode())[0]
+            self.is_requesting = False
+        if self.is_interrupted:
+            self.is_interrupted = False
+            raise KeyboardInterrupt(ABORT)
         if error is not None:
             raise KeyboardInterrupt(ABORT) if ABORT in error else RuntimeError(error)
-        return list(values)
+        return values
+
+    def interrupt(self, *_: Any) -> None:
+        """A request is finished first, or the next one would read its reply."""
+        if not self.is_requesting:
+            raise KeyboardInterrupt(ABORT)
+        self.is_interrupted = True
 
     def flush(self) -> None:
-        if self.held:
-            cells, self.held = self.held, []
-            self.request("_setcells", cells)
+        cells, self.held = self.held, []
+        self.request("_setcells", cells)
 
     def call(self, name: str, *arguments: Any) -> Any:
         self.leaves.clear()
-        self.flush()
+        if self.held:
+            self.flush()
         values = self.request(name, *arguments)
         return tuple(values) if len(values) > 1 else values[0] if values else None
 
@@ -70,7 +86,8 @@ class Connection:
             return self.call("getcell", x, y)
         leaf = self.leaves.get((x >> 6, y >> 6))
         if leaf is None:
-            self.flush()
+            if self.held:
+                self.flush()
             if len(self.leaves) >= MAX_LEAVES:
                 self.leaves.clear()
             leaf = self.leaves[x >> 6, y >> 6] = bytearray(binascii.a2b_base64(self.request("_leaf", x, y)[0]))
@@ -107,11 +124,31 @@ def descriptor(number: str) -> int:
     return inherited
 
 
-def end_with_lifescope(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
-    os._exit(1)
+def watch_lifescope(lifeline: int) -> None:
+    """From now on the script is interrupted when it is asked to stop, and killed when Lifescope has ended."""
+    if sys.platform == "win32":
+
+        def watch() -> None:
+            while os.read(lifeline, 1):
+                _thread.interrupt_main()
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
+    else:
+        # A thread could not run while the script is in compiled code. This process is no child, which the script might
+        # wait for, and it kills the script's own children too.
+        script = os.getpid()
+        if os.fork() == 0:
+            try:
+                if os.fork() == 0:
+                    os.closerange(0, 3)
+                    while os.read(lifeline, 1):
+                        with contextlib.suppress(ProcessLookupError):
+                            os.kill(script, signal.SIGINT)
+                    os.killpg(0, signal.SIGKILL)
+            finally:
+                os._exit(0)
+        os.wait()
 
 
 def run_file(path: str) -> None:
@@ -144,6 +181,8 @@ def describe(error: BaseException, script: str) -> str | None:
     if isinstance(error, SyntaxError):
         places.append((error.filename or script, error.lineno))
         text = f"SyntaxError: {error.msg} (scripts are run by Python 3, not 2)"
+    if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("glife."):
+        text += "; it comes with Golly's Scripts/Python folder, which was not found"
     beside = [place for place in places if place[0].startswith(os.path.dirname(script))]
     path, line = (beside or places or [(script, 1)])[-1]
     return f"{os.path.basename(path)}:{line}: {text}"
@@ -151,11 +190,11 @@ def describe(error: BaseException, script: str) -> str | None:
 
 def main() -> None:
     script, golly_scripts, requests, replies, lifeline = sys.argv[2:]
-    threading.Thread(target=end_with_lifescope, args=[descriptor(lifeline)], daemon=True).start()
     connection = Connection(os.fdopen(descriptor(requests), "wb"), os.fdopen(descriptor(replies), "rb"))
     if sys.platform != "win32":
         # A forked child that kept the pipe open would hide the end of this process.
         os.register_at_fork(after_in_child=connection.requests.close)
+        os.register_at_fork(after_in_child=connection.replies.close)
     functions.update((name, connection.function(name)) for name in connection.call("_names"))
     functions.update(getcell=connection.getcell, setcell=connection.setcell)
     functions["open"] = lambda *arguments: open_any(connection, *arguments)
@@ -169,8 +208,11 @@ def main() -> None:
     sys.path.insert(0, os.getcwd())
     sys.path += [golly_scripts] if golly_scripts else []
     failure = None
+    signal.signal(signal.SIGINT, connection.interrupt)
     try:
+        watch_lifescope(descriptor(lifeline))
         run_file(script)
     except BaseException as error:  # noqa: BLE001
         failure = describe(error, script)
+    signal.signal(signal.SIGINT, lambda *_: None)
     connection.call("_end", failure)

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::conditions::Bench;
 use super::interactive;
 use super::row::Row;
+use super::scripts;
 use super::search;
 use super::subject::Subject;
 use crate::engine::EngineKind::{self, Auto, Cpu, Gpu, HashLife};
@@ -103,4 +104,5 @@ pub(super) const CASES: &[Case] = &[
     Case { name: "fit", about: "Find a fit, for four parts in the stream of a period-60 gun", work: Work::Own(interactive::fit) },
     Case { name: "search", about: "a search of Life soups: 100,000 on the CPU, 2,000,000 on a card, or 2,000 on a software adapter", work: Work::Own(search::life) },
     Case { name: "search-hensel", about: "the same under B3/S2-i34q", work: Work::Own(search::hensel) },
+    Case { name: "scripts", about: "loops in Lua: a million cell calls, 25,000 of `evolve`, and 20,000 rounds of a search", work: Work::Own(scripts::loops) },
 ];

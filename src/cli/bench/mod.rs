@@ -8,6 +8,7 @@ mod files;
 mod golly;
 mod interactive;
 mod row;
+mod scripts;
 mod search;
 mod stepping;
 mod subject;

@@ -332,7 +332,9 @@ impl Document {
         if was_load && self.waiting.has(Action::is_save) {
             self.player.events.push(Event::Failed(ActionError::NothingToSave));
         }
-        self.waiting.retain(|action| matches!(action.kind(), Kind::Save | Kind::Text) && !was_load);
+        // A script's work has its own cells, and is always kept.
+        self.waiting
+            .retain(|action| action.is_for_script() || (matches!(action.kind(), Kind::Save | Kind::Text) && !was_load));
         match seek.break_off(&mut self.player.history) {
             Retreat::Stopped(reached) if was_cancelled => {
                 self.player.notice(format!("Stopped at generation {}.", reached.generation));

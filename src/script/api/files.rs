@@ -1,15 +1,16 @@
 //! New boards, files and folders.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::cells::read_cells;
 use super::function::Function;
-use super::running::{algorithm, set_step};
+use super::running::{algorithm, change_rule, set_step};
 use crate::editor::{Contents, Journal, read_with};
 use crate::engine::EngineError;
-use crate::formats::{self, Format, ScriptText};
-use crate::life::{Pattern, Point, Rect};
+use crate::formats::{self, Format, ReadError, ReadOptions, ScriptText};
+use crate::life::{Board, Pattern, Point, Rect};
 use crate::script::cell_list::CellList;
 use crate::script::host::{FileQuestion, FileRole, Question, Viewpoint, Wish};
 use crate::script::layer::{Layer, Step};
@@ -82,18 +83,28 @@ fn new(it: &mut Session, arguments: &mut Arguments) -> Returned {
     nothing()
 }
 
-fn read_file(it: &mut Session, path: &Path) -> Result<Contents, Failure> {
-    let file = File::open(path).map_err(|cause| about(path, cause))?;
-    let read =
-        read_with(file, Some(path), &it.read_options(), |input, options| Ok(vec![formats::read(input, options)?]));
-    it.stop().check()?;
-    let mut reading = read.map_err(|cause| about(path, cause))?;
+fn read_file(it: &mut Session, path: &Path) -> Result<Contents, ReadError> {
+    let first = |input: &mut dyn Read, options: &ReadOptions| Ok(vec![formats::read(input, options)?]);
+    let mut reading = read_with(File::open(path)?, Some(path), &it.read_options(), first)?;
     reading.notes.into_iter().for_each(|note| it.note(about(path, note).0));
     Ok(reading.patterns.swap_remove(0))
 }
 
+fn unreadable(path: &Path, cause: ReadError) -> Failure {
+    if let ReadError::Cancelled(cancelled) = cause { cancelled.into() } else { about(path, cause) }
+}
+
+/// A rule file gives its rule to the board, and is known by its name for the rest of the script.
 pub(in crate::script) fn open_pattern(it: &mut Session, path: &Path) -> Returned {
-    let contents = read_file(it, path)?;
+    let contents = match read_file(it, path) {
+        Err(ReadError::RuleFile { text, .. }) => {
+            let rule = formats::compile_rule_file(&text, Board::default(), &it.read_options());
+            let rule = rule.map_err(|cause| unreadable(path, cause))?;
+            it.remember_rule(&rule);
+            return change_rule(it, &rule);
+        }
+        read => read.map_err(|cause| unreadable(path, cause))?,
+    };
     begin(it, contents)?;
     name_after(it, path);
     if let Some(bounds) = it.universe.summary()?.bounds {
@@ -104,7 +115,8 @@ pub(in crate::script) fn open_pattern(it: &mut Session, path: &Path) -> Returned
 }
 
 fn load(it: &mut Session, arguments: &mut Arguments) -> Returned {
-    let pattern = read_file(it, &path(it, arguments)?)?.into_pattern();
+    let path = path(it, arguments)?;
+    let pattern = read_file(it, &path).map_err(|cause| unreadable(&path, cause))?.into_pattern();
     let cells = pattern.cells.placed_at(Point::default()).ok_or(EngineError::PAST_THE_WORLD)?;
     CellList::of(&cells, pattern.rule.states(), it.memory_limit())?.returned()
 }

@@ -19,6 +19,8 @@ pub(super) const FUNCTIONS: &[(&str, Function)] = &[
     ("check", |it, arguments| arguments.flag().map(|checks| it.puts_off_stop = !checks).and(nothing())),
     ("getevent", |it, arguments| text(it.host.next_event(arguments.or(true, Arguments::flag)?).unwrap_or_default())),
     ("doevent", perform_event),
+    ("getkey", get_key),
+    ("dokey", perform_key),
     ("getxy", get_pointer),
     ("sleep", sleep),
     ("millisecs", |it, _| Ok(vec![Value::Float(it.began.elapsed().as_secs_f64() * 1000.0)])),
@@ -74,6 +76,32 @@ fn perform_event(it: &mut Session, arguments: &mut Arguments) -> Returned {
         Some("") => {}
         Some("key" | "kup" | "click" | "mup" | "zoomin" | "zoomout" | "file") => it.host.perform_event(event),
         _ => return Err(format!("`{event:.40}` is no event").into()),
+    }
+    nothing()
+}
+
+/// The characters that `getkey` and `dokey` have for keys with names.
+const NAMED_KEYS: [(&str, &str); 4] = [("space", " "), ("return", "\r"), ("tab", "\t"), ("delete", "\x08")];
+
+fn get_key(it: &mut Session, _: &mut Arguments) -> Returned {
+    let event = it.host.next_event(true).unwrap_or_default();
+    let ["key", name, held] = event.split(' ').collect::<Vec<_>>()[..] else { return text("") };
+    match NAMED_KEYS.into_iter().find(|(own, _)| *own == name) {
+        Some((_, character)) => text(character),
+        None if name.len() > 1 => text(""),
+        None => text(if held.contains("shift") { name.to_uppercase() } else { name.into() }),
+    }
+}
+
+fn perform_key(it: &mut Session, arguments: &mut Arguments) -> Returned {
+    let key = arguments.text()?;
+    let name = NAMED_KEYS
+        .into_iter()
+        .find(|(_, character)| *character == key)
+        .map_or(key.to_lowercase(), |(name, _)| name.into());
+    if !key.is_empty() {
+        it.host
+            .perform_event(format!("key {name} {}", if key.contains(char::is_uppercase) { "shift" } else { "none" }));
     }
     nothing()
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::function::Function;
 use crate::editor::Journal;
 use crate::engine::{check_generation, snapshot};
-use crate::formats::find_rule;
-use crate::life::{Rule, Transition};
+use crate::formats::{find_rule, rule_file_target, tells_of_missing_rule};
+use crate::life::{Board, Rule, Transition};
 use crate::script::host::Wish;
 use crate::script::layer::{Beginning, Saved, Step};
 use crate::script::session::Session;
@@ -102,23 +102,36 @@ fn rule_named(it: &Session, name: &str) -> Result<Rule, Failure> {
     if name.trim().is_empty() {
         return Ok(Rule::default());
     }
-    find_rule(name, &it.read_options()).or_else(|error| {
-        let (notation, board) = name.split_once(':').map_or((name, None), |(name, board)| (name, Some(board)));
-        let met = it.rules_met.iter().find(|rule| rule.notation() == notation);
-        let met = met.filter(|_| crate::formats::tells_of_missing_rule(&error.to_string()));
-        let board = board.map_or(Ok(Default::default()), str::parse).ok();
-        met.zip(board).and_then(|(rule, board)| rule.on(board).ok()).ok_or_else(|| error.to_string().into())
-    })
+    let options = it.read_options();
+    let (notation, board) =
+        name.split_once(':').map_or((name, Ok(Board::default())), |(name, board)| (name, board.parse()));
+    let has_file = || it.folders.rules.as_ref().is_some_and(|own| rule_file_target(notation, &options, own).is_file());
+    let cause = match find_rule(name, &options) {
+        // After `setalgo("RuleLoader")` the script means its file, and not the rule that a name such as `W110` spells.
+        Ok(rule) if it.layer.algorithm == "RuleLoader" && rule.is_binary() && has_file() => {
+            format!("the name of {notation}.rule reads as a notation; choose another")
+        }
+        Ok(rule) => return Ok(rule),
+        Err(error) => error.to_string(),
+    };
+    let met = it.rules_met.iter().find(|rule| rule.notation() == notation && tells_of_missing_rule(&cause));
+    Ok(met.zip(board.ok()).and_then(|(rule, board)| rule.on(board).ok()).ok_or(cause)?)
+}
+
+pub(super) fn change_rule(it: &mut Session, rule: &Rule) -> Returned {
+    if rule != it.universe.rule() {
+        it.edit().set_rule(rule)?;
+        it.select(it.layer.selection);
+        *it.layer.colouring = Default::default();
+    }
+    it.layer.is_named_life = false;
+    it.layer.algorithm = algorithm(it);
+    nothing()
 }
 
 fn set_rule(it: &mut Session, arguments: &mut Arguments) -> Returned {
     let name = arguments.text()?;
-    let rule = rule_named(it, &name)?;
-    if rule != *it.universe.rule() {
-        it.edit().set_rule(&rule)?;
-        it.select(it.layer.selection);
-        *it.layer.colouring = Default::default();
-    }
+    change_rule(it, &rule_named(it, &name)?)?;
     it.layer.is_named_life = name == "Life";
     nothing()
 }

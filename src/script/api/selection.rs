@@ -25,7 +25,7 @@ pub(super) const FUNCTIONS: &[(&str, Function)] = &[
     ("paste", paste),
     ("getclip", get_clip),
     ("getclipstr", |it, _| text(it.host.clipboard(it.stop()))),
-    ("setclipstr", |it, arguments| arguments.text().map(|text| it.host.set_clipboard(text)).and(nothing())),
+    ("setclipstr", set_clipboard),
 ];
 
 pub(super) fn selection(it: &Session) -> Result<Rect, Failure> {
@@ -133,7 +133,13 @@ fn copy(it: &mut Session) -> Returned {
     let rule = it.universe.rule();
     let text = formats::rle_of_area(&cells, area, rule, it.stop()).map_err(|error| error.to_string())?;
     it.clip = Some((text.clone(), clip_of(&cells, area, rule.states())?));
+    it.clipboard_text = None;
     it.host.set_clipboard(text);
+    nothing()
+}
+
+fn set_clipboard(it: &mut Session, arguments: &mut Arguments) -> Returned {
+    it.host.set_clipboard(it.clipboard_text.insert(arguments.text()?).clone());
     nothing()
 }
 

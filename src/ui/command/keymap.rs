@@ -44,8 +44,8 @@ impl Keymap {
     }
 
     /// The file of a [`Command::ScriptOnKey`].
-    pub(in crate::ui) fn script(&self, index: usize) -> &Path {
-        &self.scripts[index]
+    pub(in crate::ui) fn script(&self, index: usize) -> Option<PathBuf> {
+        self.scripts.get(index).cloned()
     }
 
     pub(in crate::ui) fn describe_script(&self, ctx: &egui::Context, script: &Path) -> String {

@@ -153,7 +153,7 @@ fn the_search_box_leads_to_every_setting() {
     user.take_first_found("lesson");
     assert!(user.stored_settings()["rule_draft"].is_object() && user.stored_settings()["offers_lesson"] == false);
     unseen.sort();
-    assert_eq!(unseen, ["offers_lesson", "recent_files", "rule_draft"]);
+    assert_eq!(unseen, ["offers_lesson", "recent_files", "recent_scripts", "rule_draft"]);
 }
 
 #[test]

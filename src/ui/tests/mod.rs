@@ -14,6 +14,7 @@ mod library;
 mod opening;
 mod preferences;
 mod released;
+mod scripts;
 mod soups;
 mod states;
 mod tabs;

@@ -130,7 +130,7 @@ impl Desktop {
         )
     }
 
-    fn open_with(&self, command: &mut Command) -> Window<'_> {
+    pub fn open_with(&self, command: &mut Command) -> Window<'_> {
         let (log_file, log) = tempfile::NamedTempFile::new_in(&self.home).unwrap().keep().unwrap();
         let process = Process::spawn(command.stderr(log_file));
         let search = format!("search --all --onlyvisible --pid {} --name Lifescope", process.0.id());

@@ -3,6 +3,7 @@
 mod desktop;
 mod drivers;
 mod monkey;
+mod scripts;
 mod survival;
 
 use lifescope::life::{Blend, Cells, Orientation, Point, Rect};

@@ -138,7 +138,8 @@ def rule(name: str = "B3/S23") -> None:
 
 
 def description(text: str) -> None:
-    """Does nothing. Old scripts describe their pattern with it, but a script cannot set a board's comments."""
+    """Prints the text, because a script cannot set a board's comments."""
+    print(text)
 
 
 def validint(text: str) -> bool:
