@@ -28,3 +28,11 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
     let allowed = u64::try_from(count).ok().filter(|&count| count <= MAX_GENERATION);
     allowed.ok_or_else(|| format!("`{written}` is past the limit of 2^62"))
 }
+
+/// `-1,234,567`, for an integer and this `separator`.
+pub(crate) fn with_separators(number: impl ToString, separator: char) -> String {
+    let number = number.to_string();
+    let (sign, digits) = number.split_at(usize::from(number.starts_with('-')));
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    sign.to_owned() + &groups.join(&separator.to_string())
+}

@@ -17,7 +17,7 @@ pub use board::{Board, Topology};
 pub use cells::{Blend, Cells};
 pub(crate) use cells::{Body, CellsBuilder, LEAF_LEVEL, Leaf, Node, StateLeaf, Tree, for_each_state, identity};
 pub use count::MAX_GENERATION;
-pub(crate) use count::parse_count;
+pub(crate) use count::{parse_count, with_separators};
 pub use geometry::{Orientation, Point, Rect, View};
 pub(crate) use hashsoup::{SoupBits, SoupSymmetry, live_cells, soup_bits};
 pub(crate) use isometry::Isometry;

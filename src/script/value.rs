@@ -2,7 +2,7 @@
 
 use crate::engine::EngineError;
 use crate::formats::Language;
-use crate::life::{Cancelled, Point, Rect};
+use crate::life::{Cancelled, Point, Rect, with_separators};
 
 /// The error that ends a script quietly. Scripts look for these very words.
 pub(super) const ABORT: &str = "GOLLY: ABORT SCRIPT";
@@ -101,11 +101,10 @@ pub(super) fn rectangle(area: Option<Rect>) -> Returned {
 
 /// `1234567` with the first character of `separator`, if any, between its groups of three digits.
 pub(super) fn grouped(number: impl ToString, separator: &str) -> Value {
-    let number = number.to_string();
-    let Some(separator) = separator.chars().next().filter(|&it| it != '\0') else { return Value::Text(number) };
-    let (sign, digits) = number.split_at(usize::from(number.starts_with('-')));
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    Value::Text(sign.to_owned() + &groups.join(&separator.to_string()))
+    match separator.chars().next() {
+        None | Some('\0') => Value::Text(number.to_string()),
+        Some(separator) => Value::Text(with_separators(number, separator)),
+    }
 }
 
 /// A number such as `-1,234`, in which anything but a letter may stand between the digits.

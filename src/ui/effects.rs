@@ -90,7 +90,11 @@ impl Overlay {
             ToggleLabels => settings.labels = !settings.labels,
             ToggleRulers => settings.rulers = !settings.rulers,
             ToggleIcons => settings.icons = !settings.icons,
-            Preferences => self.open_dialog(Dialog::Preferences(Default::default())),
+            Preferences => {
+                // They would hide the colours that are chosen there.
+                tab.script_colours = None;
+                self.open_dialog(Dialog::Preferences(Default::default()));
+            }
             ToggleHexagons => settings.hexagons = !settings.hexagons,
             ToggleMinimap => settings.minimap = !settings.minimap,
             ToggleStrobing => settings.show_strobing = !settings.show_strobing,

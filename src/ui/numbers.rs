@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use crate::life::{Rule, parse_count};
+use crate::life::{Rule, parse_count, with_separators};
 use crate::render::Camera;
 
 /// `2 electron tail`, or `State 2` if it has no name.
@@ -29,9 +29,7 @@ pub(super) fn parse_generation(text: &str, now: u64) -> Result<u64, String> {
 
 /// `1,234,567`
 pub(super) fn grouped(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    with_separators(number.into(), ',')
 }
 
 /// `1 cell`, `2,000 cells`

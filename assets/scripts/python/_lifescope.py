@@ -179,7 +179,7 @@ def describe(error: BaseException, script: str) -> str | None:
     places = [(frame.filename, frame.lineno) for frame in frames]
     text = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError):
-        places.append((error.filename or script, error.lineno))
+        places.append((error.filename or script, error.lineno or 1))
         text = f"SyntaxError: {error.msg} (scripts are run by Python 3, not 2)"
     if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("glife."):
         text += "; it comes with Golly's Scripts/Python folder, which was not found"

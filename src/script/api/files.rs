@@ -58,8 +58,15 @@ fn name_after(it: &mut Session, path: &Path) {
 }
 
 /// Puts another pattern in the layer.
-fn begin(it: &mut Session, contents: Contents) -> Returned {
+fn begin(it: &mut Session, mut contents: Contents) -> Returned {
     let (start, description) = (contents.start.clone(), contents.description.clone());
+    // The temporary folder goes with the script, so a tab cannot count on a file there.
+    let is_temporary =
+        |(path, _): &mut (PathBuf, u64)| it.named_folders.get("temp").is_some_and(|temp| path.starts_with(temp));
+    if contents.description.file.take_if(is_temporary).is_some() {
+        contents.description.about.name = Some(description.name());
+        contents.is_unsaved = true;
+    }
     it.load(&start, Journal::opening(contents))?;
     let Layer { algorithm: asked_for, viewpoint, paint_state, .. } = it.layer;
     it.layer =

@@ -12,7 +12,7 @@ use crate::script::layer::{Beginning, Saved, Step};
 use crate::script::session::Session;
 use crate::script::value::{Arguments, Failure, Returned, grouped, integers, nothing, parse_grouped, text};
 
-const ALGORITHMS: [&str; 7] =
+pub(super) const ALGORITHMS: [&str; 7] =
     ["QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "Super", "RuleLoader"];
 
 pub(super) const FUNCTIONS: &[(&str, Function)] = &[

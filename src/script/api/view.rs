@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::function::Function;
+use super::running::ALGORITHMS;
 use super::selection::selection;
 use crate::life::{Point, Rect};
 use crate::script::host::{Viewpoint, Wish};
@@ -130,7 +131,7 @@ fn named_colour(it: &Session, name: &str) -> Result<[u8; 3], Failure> {
         "border" => [128, 128, 128],
         "paste" => [255, 0, 0],
         "select" => [75, 175, 0],
-        "QuickLife" | "HashLife" | "Generations" | "Larger than Life" | "JvN" | "Super" | "RuleLoader" => [255; 3],
+        _ if ALGORITHMS.contains(&name) => [255; 3],
         _ => return Err("the colours are border, paste, select, and one for each algorithm".into()),
     };
     Ok(it.named_colours.get(name).copied().unwrap_or(usual))

@@ -216,6 +216,7 @@ fn opening_or_pasting_a_script_asks_first_and_enter_does_not_run_it() {
         assert!(user.overlay().layout.last_script.is_none());
         user.click(&[button]);
         assert_eq!(user.ending(), Ending::Finished);
+        assert_eq!(user.tab().status.description.file, None);
         assert_eq!((user.board().0, user.tab_names().len()), (before.blend(&shape("o!", 9, 9), Blend::Or), 1));
     }
 
