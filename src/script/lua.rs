@@ -95,7 +95,7 @@ fn add_api(host: &Table, lua: &Lua, runtime: &Arc<Runtime>, source: &Source) -> 
     host.set("set_folder", lua.create_function(set_folder)?)
 }
 
-/// Scripts call these two by the million. Anything unusual gives nil or false, and is left to the general function.
+/// Scripts call these two by the million. Each gives an integer, or else a message, or nil for arguments that are no integers.
 fn add_cell_functions(host: &Table, lua: &Lua, runtime: &Arc<Runtime>) -> mlua::Result<()> {
     let own = runtime.clone();
     let get_cell = move |_: &Lua, (x, y): (Whole, Whole)| {
@@ -104,20 +104,24 @@ fn add_cell_functions(host: &Table, lua: &Lua, runtime: &Arc<Runtime>) -> mlua::
             session.stop().check()?;
             session.universe.state(Point::new(x, y))
         });
-        Ok(state.ok())
+        Ok(Some(quick_result("getcell", state)))
     };
     host.set("quick_getcell", lua.create_function(get_cell)?)?;
     let own = runtime.clone();
     let set_cell = move |_: &Lua, (x, y, state): (Whole, Whole, Whole)| {
-        let (Some(x), Some(y), Some(state)) = (x.0, y.0, state.0) else { return Ok(false) };
+        let (Some(x), Some(y), Some(state)) = (x.0, y.0, state.0) else { return Ok(None) };
         let written = own.with_session(|session| {
             session.stop().check()?;
             session.edit().set_state(Point::new(x, y), state)?;
             Ok(session.publish_if_automatic(true)?)
         });
-        Ok(written.is_ok())
+        Ok(Some(quick_result("setcell", written.map(|()| 0))))
     };
     host.set("quick_setcell", lua.create_function(set_cell)?)
+}
+
+fn quick_result(name: &str, result: Result<u8, Failure>) -> Value {
+    result.map_or_else(|failure| Value::Text(failure.of_function(name).0), |state| Value::Integer(state.into()))
 }
 
 /// For the script's output, its end, and the programs that it starts.

@@ -59,20 +59,19 @@ impl Runtime {
             return self.run_nested(&Source { path, language, folder, depth: caller.depth + 1 });
         }
         let returned = self.with_session(|session| {
-            // Python has no `continue`, so a stop is raised once there, and its `finally` can still tidy up.
-            let is_stopped = session.stop().check().is_err();
-            session.puts_off_stop |= name == "continue" && is_stopped;
+            session.puts_off_stop |= name == "continue" && session.stop().check().is_err();
             let returned = session.stop().check().map_err(Failure::from).and_then(|()| {
                 session.working_folder.clone_from(&caller.folder);
                 function(session, &mut Arguments::new(values, caller.language))
             });
+            // Python has no `continue`, so a stop is raised once there, and its `finally` can still tidy up.
             let is_raised = matches!(&returned, Err(Failure(message)) if message == ABORT);
             session.puts_off_stop |=
                 caller.language == Language::Python && is_raised && session.stop().check().is_err();
             session.publish_if_automatic(matches!(name, "setcell" | "getcell"))?;
             returned
         });
-        returned.map_err(|Failure(cause)| Failure(if cause == ABORT { cause } else { format!("{name}: {cause}") }))
+        returned.map_err(|failure| failure.of_function(name))
     }
 
     fn run_nested(self: &Arc<Self>, source: &Source) -> Returned {
@@ -95,10 +94,10 @@ impl Runtime {
         }
     }
 
-    /// A reader that has had enough, such as `head`, ends the script.
+    /// A reader that has had enough, such as `head`, stops the script.
     pub(super) fn write(&self, stream: Stream, bytes: &[u8]) {
         match self.host.write(stream, bytes) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => self.end(Ending::Finished),
+            Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => self.end(Ending::Stopped),
             Err(cause) => self.end(Ending::Failed(format!("the script's output was not written: {cause}"))),
             Ok(()) => {}
         }

@@ -44,6 +44,12 @@ impl Value {
 #[derive(Debug)]
 pub(super) struct Failure(pub(super) String);
 
+impl Failure {
+    pub(super) fn of_function(self, name: &str) -> Self {
+        if self.0 == ABORT { self } else { Self(format!("{name}: {}", self.0)) }
+    }
+}
+
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self(message)

@@ -122,6 +122,7 @@ fn lua_and_its_lists_keep_to_the_memory_limit() {
     let cases = [
         "local t = {} while true do t[#t + 1] = #t end",
         "g.parse('99999999999o!')",
+        "for at = 1, 2e5 do g.setcell(at * at, at * 999, 1) end os.exit()",
         "g.select{0, 0, 1e7, 1e7} g.randfill(100) g.getcells(g.getselrect())",
         "g.select{0, 0, 1e7, 1e7} g.randfill(50)",
     ];
@@ -236,6 +237,15 @@ fn under_ruleloader_a_notation_does_not_stand_in_for_a_file_of_its_name() {
 fn a_text_that_is_left_on_the_clipboard_is_reported() {
     assert_eq!(json(&run("a.lua", "g.setclipstr('found')", "--json"))["clipboard"], "found");
     assert!(run("a.py", "g.setclipstr('found')", "").stderr.ends_with(b"clipboard:\nfound\n"));
+}
+
+#[test]
+fn a_reader_that_has_had_enough_stops_the_script_and_no_file_is_replaced() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("out.rle"), "earlier").unwrap();
+    let (mut child, _) = started(folder.path(), "a.lua", "while true do print() end");
+    drop(child.stdout.take());
+    assert_refused(&child.wait_with_output().unwrap(), &["stopped", "not replaced"]);
 }
 
 #[test]

@@ -22,12 +22,16 @@ end
 
 local quick_getcell, getcell, quick_setcell, setcell = host.quick_getcell, api.getcell, host.quick_setcell, api.setcell
 function api.getcell(x, y)
-    local state = quick_getcell(x, y)
-    if state then return state end
+    local result = quick_getcell(x, y)
+    if result == 0 or result == 1 or type(result) == "number" then return result end
+    if result then return raise_if_failed(result) end
     return getcell(x, y)
 end
 function api.setcell(x, y, state)
-    if not quick_setcell(x, y, state) then return setcell(x, y, state) end
+    local result = quick_setcell(x, y, state)
+    if result == 0 then return end
+    if result then return raise_if_failed(result) end
+    return setcell(x, y, state)
 end
 
 function golly()
