@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{FromLua, IntoLua, Lua, MultiValue, Table, Variadic};
+use mlua::{Either, FromLua, IntoLua, Lua, MultiValue, Table, Variadic};
 
 use super::api::functions;
 use super::child::{Children, shell};
@@ -120,8 +120,8 @@ fn add_cell_functions(host: &Table, lua: &Lua, runtime: &Arc<Runtime>) -> mlua::
     host.set("quick_setcell", lua.create_function(set_cell)?)
 }
 
-fn quick_result(name: &str, result: Result<u8, Failure>) -> Value {
-    result.map_or_else(|failure| Value::Text(failure.of_function(name).0), |state| Value::Integer(state.into()))
+fn quick_result(name: &str, result: Result<u8, Failure>) -> Either<u8, String> {
+    result.map_or_else(|failure| Either::Right(failure.of_function(name).0), Either::Left)
 }
 
 /// For the script's output, its end, and the programs that it starts.

@@ -56,6 +56,10 @@ fn try_to_run(mut launch: Launch, host: Arc<dyn Host>) -> Result<Finished, Failu
     let mut session = Session::new(launch, host.clone(), stop.clone(), &source.folder)?;
     session.named_folders.insert("temp".into(), temporary.path().into());
     if let Program::Zip { pattern: Some(pattern), .. } = &program {
+        // As with any file that the user opens, it replaces only an empty board.
+        if session.universe.summary()?.population > 0 {
+            api::add_layer(&mut session)?;
+        }
         api::open_pattern(&mut session, &temporary.path().join(pattern))?;
     }
     let memory_limit = session.memory_limit();

@@ -7,7 +7,7 @@ use crate::script::session::Session;
 use crate::script::value::{Arguments, Failure, Returned, integers, nothing, text};
 
 pub(super) const FUNCTIONS: &[(&str, Function)] = &[
-    ("addlayer", add),
+    ("addlayer", |it, _| add_layer(it)),
     ("duplicate", duplicate),
     ("dellayer", |it, _| it.delete_layer().and(nothing())),
     ("movelayer", reorder),
@@ -28,7 +28,7 @@ fn named_or_current(it: &Session, arguments: &mut Arguments) -> Result<usize, Fa
     checked(it, arguments.or(it.current as i64, Arguments::integer)?)
 }
 
-fn add(it: &mut Session, _: &mut Arguments) -> Returned {
+pub(in crate::script) fn add_layer(it: &mut Session) -> Returned {
     let contents = Contents::empty(it.universe.rule().clone());
     let Layer { algorithm, is_named_life, paint_state, step, .. } = it.layer;
     let layer = Layer { algorithm, is_named_life, paint_state, step: Step { exponent: 0, ..step }, ..Layer::default() };

@@ -11,6 +11,7 @@ mod view;
 
 pub(super) use files::open_pattern;
 pub(super) use function::Function;
+pub(super) use layers::add_layer;
 
 const LACKING: &[(&str, Function)] = &[
     ("overlay", function::lacking),

@@ -201,11 +201,11 @@ fn opening_or_pasting_a_script_asks_first_and_enter_does_not_run_it() {
     zip.finish().unwrap();
     let open = |name: &str| Intent::OpenInTab(Action::open(folder.path().join(name)));
     let cases = [
-        (open("dot.lua"), "Run dot.lua", glider(0, 0)),
-        (Intent::Act(Action::paste(text.into())), "Run clipboard.lua", glider(0, 0)),
-        (open("both.zip"), "Run in/dot.lua", shape("3o!", 0, 0)),
+        (open("dot.lua"), "Run dot.lua", glider(0, 0), 1),
+        (Intent::Act(Action::paste(text.into())), "Run clipboard.lua", glider(0, 0), 1),
+        (open("both.zip"), "Run in/dot.lua", shape("3o!", 0, 0), 2),
     ];
-    for (intent, button, before) in cases {
+    for (intent, button, before, tabs) in cases {
         let mut user = User::with(glider(0, 0));
         user.ask(intent);
         user.sees(button);
@@ -217,7 +217,7 @@ fn opening_or_pasting_a_script_asks_first_and_enter_does_not_run_it() {
         user.click(&[button]);
         assert_eq!(user.ending(), Ending::Finished);
         assert_eq!(user.tab().status.description.file, None);
-        assert_eq!((user.board().0, user.tab_names().len()), (before.blend(&shape("o!", 9, 9), Blend::Or), 1));
+        assert_eq!((user.board().0, user.tab_names().len()), (before.blend(&shape("o!", 9, 9), Blend::Or), tabs));
     }
 
     let mut user = User::with(glider(0, 0));
