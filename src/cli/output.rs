@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::args::misuse;
 use super::terminal::{print_notes, with_progress_to_the_end};
 use crate::editor::Contents;
 use crate::formats::{self, Format, Kind, Origin, ScriptText, WriteError};
@@ -99,9 +100,18 @@ pub(super) fn keep_elsewhere(failure: anyhow::Error, path: &Path, pattern: &Patt
 }
 
 /// Called before the work, so that a fault is not found after hours of it.
-pub(super) fn check_usable(path: &Path) -> Result<()> {
-    let usable = Format::of(path).and_then(|_| formats::check_writable(path));
-    usable.with_context(|| format!("{} cannot be written", path.display()))
+/// Tells whether the result goes to standard output.
+pub(super) fn check_usable(output: Option<&Path>, prints_json: bool) -> Result<bool> {
+    let Some(output) = output else { return Ok(false) };
+    match file_of(output) {
+        None if prints_json => misuse("--json and --output - both need standard output"),
+        None => Ok(true),
+        Some(path) => {
+            let usable = Format::of(path).and_then(|_| formats::check_writable(path));
+            usable.with_context(|| format!("{} cannot be written", path.display()))?;
+            Ok(false)
+        }
+    }
 }
 
 /// Macrocell holds any pattern, and takes the least space.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
 use super::advance::{Advanced, Intervals, Stranded};
-use super::args::{RunArgs, misuse};
+use super::args::RunArgs;
 use super::output::{Output, check_usable, file_of};
 use super::terminal::{catch_interrupts, note, print, print_json, printable};
 use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
@@ -96,11 +96,7 @@ fn advance_or_save(
 
 pub(super) fn run(args: &RunArgs) -> Result<()> {
     let file = args.output.as_deref().and_then(file_of);
-    let to_stdout = args.output.is_some() && file.is_none();
-    if to_stdout && args.common.json {
-        misuse("--json and --output - both need standard output");
-    }
-    file.map(check_usable).transpose()?;
+    let to_stdout = check_usable(args.output.as_deref(), args.common.json)?;
     let (document, setup) = args.common.prepare(false)?;
     let output = args.output.as_deref().map(|path| Output::new(path, &document, args.generations, args.lossy));
     let output = output.transpose()?;

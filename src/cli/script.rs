@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use super::args::{ScriptArgs, misuse};
+use super::args::ScriptArgs;
 use super::output::{Output, check_usable, file_of, keep_elsewhere};
 use super::run::{Bounds, Report};
 use super::script_host::Terminal;
@@ -39,11 +39,7 @@ fn first_board(args: &ScriptArgs) -> Result<Contents> {
 }
 
 pub(super) fn script(args: &ScriptArgs) -> Result<()> {
-    let to_stdout = args.output.as_deref().is_some_and(|path| file_of(path).is_none());
-    if to_stdout && args.json {
-        misuse("--json and --output - both need standard output");
-    }
-    args.output.as_deref().and_then(file_of).map(check_usable).transpose()?;
+    let to_stdout = check_usable(args.output.as_deref(), args.json)?;
     let contents = first_board(args)?;
     args.output.as_deref().map(|path| Output::new(path, &contents, 0, args.lossy)).transpose()?;
     let read_text = |path: &Path| formats::read_text_file(path).with_context(|| path.display().to_string());

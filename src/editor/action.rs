@@ -290,6 +290,7 @@ impl Action {
                 *by = by.offset(more.x, more.y);
             }
             (Self::GoTo(generation, _), Self::GoTo(later, Gesture::Continues)) => *generation = *later,
+            (Self::TakeScriptWork(work), Self::TakeScriptWork(later)) => work.clone_from(later),
             _ => return false,
         }
         true

@@ -42,7 +42,7 @@ pub(crate) use files::clipboard::text_of as clipboard_text;
 pub(crate) use files::contents::{Contents, Description};
 pub(crate) use files::own_library::add as add_to_own_library;
 pub(crate) use files::own_rules::{InstallQuestion, Installation, is_same_text};
-pub(crate) use files::reading::{Reading, read_each_contents, read_with, soup_note};
+pub(crate) use files::reading::{Reading, read_each_contents, read_one_contents, read_with, soup_note};
 pub(crate) use files::request::{Doubt, ReadQuestion, ReadRequest};
 pub(crate) use files::saving::SaveQuestion;
 pub(crate) use history::change::carried;

@@ -147,7 +147,7 @@ impl Session {
             stop,
             puts_off_stop: false,
         };
-        session.enter(current)?;
+        session.enter(current, None)?;
         Ok(session)
     }
 
@@ -230,8 +230,8 @@ impl Session {
 
     // Layers.
 
-    /// Makes a layer the current one. What was current is dropped.
-    fn enter(&mut self, index: usize) -> Result<(), Failure> {
+    /// Makes a layer the current one. What was current is dropped. `present` has its cells, if they are at hand.
+    fn enter(&mut self, index: usize, present: Option<&Start>) -> Result<(), Failure> {
         let (layer, start, journal) = match self.slots[index].parked.clone() {
             Some(parked) => parked,
             None => {
@@ -241,7 +241,11 @@ impl Session {
                 (Layer::borrowed(&loan), loan.present, Journal::default())
             }
         };
-        self.load(&start, journal)?;
+        match present {
+            Some(_) => self.universe.load_over(present, &start, journal)?,
+            None => self.universe.load(&start, journal)?,
+        }
+        self.remember_rule(&start.rule);
         self.slots[index].parked = None;
         self.layer = layer;
         self.current = index;
@@ -255,7 +259,7 @@ impl Session {
         self.viewpoint();
         let (start, journal) = self.universe.save()?;
         let (left, layer) = (self.current, self.layer.clone());
-        self.enter(index)?;
+        self.enter(index, Some(&start))?;
         self.slots[left].parked = Some((layer, start, journal));
         Ok(())
     }
@@ -285,7 +289,7 @@ impl Session {
             return Err("there is only one layer".into());
         }
         let deleted = self.current;
-        self.enter(deleted.checked_sub(1).unwrap_or(1))?;
+        self.enter(deleted.checked_sub(1).unwrap_or(1), None)?;
         let id = self.slots.remove(deleted).id;
         self.current = deleted.saturating_sub(1);
         self.update.wishes.retain(|(layer, _)| *layer != id);

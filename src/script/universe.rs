@@ -170,10 +170,20 @@ impl Universe {
 
     /// `journal` leads to `start`. After a failure the cells are as they were.
     pub(super) fn load(&mut self, start: &Start, journal: Journal) -> Result<(), EngineError> {
-        // An engine may be empty after a load that has failed. One of no cells cannot fail so, and is the usual kind.
-        let before = if start.has_no_cells() { None } else { Some(self.snapshot()?) };
+        // A load of no cells cannot lose the present ones, and is the usual kind.
+        let present = if start.has_no_cells() { None } else { Some(self.snapshot()?) };
+        self.load_over(present.as_ref(), start, journal)
+    }
+
+    /// The same for a caller that has the `present` cells already. An engine may be empty after a load that has failed.
+    pub(super) fn load_over(
+        &mut self,
+        present: Option<&Start>,
+        start: &Start,
+        journal: Journal,
+    ) -> Result<(), EngineError> {
         if let Err(error) = self.engine.load(start, &Progress::default()) {
-            before.map_or(Ok(()), |before| self.engine.load(&before, &Progress::default()))?;
+            present.map_or(Ok(()), |present| self.engine.load(present, &Progress::default()))?;
             return Err(error);
         }
         self.leaves.clear();
@@ -183,10 +193,10 @@ impl Universe {
     }
 
     pub(super) fn set_generation(&mut self, generation: u64) -> Result<(), EngineError> {
-        let start = self.snapshot()?.renumbered(generation).map_err(EngineError::Unsupported)?;
-        let mut journal = self.journal.clone();
+        let (present, mut journal) = self.save()?;
+        let start = present.clone().renumbered(generation).map_err(EngineError::Unsupported)?;
         journal.begin_again(start.clone());
-        self.load(&start, journal)
+        self.load_over(Some(&present), &start, journal)
     }
 
     pub(super) fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {

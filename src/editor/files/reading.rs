@@ -49,6 +49,15 @@ pub(crate) fn read_each_contents(
     read_with(input, path, options, |input, options| formats::read_each(input, options))
 }
 
+/// The first pattern of an input, or the only one of a zip.
+pub(crate) fn read_one_contents(
+    input: impl Read,
+    path: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Reading, ReadError> {
+    read_with(input, path, options, |input, options| Ok(vec![formats::read(input, options)?]))
+}
+
 /// Every pattern in a text.
 pub(crate) fn read_all_contents(text: &str, options: &ReadOptions) -> Result<Reading, ReadError> {
     Ok(Reading::of(formats::read_several(text.as_bytes(), options)?, None, options))

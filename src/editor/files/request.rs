@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::reading::{Reading, read_all_contents, read_each_contents, read_with};
-use crate::formats::{self, Program, ReadError, ReadOptions, RuleChoice, RuleConflict};
+use super::reading::{Reading, read_all_contents, read_each_contents, read_one_contents};
+use crate::formats::{Program, ReadError, ReadOptions, RuleChoice, RuleConflict};
 
 #[derive(Clone, Debug)]
 enum Input {
@@ -100,11 +100,10 @@ impl ReadRequest {
 
     fn read_patterns(&self) -> Result<Reading, ReadError> {
         let options = &self.options;
-        let first = |input: &mut dyn std::io::Read, options: &ReadOptions| Ok(vec![formats::read(input, options)?]);
         match &self.input {
-            Input::File(path) if self.floats => read_with(File::open(path)?, Some(path), options, first),
+            Input::File(path) if self.floats => read_one_contents(File::open(path)?, Some(path), options),
             Input::File(path) => read_each_contents(File::open(path)?, Some(path), options),
-            Input::Clipboard(text) if self.floats => read_with(text.as_bytes(), None, options, first),
+            Input::Clipboard(text) if self.floats => read_one_contents(text.as_bytes(), None, options),
             Input::Clipboard(text) => read_all_contents(text, options),
         }
     }

@@ -1,15 +1,14 @@
 //! New boards, files and folders.
 
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::cells::read_cells;
 use super::function::Function;
 use super::running::{algorithm, change_rule, set_step};
-use crate::editor::{Contents, Journal, read_with};
+use crate::editor::{Contents, Journal, read_one_contents};
 use crate::engine::EngineError;
-use crate::formats::{self, Format, ReadError, ReadOptions, ScriptText};
+use crate::formats::{self, Format, ReadError, ScriptText};
 use crate::life::{Board, Pattern, Point, Rect};
 use crate::script::cell_list::CellList;
 use crate::script::host::{FileQuestion, FileRole, Question, Viewpoint, Wish};
@@ -91,8 +90,7 @@ fn new(it: &mut Session, arguments: &mut Arguments) -> Returned {
 }
 
 fn read_file(it: &mut Session, path: &Path) -> Result<Contents, ReadError> {
-    let first = |input: &mut dyn Read, options: &ReadOptions| Ok(vec![formats::read(input, options)?]);
-    let mut reading = read_with(File::open(path)?, Some(path), &it.read_options(), first)?;
+    let mut reading = read_one_contents(File::open(path)?, Some(path), &it.read_options())?;
     reading.notes.into_iter().for_each(|note| it.note(about(path, note).0));
     Ok(reading.patterns.swap_remove(0))
 }
