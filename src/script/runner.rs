@@ -77,14 +77,15 @@ fn try_to_run(mut launch: Launch, host: Arc<dyn Host>) -> Result<Finished, Failu
         _ => Ending::Finished,
     };
     session.publish()?;
-    let Session { universe, mut layer, status, clipboard_text, .. } = session;
-    layer.description.about.name = layer.new_name.or(layer.description.about.name);
+    let mut description = session.description();
+    let Session { universe, layer, status, clipboard_text, .. } = session;
+    description.about.name = layer.new_name.or(description.about.name);
     Ok(Finished {
         ending,
         status,
         clipboard_text,
         engine: universe.into_engine()?,
-        description: layer.description,
+        description,
         selection: layer.selection,
     })
 }

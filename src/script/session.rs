@@ -10,7 +10,7 @@ use super::host::{Host, LayerId, Question, Stream, Update, Viewpoint, Wish};
 use super::layer::Layer;
 use super::universe::Universe;
 use super::value::Failure;
-use crate::editor::{Journal, ScriptWork};
+use crate::editor::{Description, Journal, ScriptWork};
 use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, advance_to};
 use crate::formats::{Program, ReadOptions};
 use crate::life::{Cells, Progress, Rect, Rule, Start};
@@ -189,6 +189,11 @@ impl Session {
     pub(super) fn edit(&mut self) -> &mut Universe {
         self.layer.is_changed = true;
         &mut self.universe
+    }
+
+    /// The current layer's, with its labels counted by the present numbers of its generations.
+    pub(super) fn description(&self) -> Description {
+        self.universe.journal().renumbered(self.layer.description.clone())
     }
 
     pub(super) fn select(&mut self, area: Option<Rect>) {

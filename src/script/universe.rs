@@ -52,6 +52,10 @@ impl Universe {
         self.engine.generation()
     }
 
+    pub(super) fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
     fn note_rule(&mut self) {
         self.area = self.rule().board().area();
         self.states = self.rule().states();
@@ -195,7 +199,7 @@ impl Universe {
     pub(super) fn set_generation(&mut self, generation: u64) -> Result<(), EngineError> {
         let (present, mut journal) = self.save()?;
         let start = present.clone().renumbered(generation).map_err(EngineError::Unsupported)?;
-        journal.begin_again(start.clone());
+        journal.renumber(present.generation, start.clone());
         self.load_over(Some(&present), &start, journal)
     }
 

@@ -12,6 +12,7 @@ use super::timeline::Timeline;
 use super::tree::{Bookmark, History};
 use super::undo::Gesture;
 use crate::editor::files::contents::{Contents, Description};
+use crate::formats::LabelEdit;
 use crate::life::{About, Blend, Cells, Rect, Rule, Start};
 
 /// A script that edits at more generations than this leaves only the last of them on the timeline.
@@ -44,6 +45,8 @@ pub(crate) struct Journal {
     base: Base,
     /// The start of a new timeline for the base's pattern.
     restart: Option<Start>,
+    /// The base's generation at which the number was last set, and that number.
+    renumbering: Option<(u64, u64)>,
     /// In order, each with its generation.
     changes: Vec<(u64, Change)>,
 }
@@ -66,6 +69,21 @@ impl Journal {
     pub(crate) fn begin_again(&mut self, present: Start) {
         self.restart = Some(present);
         self.changes.clear();
+    }
+
+    /// The same, where the cells of generation `from` have been given the number that `present` has.
+    pub(crate) fn renumber(&mut self, from: u64, present: Start) {
+        let in_base = self.renumbering.map_or(from, |(earlier, number)| earlier.saturating_add(from - number));
+        self.renumbering = Some((in_base, present.generation));
+        self.begin_again(present);
+    }
+
+    /// Keeps the labels that move with a pattern on its cells, if the base's description is given.
+    pub(crate) fn renumbered(&self, mut description: Description) -> Description {
+        if let Some((from, to)) = self.renumbering {
+            description.edit_labels(&LabelEdit::Renumber { from, to });
+        }
+        description
     }
 
     /// `old` is all that the board has wherever either has a cell.
@@ -116,17 +134,17 @@ impl BeforeScript {
         if matches!(journal.base, Base::Opened(_)) || (journal.restart.is_some() && history.has_edits_ahead()) {
             history.keep_unsaved_timeline();
         }
-        match journal.base {
+        match &journal.base {
             Base::Present => {}
             Base::FirstGeneration => history.go_to(history.moment_at(history.first_generation())),
             Base::Opened(contents) => {
-                let mut contents = Arc::unwrap_or_clone(contents);
+                let mut contents = Contents::clone(contents);
                 contents.description.about.name = name.clone().or(contents.description.about.name);
                 history.begin_pattern(contents);
             }
         }
-        if let Some(start) = journal.restart {
-            history.start_afresh(start);
+        if let Some(start) = &journal.restart {
+            history.begin_again(start.clone(), journal.renumbered(Description::clone(history.description())));
         }
         for (generation, change) in journal.changes {
             if !matches!(&change, Change::Exchange { old, new } if old == new) {

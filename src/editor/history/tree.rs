@@ -376,7 +376,7 @@ impl History {
     }
 
     /// Makes a root of the present pattern's cells.
-    fn begin_again(&mut self, present: Start, description: Description) {
+    pub(super) fn begin_again(&mut self, present: Start, description: Description) {
         let opened_as = self.root_of(self.place.revision).opened_as;
         self.begin_root(present, description).opened_as = opened_as;
     }

@@ -148,7 +148,7 @@ fn save(it: &mut Session, arguments: &mut Arguments) -> Returned {
         _ => return Err("the formats are rle, mc, rle.gz and mc.gz".into()),
     };
     let (cells, generation) = (it.universe.cells(Rect::WORLD)?, it.universe.generation());
-    let description = &it.layer.description;
+    let description = it.description();
     let mut pattern = Pattern { cells, rule: it.universe.rule().clone(), generation, about: description.about.clone() };
     let trailer = ScriptText::prepare_for_writing(&mut pattern, &description.origin);
     write(it, &path, &pattern, &trailer, format)?;

@@ -37,7 +37,7 @@ pub(in crate::script) fn add_layer(it: &mut Session) -> Returned {
 }
 
 fn duplicate(it: &mut Session, _: &mut Arguments) -> Returned {
-    let description = it.layer.description.for_copy();
+    let description = it.description().for_copy();
     let start = it.universe.snapshot()?;
     let contents =
         Contents { start: start.clone(), description: description.clone(), is_unsaved: true, ..Contents::default() };

@@ -97,6 +97,21 @@ fn a_script_that_only_looks_or_runs_leaves_nothing_to_save_and_can_reset() {
 }
 
 #[test]
+fn a_moving_label_stays_on_its_ship_when_a_script_sets_the_generation() {
+    let text = "#C [[ LABELTRACK 0.25 0.25 LABEL 1 1 4 \"ship\" ]]\nx = 3, y = 3\nbo$2bo$3o!";
+    let folder = tempfile::tempdir().unwrap();
+    let saved = folder.path().join("saved.rle");
+    let mut user = User::with(Cells::default());
+    user.ask(Intent::OpenInTab(Action::open_text(text.into())));
+    let label = |user: &User| user.tab().status.script.labels[0].place_at(user.tab().status.generation).0;
+    let first = label(&user);
+    user.run_script(&format!("g.run(40) g.setgen('1000') g.run(8) g.setgen('0') g.run(4) g.save({saved:?}, 'rle')"));
+    assert_eq!(label(&user), first.offset(13, 13));
+    user.ask(Intent::OpenInTab(Action::open(saved)));
+    assert_eq!((label(&user), user.tab_names().len()), (first.offset(13, 13), 2));
+}
+
+#[test]
 fn layers_are_tabs_and_neither_new_nor_dellayer_loses_unsaved_work() {
     let mut user = User::with(glider(0, 0));
     user.click_cell(5, 5);
