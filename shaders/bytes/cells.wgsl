@@ -22,6 +22,18 @@ fn in_state(texel: vec4u, state: u32) -> vec4u {
     return non_zero(texel ^ (LOW_BITS * state)) ^ LOW_BITS;
 }
 
+// The sixteen cells that begin so many, up to 15, into two texels.
+fn shifted(low: vec4u, high: vec4u, cells: u32) -> vec4u {
+    let by_two = (cells & 8u) != 0u;
+    let by_one = (cells & 4u) != 0u;
+    let half_way = select(low, vec4u(low.zw, high.xy), by_two);
+    let rest = select(high.xy, high.zw, by_two);
+    let words = select(half_way, vec4u(half_way.yzw, rest.x), by_one);
+    let following = vec4u(words.yzw, select(rest.x, rest.y, by_one));
+    let bits = 8u * (cells & 3u);
+    return (words >> vec4u(bits)) | ((following << vec4u(1u)) << vec4u(31u - bits));
+}
+
 // The cells must add up to less than 256 down each byte of the words.
 fn sum_of_cells(texel: vec4u) -> u32 {
     let bytes = texel.x + texel.y + texel.z + texel.w;

@@ -17,18 +17,6 @@ fn widened(texel: vec4u) -> Sums {
     return Sums(vec4i(byte_of(texel, 0u)), vec4i(byte_of(texel, 1u)), vec4i(byte_of(texel, 2u)), vec4i(byte_of(texel, 3u)));
 }
 
-// The sixteen cells that begin so many, up to 15, into two texels.
-fn shifted(low: vec4u, high: vec4u, cells: u32) -> vec4u {
-    let by_two = (cells & 8u) != 0u;
-    let by_one = (cells & 4u) != 0u;
-    let half_way = select(low, vec4u(low.zw, high.xy), by_two);
-    let rest = select(high.xy, high.zw, by_two);
-    let words = select(half_way, vec4u(half_way.yzw, rest.x), by_one);
-    let following = vec4u(words.yzw, select(rest.x, rest.y, by_one));
-    let bits = 8u * (cells & 3u);
-    return (words >> vec4u(bits)) | ((following << vec4u(1u)) << vec4u(31u - bits));
-}
-
 // The thresholds are for birth and for survival.
 fn reaches(sums: vec4i, states: vec4i, thresholds: vec2i, bit: u32) -> vec4u {
     let threshold = select(vec4i(thresholds.y), vec4i(thresholds.x), states == vec4i());

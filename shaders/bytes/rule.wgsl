@@ -8,7 +8,7 @@ struct Rule {
     reach: i32,
     last_state: u32,
     fills_empty_space: bool,
-    // The rest is for Larger than Life.
+    // These are for Larger than Life. Other kernels say what they take for taps.
     corner_is_odd: i32,
     threshold_count: u32,
     tap_count: u32,
@@ -18,6 +18,8 @@ struct Rule {
     lead_rows: i32,
     // How often the sums one and two rows up count in a sum.
     carried: vec2i,
+    // An alternating rule has the entries of both its halves.
+    first_entry: u32,
 }
 
 // In a texture, which llvmpipe reads three to nine times as fast as a buffer.
@@ -26,9 +28,11 @@ struct Rule {
 fn rule() -> Rule {
     let a = arguments.rule[0];
     let b = arguments.rule[1];
-    return Rule(a.x, u32(a.y), a.z != 0, a.w, u32(b.x), u32(b.y), b.z, b.w, arguments.rule[2].xy);
+    let c = arguments.rule[2];
+    return Rule(a.x, u32(a.y), a.z != 0, a.w, u32(b.x), u32(b.y), b.z, b.w, c.xy, u32(c.z));
 }
 
 fn rule_entry(index: u32) -> vec4u {
-    return textureLoad(rule_table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+    let at = rule().first_entry + index;
+    return textureLoad(rule_table, vec2u(at % TABLE_WIDTH, at / TABLE_WIDTH), 0);
 }

@@ -18,7 +18,7 @@ struct Params {
     board: vec4f,
     // The viewport's corner in the target.
     corner: vec2f,
-    // The block at the viewport's corner, and the cell there modulo MAJOR_LINES.
+    // The block at the viewport's corner, and the cell there, counted from the last major line.
     first_block: vec2f,
     first_cell: vec2f,
     blocks_per_pixel: f32,
@@ -27,10 +27,12 @@ struct Params {
     coarse_weight: f32,
     line_width: f32,
     wants_linear: f32,
-    // The row of pixels that a hexagonal board is slanted about.
+    // The row of pixels that a board of hexagons or triangles is slanted and stretched about.
     middle_row: f32,
-    // That of every tenth grid line. The others have 0.5.
+    // The strength of the major grid lines and of the others, and the cells from one major line to the next.
     major_strength: f32,
+    minor_strength: f32,
+    major_period: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -60,8 +62,8 @@ fn light(colour: vec3f) -> vec3f {
 fn grid_strength(pixel: vec2f) -> f32 {
     let cell = params.first_cell + pixel / params.pixels_per_cell;
     let on_line = fract(cell) * params.pixels_per_cell < vec2f(params.line_width);
-    let is_major = fract((floor(cell) + 0.5) / MAJOR_LINES) < vec2f(1.0 / MAJOR_LINES);
-    let strength = select(vec2f(0.0), select(vec2f(0.5), vec2f(params.major_strength), is_major), on_line);
+    let is_major = fract((floor(cell) + 0.5) / params.major_period) < vec2f(1.0 / params.major_period);
+    let strength = select(vec2f(0.0), select(vec2f(params.minor_strength), vec2f(params.major_strength), is_major), on_line);
     return max(strength.x, strength.y) * params.grid.a;
 }
 
@@ -101,12 +103,21 @@ fn hexagon_at(cell: vec2f) -> vec2f {
     return middle + select(vec2f(0.0), sign(towards), crosses);
 }
 
+// The slanted side of a triangle that is nearest to a point: the column boundary that it crosses, and how far right
+// of it the point is. A view begins on an even cell.
+fn nearest_side(cell: vec2f) -> vec2f {
+    let boundary = round(cell.x);
+    let is_left_odd = fract(0.5 * (boundary - 1.0 + floor(cell.y))) > 0.25;
+    let down = fract(cell.y) - 0.5;
+    return vec2f(boundary, cell.x - boundary + select(-down, down, is_left_odd == IS_ORIGIN_ODD));
+}
+
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var pixel = position.xy - params.corner;
-    if HEXAGONS {
+    if HEXAGONS || TRIANGLES {
         let down = (pixel.y - params.middle_row) / ROW_HEIGHT;
-        pixel = vec2f(pixel.x + 0.5 * down, params.middle_row + down);
+        pixel = vec2f(pixel.x + SLANT * down, params.middle_row + down);
     }
     var block = params.first_block + pixel * params.blocks_per_pixel;
     var grid = grid_strength(pixel);
@@ -118,6 +129,16 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         grid = 0.8 * saturate(0.5 * params.line_width + 0.5 - pixels_inside) * params.grid.a;
         pixel += (middle - block) / params.blocks_per_pixel;
         block = middle;
+    }
+    if TRIANGLES && params.blocks_per_pixel < 0.6 {
+        let side = nearest_side(block);
+        let to_row = min(fract(block.y), 1.0 - fract(block.y));
+        let pixels_inside = ROW_HEIGHT * min(0.5 * abs(side.y), to_row) / params.blocks_per_pixel;
+        grid = 0.8 * saturate(0.5 * params.line_width + 0.5 - pixels_inside) * params.grid.a;
+        // With the side stood upright, the filter smooths it as it does a square's.
+        let upright = side.x + clamp(side.y, -0.5, 0.5);
+        pixel.x += (upright - block.x) / params.blocks_per_pixel;
+        block.x = upright;
     }
     var tone = average(fine, block, params.blocks_per_pixel);
     if BLENDS_LEVELS {

@@ -32,7 +32,7 @@ use super::separate::{parts_after, pieces};
 use super::shape::Shape;
 use crate::engine::{EngineError, advance_to, cells_within};
 use crate::library::{self, Claim, Entry};
-use crate::life::{Cells, Piece, Point, Progress, Rect, Rule, Seed, Start, Transition};
+use crate::life::{Cells, Piece, Point, Progress, Rect, Rule, Seed, Start, Tiling, Transition};
 
 const MAX_POPULATION: u128 = 8_000_000;
 /// How long the cells are watched. The later spans are tried while something is left unexplained.
@@ -191,9 +191,11 @@ pub(crate) fn check_census_size(population: u128, memory_limit: u64) -> Result<(
 
 /// Refuses a rule whose objects cannot be run alone on an empty plane.
 fn check_rule(rule: &Rule) -> Result<(), CensusError> {
-    let cause = match rule.transition() {
-        _ if rule.fills_empty_space() => "a rule file that fills empty space",
-        _ if rule.is_triangular() => "a rule on triangles",
+    let cause = match rule.transition().at(0) {
+        _ if rule.fills_empty_space() => "a rule that fills empty space",
+        _ if rule.tiling() == Tiling::Triangles => "a rule on triangles",
+        _ if rule.depends_on_place() => "a Margolus rule",
+        Transition::Lookup(_) if rule.range() > 1 => "a cyclic rule of a range above 1",
         Transition::Range(rule) if rule.state_weights[0] != 0 => "a rule in which empty cells have a weight",
         Transition::Range(rule) if rule.birth.iter().any(|sums| sums.contains(&0)) => "Larger than Life with B0",
         _ => return Ok(()),

@@ -3,7 +3,7 @@
 use super::allowance::{Allowance, cells_bytes};
 use super::numbers::greatest_common_divisor;
 use crate::engine::{Engine, EngineError, Summary, advance_to};
-use crate::life::{Cells, Point, Progress, Rect, Rule, Start, Topology};
+use crate::life::{Cells, Point, Progress, Rect, Rule, Start, Tiling, Topology};
 
 /// The cells at one generation.
 #[derive(Clone)]
@@ -67,7 +67,7 @@ impl Snapshot {
         let might_recur = now.population == self.cells.population()
             && then.moved(shift.x, shift.y) == bounds
             && keeps_future(engine.rule(), shift)
-            && (period.is_multiple_of(2) || !engine.rule().strobes());
+            && (period.is_multiple_of(2) || !engine.rule().alternates());
         let recurs = might_recur && self.cells.moved(shift.x, shift.y) == Some(engine.cells(Rect::WORLD)?);
         Ok(recurs.then_some(Cycle { period, shift }))
     }
@@ -89,11 +89,17 @@ pub(super) fn keeps_future(rule: &Rule, shift: Point) -> bool {
     let board = rule.board();
     let (width, height) = board.size();
     let is_uniform = board.is_unbounded() || matches!(board.topology(), Topology::Torus { .. });
-    // Triangles point up and down by turns, a pattern that the seam of an odd side breaks.
-    let keeps_triangles = (shift.x ^ shift.y) & 1 == 0
-        && (shift.x == 0 || width.is_multiple_of(2))
-        && (shift.y == 0 || height.is_multiple_of(2));
-    shift == Point::default() || (is_uniform && (keeps_triangles || !rule.is_triangular()))
+    let keeps_tiling = match rule.tiling() {
+        // Triangles point up and down by turns, a pattern that the seam of an odd side breaks.
+        Tiling::Triangles => {
+            (shift.x ^ shift.y) & 1 == 0
+                && (shift.x == 0 || width.is_multiple_of(2))
+                && (shift.y == 0 || height.is_multiple_of(2))
+        }
+        Tiling::Blocks(_) => (shift.x | shift.y) & 1 == 0,
+        Tiling::Squares | Tiling::Hexagons => true,
+    };
+    shift == Point::default() || (is_uniform && keeps_tiling)
 }
 
 /// The least and the most of the population, the width and the height that have been seen.

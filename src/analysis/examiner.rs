@@ -10,7 +10,7 @@ use super::cycle::{Cycle, Snapshot};
 use super::shape::Shape;
 use super::species::{Classifier, Species};
 use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, HashLife};
-use crate::life::{Point, Progress, Rect, Rule, Transition};
+use crate::life::{Point, Progress, Rect, Rule};
 
 /// More than this does not make the examination of shapes any faster.
 const MAX_ENGINE_BYTES: u64 = 256 << 20;
@@ -117,7 +117,7 @@ fn cycle_of(
 
 /// An empty engine for a few small objects under `rule`, which needs no GPU.
 pub(super) fn small_engine(rule: &Rule, bytes: u64) -> Result<Box<dyn Engine>, EngineError> {
-    let mut engine: Box<dyn Engine> = if let Transition::Range(_) = rule.transition() {
+    let mut engine: Box<dyn Engine> = if rule.is_stepped_singly() {
         let mut setup = EngineSetup::default();
         setup.memory_limit = Some(bytes);
         setup.threads = Some(NonZeroUsize::MIN);

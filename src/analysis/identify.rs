@@ -12,8 +12,8 @@ use super::identity::Identity;
 use super::long_cycle::long_cycle;
 use super::scout::{Scout, unless_too_hard};
 use super::species::Classifier;
-use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, advance_to};
-use crate::life::{LEAF_LEVEL, MAX_GENERATION, Progress, Rule, Start, Transition};
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, advance_to, snapshot};
+use crate::life::{LEAF_LEVEL, MAX_GENERATION, Pastes, Progress, Rule, Start};
 
 /// The engine gets one of so many parts of the memory limit.
 const ENGINE_PARTS: u64 = 4;
@@ -53,7 +53,7 @@ pub(crate) fn identify_on(
     engine_setup.memory_limit = Some(whole.part(ENGINE_PARTS).bytes);
     engine_setup
         .engine(engine_for(kind, start, setup))
-        .and_then(|mut engine| examine(engine.as_mut(), start, max_generations, whole, progress))
+        .and_then(|mut engine| examine_after_pastes(engine.as_mut(), start, max_generations, whole, progress))
         .map_err(|error| whole.name_limit(error))
 }
 
@@ -61,10 +61,35 @@ pub(crate) fn identify_on(
 pub(crate) fn engine_for(kind: EngineKind, start: &Start, setup: &EngineSetup) -> EngineKind {
     let driver_is_too_large = setup.opened_gpu().is_none() && setup.main_memory_limit() < DRIVER_BYTES;
     if kind == EngineKind::Auto && driver_is_too_large && start.rule.board().is_unbounded() {
-        if matches!(start.rule.transition(), Transition::Range(_)) { EngineKind::Cpu } else { EngineKind::HashLife }
+        if start.rule.is_stepped_singly() { EngineKind::Cpu } else { EngineKind::HashLife }
     } else {
         kind
     }
+}
+
+/// No cycle means anything while a script has more to paste, so the search begins where that has ended.
+fn examine_after_pastes(
+    engine: &mut dyn Engine,
+    start: &Start,
+    max_generations: u64,
+    whole: Allowance,
+    progress: &Progress,
+) -> Result<Identity, EngineError> {
+    let wait = start.pastes.last_generation().map_or(0, |last| last.saturating_sub(start.generation));
+    if wait == 0 {
+        return examine(engine, start, max_generations, whole, progress);
+    }
+    let Some(left) = max_generations.checked_sub(wait) else {
+        let cause =
+            format!("its PASTE script goes on for more than {max_generations} generations, so it cannot be identified");
+        return Err(EngineError::Unsupported(cause));
+    };
+    engine.load(start, progress)?;
+    advance_to(engine, start.generation + wait, progress)?;
+    let later = snapshot(engine)?.with_pastes(&Pastes::NONE);
+    let found = examine(engine, &later, left, whole, progress)?;
+    let settles_at = found.settles_at.map(|time| time + wait);
+    Ok(Identity { settles_at, generations_run: found.generations_run + wait, ..found })
 }
 
 /// Follows the live cells, and then their marks, or else the pattern as it is. `whole` includes the engine's part.
@@ -196,11 +221,11 @@ fn follow(
 
 /// Most patterns have repeated by then, and the steps have cost little.
 fn steps_before_looking_ahead(first: &Snapshot, rule: &Rule) -> u64 {
-    match rule.transition() {
+    match () {
         // It has no jumps to gain by.
-        Transition::Range(_) => 1024,
-        _ if first.cells.count_squares(LEAF_LEVEL) > SMALL_SQUARES => 8,
-        _ => 128,
+        () if rule.is_stepped_singly() => 1024,
+        () if first.cells.count_squares(LEAF_LEVEL) > SMALL_SQUARES => 8,
+        () => 128,
     }
 }
 
@@ -286,8 +311,10 @@ fn periodic(
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
     let classifier = Classifier::new(engine.rule());
-    let apgcode = if classifier.has_apgcodes() { classifier.classify(engine, cycle, progress)?.apgcode } else { None };
-    let figures = Figures::measure(engine, cycle, state_room, progress)?;
+    let is_classified = classifier.has_apgcodes() || cycle.period == 2;
+    let species = is_classified.then(|| classifier.classify(engine, cycle, progress)).transpose()?;
+    let shortest = Cycle { period: species.as_ref().map_or(cycle.period, |species| species.period), ..cycle };
+    let figures = Figures::measure(engine, shortest, state_room, progress)?;
     let mut earliest = 0;
     while earliest < latest {
         // Most are in their cycle from the start.
@@ -303,10 +330,10 @@ fn periodic(
         }
     }
     Ok(Identity {
-        behaviour: Behaviour::repeating(cycle),
-        period: Some(cycle.period),
+        behaviour: Behaviour::repeating(shortest),
+        period: Some(shortest.period),
         displacement: cycle.shift,
-        apgcode,
+        apgcode: species.and_then(|species| species.apgcode),
         settles_at: Some(earliest),
         figures,
         ..Identity::default()
@@ -340,7 +367,7 @@ fn flying_ash(
     // A ship may yet hit something: look far enough ahead for a slow one to cross the pattern.
     let size = now.cells.bounds().map_or(0, |bounds| bounds.width() + bounds.height());
     let leap = size.saturating_mul(64).min((MAX_GENERATION - now.generation) / period);
-    if matches!(rule.transition(), Transition::Range(_)) && leap * period > MAX_STEPS_AHEAD {
+    if rule.is_stepped_singly() && leap * period > MAX_STEPS_AHEAD {
         return Ok(None);
     }
     // Its summary makes one more state.

@@ -42,8 +42,8 @@ fn cycle_from(scout: &mut Scout<'_>, anchor: &Snapshot, span: u64) -> Result<Opt
     for offset in (0..stride).chain((stride..span + stride).step_by(stride as usize)) {
         scout.advance_to(time + offset)?;
         let now = scout.snapshot()?;
-        // Equal cells mean something else in the odd generations of a strobing rule.
-        let hash = shape_hash(&now.cells).wrapping_add(u64::from(scout.rule.strobes()) & offset);
+        // Equal cells mean something else in the odd generations of a rule that alternates.
+        let hash = shape_hash(&now.cells).wrapping_add(u64::from(scout.rule.alternates()) & offset);
         if let Some(earlier) = steps.get(&hash) {
             if let Some(cycle) = shortest(scout, anchor, offset - earlier)? {
                 return Ok(Some(cycle));

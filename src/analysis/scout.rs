@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::allowance::Allowance;
 use super::cycle::Snapshot;
 use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, HashLife};
-use crate::life::{Cells, MAX_GENERATION, Progress, Rect, Rule, Start, Transition};
+use crate::life::{Cells, MAX_GENERATION, Progress, Rect, Rule, Start};
 
 /// HashLife's work is counted by how often it fills this much memory.
 const USUAL_BYTES: u64 = 128 << 20;
@@ -77,7 +77,7 @@ impl<'a> Scout<'a> {
         }
         let most_bytes = room.part(2).bytes;
         let bytes = most_bytes.min(USUAL_BYTES);
-        let stepper = if let Transition::Range(_) = rule.transition() {
+        let stepper = if rule.is_stepped_singly() {
             let mut setup = EngineSetup::default();
             setup.memory_limit = Some(bytes);
             setup.threads = Some(NonZeroUsize::MIN);

@@ -30,8 +30,8 @@ pub(super) struct Classifier {
 
 impl Classifier {
     pub(super) fn new(rule: &Rule) -> Self {
-        // A code holds no states, and does not tell a triangle that points up from one that points down.
-        let has_apgcodes = rule.states() == 2 && !rule.is_triangular() && !rule.fills_empty_space();
+        // A code holds no states, and does not tell an odd cell from an even one.
+        let has_apgcodes = rule.states() == 2 && !rule.depends_on_place() && !rule.fills_empty_space();
         Self { symmetries: rule.isometries(), has_apgcodes }
     }
 
@@ -50,10 +50,12 @@ impl Classifier {
         let mut speller = Speller::new(&self.symmetries);
         let mut smallest: Option<Shape> = None;
         let phases = if first.population() <= MAX_CELLS_IN_ANY_PHASE { cycle.period } else { 0 };
+        // Both halves of an alternating rule must leave it alone, which takes two generations to see.
+        let mut is_still = phases == 2 && engine.rule().alternates() && !engine.rule().strobes();
         for _ in 0..phases {
             progress.check()?;
-            // A strobing rule's odd generations hold cells that mean something else.
-            if !engine.rule().strobes() || engine.generation().is_multiple_of(2) {
+            // Where a rule alternates, the cells of an odd generation mean something else.
+            if !engine.rule().alternates() || engine.generation().is_multiple_of(2) {
                 let cells = engine.cells(Rect::WORLD)?;
                 if self.has_apgcodes {
                     speller.add_phase(&cells);
@@ -62,12 +64,14 @@ impl Classifier {
                 }
             }
             engine.advance(1)?;
+            is_still = is_still && engine.cells(Rect::WORLD)? == first;
         }
+        let period = if is_still { 1 } else { cycle.period };
         let moves = cycle.shift != Point::default();
         Ok(Species {
-            period: cycle.period,
+            period,
             moves,
-            apgcode: self.has_apgcodes.then(|| speller.finish(cycle.period, moves, first.population())),
+            apgcode: self.has_apgcodes.then(|| speller.finish(period, moves, first.population())),
             shape: smallest.unwrap_or_default(),
         })
     }

@@ -264,6 +264,13 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
     #[arg(default_value = "true", default_missing_value = "true")]
     pub(super) hexagons: bool,
+    /// With =false, the cells of a triangular rule are drawn as squares
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "true", default_missing_value = "true")]
+    pub(super) triangles: bool,
+    /// Outline the blocks that a Margolus rule acts on next
+    #[arg(long)]
+    pub(super) blocks: bool,
     #[command(flatten)]
     pub(super) common: Common,
 }

@@ -8,7 +8,7 @@ use super::args::misuse;
 use super::terminal::{print_notes, with_progress_to_the_end};
 use crate::editor::Contents;
 use crate::formats::{self, Format, Kind, Origin, ScriptText, WriteError};
-use crate::life::{About, Cells, Pattern, Progress, Rule, Seed};
+use crate::life::{About, Pattern, Progress, Seed, Start};
 
 const ADVICE: &str = "save under another name, or pass --lossy";
 
@@ -63,8 +63,8 @@ impl Output {
     }
 
     /// If it cannot be saved as asked, the result of a run goes to a spare file, which the error names.
-    pub(super) fn save(&self, cells: Cells, rule: Rule, generation: u64) -> Result<()> {
-        let mut pattern = Pattern { cells, rule, generation, about: self.about.clone() };
+    pub(super) fn save(&self, result: Start) -> Result<()> {
+        let mut pattern = result.into_pattern(self.about.clone());
         let trailer = &ScriptText::prepare_for_writing(&mut pattern, &self.origin);
         let written = with_progress_to_the_end("Saving", |progress| match &self.file {
             Some(path) => formats::save_as(path, &pattern, trailer, (self.format, self.gzipped), progress),
@@ -80,7 +80,7 @@ impl Output {
         let path = self.file.as_deref().unwrap_or(Path::new("-"));
         let is_unwanted = matches!(&cause, WriteError::Io(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe);
         let failure = anyhow!(cause).context(format!("{} was not written", path.display()));
-        if is_unwanted || Some(generation) == self.generation_in_source {
+        if is_unwanted || Some(pattern.generation) == self.generation_in_source {
             return Err(failure);
         }
         Err(keep_elsewhere(failure, path, &pattern, trailer))

@@ -9,7 +9,7 @@ use super::terminal::{catch_interrupts, note, print, print_json, printable, with
 use crate::engine::check_generation;
 use crate::formats;
 use crate::life::Rule;
-use crate::render::{Camera, FRAME_RATES, LONGEST_SIDE, Look, Plan, Shots, Subject, Timing};
+use crate::render::{Camera, CellShape, FRAME_RATES, LONGEST_SIDE, Look, Plan, Shots, Subject, Timing};
 
 const USUAL_SIZE: [u32; 2] = [800, 600];
 
@@ -39,7 +39,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<()> {
         note(format!("note: the frame rate is {}, since browsers slow a faster GIF down", FRAME_RATES.end()));
     }
 
-    let look = Look { theme: args.theme, view: args.view, grid: !args.no_grid, ..Look::default() };
+    let look = Look { theme: args.theme, view: args.view, grid: !args.no_grid, blocks: args.blocks, ..Look::default() };
     let plan = plan(args, is_gif, &start.rule);
     let first = start.generation + args.generations;
     check_generation(first)?;
@@ -74,11 +74,11 @@ fn plan(args: &RenderArgs, is_gif: bool, rule: &Rule) -> Plan {
         cell_size: args.cell_size.or(args.zoom),
         centre: args.centre,
         frame_rate: args.fps,
-        is_hexagonal: args.hexagons && rule.is_hexagonal(),
+        shape: CellShape::of(rule, args.hexagons, args.triangles),
     };
     let (Some(size), Some(centre), Some(cell_size)) = (plan.size, plan.centre, plan.cell_size) else { return plan };
     let mut camera = Camera::new(size, centre, cell_size);
-    camera.set_hexagonal(plan.is_hexagonal);
+    camera.set_shape(plan.shape);
     Plan { subject: Subject::View(camera), cell_size: None, ..plan }
 }
 

@@ -9,7 +9,7 @@ use super::advance::{Advanced, Intervals, Stranded};
 use super::args::RunArgs;
 use super::output::{Output, check_usable, file_of};
 use super::terminal::{catch_interrupts, note, print, print_json, printable};
-use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu};
+use crate::engine::{Engine, EngineKind, EngineSetup, GpuTraffic, is_opening_a_gpu, snapshot};
 use crate::life::{Rect, Start};
 
 #[derive(Serialize)]
@@ -85,9 +85,7 @@ fn advance_or_save(
     let run = Advanced::with_intervals(start, args.generations, args.common.engine.engine, setup, intervals);
     let stranded = run.as_ref().err().and_then(anyhow::Error::downcast_ref::<Stranded>);
     let Some((stranded, output)) = stranded.zip(output) else { return run };
-    let checkpoint = &stranded.checkpoint;
-    let saved = output.save(checkpoint.cells(), checkpoint.rule.clone(), checkpoint.generation);
-    saved.with_context(|| stranded.to_string())?;
+    output.save(stranded.checkpoint.clone()).with_context(|| stranded.to_string())?;
     match args.output.as_deref().and_then(file_of) {
         Some(path) => Err(anyhow!("{stranded}; that generation is saved in {}", path.display())),
         None => run,
@@ -107,7 +105,7 @@ pub(super) fn run(args: &RunArgs) -> Result<()> {
     let traffic = run.gpu_traffic();
     let engine = run.engine.as_mut();
     if let Some(output) = output {
-        output.save(engine.cells(Rect::WORLD)?, engine.rule().clone(), engine.generation())?;
+        output.save(snapshot(engine)?)?;
     }
     let report = Report::of(engine, &run.setup, run.seconds, traffic, args.common.json)?;
     let printed = match () {

@@ -14,8 +14,9 @@ use super::script_host::Terminal;
 use super::source::Purpose;
 use super::terminal::{catch_interrupts, note, print_json, with_interrupts};
 use crate::editor::Contents;
+use crate::engine::snapshot;
 use crate::formats::{self, Program};
-use crate::life::{Pattern, Rect};
+
 use crate::script::{self, Ending, Finished, Launch, Preferences, ScriptFolders};
 
 #[derive(Serialize)]
@@ -105,9 +106,7 @@ fn check(ending: &Ending) -> Result<()> {
 
 /// The board of a script that has failed or was stopped is half done, so it replaces no file.
 fn save(finished: &mut Finished, path: &Path, is_lossy: bool) -> Result<()> {
-    let (rule, generation) = (finished.engine.rule().clone(), finished.engine.generation());
-    let about = finished.description.about.clone();
-    let pattern = Pattern { cells: finished.engine.cells(Rect::WORLD)?, rule, generation, about };
+    let pattern = snapshot(finished.engine.as_mut())?.into_pattern(finished.description.about.clone());
     let contents =
         Contents { start: pattern.start(), description: finished.description.clone(), ..Contents::default() };
     let output = match finished.ending != Ending::Finished && file_of(path).is_some_and(|file| file.exists()) {
@@ -115,7 +114,7 @@ fn save(finished: &mut Finished, path: &Path, is_lossy: bool) -> Result<()> {
         false => Output::new(path, &contents, 0, is_lossy),
     };
     match output {
-        Ok(output) => output.keeping_any_result().save(pattern.cells, pattern.rule, generation),
+        Ok(output) => output.keeping_any_result().save(contents.start),
         Err(refusal) if pattern.cells.is_empty() => Err(refusal),
         Err(refusal) => Err(keep_elsewhere(refusal, path, &pattern, "")),
     }

@@ -1,6 +1,6 @@
 //! A document's engine, and the choices that it is made with.
 
-use crate::engine::{AutoEngine, Engine, EngineError, EngineKind, EngineSetup};
+use crate::engine::{Engine, EngineError, EngineKind, EngineSetup, snapshot};
 use crate::life::{Cells, Progress, Rect, Start};
 
 pub(crate) struct Simulation {
@@ -15,7 +15,7 @@ pub(crate) struct Simulation {
 impl Simulation {
     /// Its engine holds no memory until [`Self::renew_engine`].
     pub(super) fn new(setup: &EngineSetup, pinned: EngineKind, reserved_bytes: u64) -> Self {
-        let engine = Box::new(AutoEngine::new(&setup.reserving(reserved_bytes)));
+        let engine = setup.reserving(reserved_bytes).auto_engine();
         Self { setup: setup.clone(), reserved_bytes, pinned, engine }
     }
 
@@ -42,7 +42,7 @@ impl Simulation {
 
     /// Gives up the cells and all their memory.
     pub(super) fn release_engine(&mut self) {
-        self.engine = Box::new(AutoEngine::new(&self.engine_setup()));
+        self.engine = self.engine_setup().auto_engine();
     }
 
     /// Makes an empty engine of the pinned kind.
@@ -89,7 +89,8 @@ impl Simulation {
     }
 
     pub(super) fn snapshot(&mut self) -> Result<Start, EngineError> {
-        Ok(Start::new(self.cells_in(Rect::WORLD)?, self.engine.rule(), self.engine.generation()))
+        self.check_copy_fits(Rect::WORLD)?;
+        snapshot(self.engine.as_mut())
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::counts::Counts;
 use super::error::EngineError;
-use crate::life::{Blend, Cells, MAX_GENERATION, Point, Progress, Rect, Rule, Seed, Start, View};
+use crate::life::{Blend, Cells, MAX_GENERATION, Pastes, Point, Progress, Rect, Rule, Seed, Start, View};
 
 /// The engines by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,6 +108,11 @@ pub trait Engine: Send {
 
     /// The generation that the cells are at.
     fn generation(&self) -> u64;
+
+    /// The edits that it makes on the way, as [`Start::pastes`] gave them.
+    fn pastes(&self) -> &Pastes {
+        const { &Pastes::NONE }
+    }
 
     /// Replaces everything. A soup that is too large is refused before its cells are made, and
     /// making them can be cancelled. After a failure the engine may be empty.
@@ -216,7 +221,7 @@ pub(super) fn edited(
 
 /// The engine's present state, in main memory.
 pub(crate) fn snapshot(engine: &mut (impl Engine + ?Sized)) -> Result<Start, EngineError> {
-    Ok(Start::new(engine.cells(Rect::WORLD)?, engine.rule(), engine.generation()))
+    Ok(Start::new(engine.cells(Rect::WORLD)?, engine.rule(), engine.generation()).with_pastes(engine.pastes()))
 }
 
 /// Advances to `generation`, unless that is cancelled first.

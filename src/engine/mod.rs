@@ -15,6 +15,8 @@ mod hashlife;
 mod helpers;
 mod kernel;
 mod kernel_shape;
+mod lookup;
+mod pasting;
 mod reference;
 mod resources;
 mod setup;

@@ -22,7 +22,8 @@ const FILES: &[(&str, &str)] = embedded! {
         border cells count generations history planes row rows_plain rows_summed stage_cells stage_sums step_strip
         step_tile step_tile_planes strip_rows strip_rows_planes summary tile_lanes;
     bytes:
-        border cells count investigator marks range rule step_near step_square step_taps strip summary super tree;
+        border cells clauses count investigator marks range rule step_lookup step_near step_square step_taps strip summary
+        super tree;
     soups:
         board known search ships window word_plain word_summed;
     draw:

@@ -208,6 +208,13 @@ fn by_content<'a>(line: Line<'a>, below: &Lines<'a>) -> Option<(Kind, &'a str)> 
     if text.starts_with("#P ") {
         return Some((Kind::Life105, text));
     }
+    if matches!(text, "#A" | "#R") {
+        let mut rest =
+            below.block().take(LOOK_AHEAD).filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
+        let is_pair =
+            |line: Line<'_>| line.text.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+        return rest.next().is_some_and(is_pair).then_some((Kind::Life106, text));
+    }
     if without_emphasis(text).starts_with('!') {
         let mut rest = below.block().take(LOOK_AHEAD).filter(|line| !line.text.is_empty());
         let rows_follow = rest.find(|line| !line.text.starts_with('!')).is_none_or(|line| looks_like_row(line.text));

@@ -6,7 +6,7 @@ use super::origin::Origin;
 use super::read_error::ReadError;
 use super::rule_search::{RuleConflict, RuleSearch};
 use super::{MAX_COMMENT_BYTES, MAX_COMMENT_LINES, MAX_TREE_BYTES};
-use crate::life::{About, Board, Cells, MAX_GENERATION, Pattern, Rect, Rule};
+use crate::life::{About, Board, Cells, MAX_GENERATION, Pastes, Pattern, Point, Rect, Rule};
 
 const MAX_NOTES: usize = 16;
 const MAX_NAMED_RULES: usize = 16;
@@ -40,6 +40,9 @@ pub(super) struct Draft<'a> {
     pub(super) about: About,
     pub(super) origin: Origin,
     pub(super) frame: Option<Rect>,
+    /// The cell that a script's pastes count from, where that is not the one that its labels do.
+    pub(super) paste_corner: Option<Point>,
+    pub(super) pastes: Pastes,
     notes: Vec<String>,
     has_stated_rule: bool,
     named_rules: Vec<NamedRule>,
@@ -65,6 +68,8 @@ impl<'a> Draft<'a> {
             about: About::default(),
             origin: Origin::default(),
             frame: None,
+            paste_corner: None,
+            pastes: Pastes::NONE,
             notes: Vec::new(),
             has_stated_rule: false,
             named_rules: Vec::new(),
@@ -116,7 +121,7 @@ impl<'a> Draft<'a> {
 
     /// The board that the file names, whichever the pattern is read on.
     pub(super) fn stated_board(&self) -> Board {
-        self.rule_text.split_once(':').and_then(|(_, suffix)| suffix.parse().ok()).unwrap_or_default()
+        Rule::split_board(&self.rule_text).1.parse().unwrap_or_default()
     }
 
     /// Asks for a note unless the pattern ends up under this rule.
@@ -208,7 +213,7 @@ impl<'a> Draft<'a> {
             self.notes.push(format!("line {line} names the rule {rule}, but the pattern was read under {}", self.rule));
         }
         let rule = self.rule_of_cells().clone();
-        let pattern = Pattern { cells, rule, generation: self.generation, about: self.about };
+        let pattern = Pattern { cells, rule, generation: self.generation, about: self.about, pastes: self.pastes };
         self.notes.extend(self.rule_conflict.iter().map(RuleConflict::note));
         let mut loaded = Loaded {
             pattern,

@@ -1,4 +1,4 @@
-//! Life 1.05 (blocks of rows) and Life 1.06 (a cell a line).
+//! Life 1.05 (blocks of rows) and Life 1.06 (a cell a line), and Xlife's lists, which are the latter by another name.
 
 use std::io::{self, Write};
 
@@ -12,9 +12,10 @@ use crate::life::{Cells, CellsBuilder, Pattern, Point, Progress, Rect};
 pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Draft<'_>) -> Result<Cells, ReadError> {
     let mut builder = CellsBuilder::default();
     let mut row = Point::default();
-    // A file that lacks its first line is known by its first `#P`, which its rule and comments come before.
+    // A file that lacks its first line is known by its first `#P`, `#A` or `#R`, which its rule and comments come before.
     if lines.clone().next().is_some_and(|first| detect::by_signature(first.text).is_none()) {
-        for line in above.clone().filter(|line| line.text.starts_with("#R ") || line.text.starts_with("#D")) {
+        for line in above.clone().filter(|line| ["#R ", "#D", "#C", "#O"].iter().any(|tag| line.text.starts_with(tag)))
+        {
             read_directive(line, &mut row, draft)?;
         }
     }
@@ -50,6 +51,7 @@ fn read_directive(line: Line<'_>, row: &mut Point, draft: &mut Draft<'_>) -> Res
         _ if detect::by_signature(line.text).is_some() => {}
         "P" if rest.is_empty() => *row = Point::default(),
         "P" => *row = read_pair(rest, line)?,
+        "A" | "R" if rest.is_empty() => {}
         "R" => draft.set_rule(rest, line)?,
         "N" => {
             draft.set_rule("B3/S23", line)?;

@@ -3,7 +3,7 @@
 use super::origin::Origin;
 use super::read_error::ReadError;
 use super::rule_search::RuleConflict;
-use crate::life::{Board, Pattern, Rect, Rule};
+use crate::life::{Board, Paste, Pattern, Rect, Rule};
 
 /// A pattern that was read.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +51,8 @@ impl Loaded {
 
     fn try_drop_marks(&mut self) -> bool {
         let Some((cells, rule)) = self.pattern.rule.unmarked(&self.pattern.cells) else { return false };
+        let unmarked = |paste: &Paste| Paste { cells: self.pattern.rule.without_marked_cells(&paste.cells), ..*paste };
+        self.pattern.pastes = self.pattern.pastes.iter().map(unmarked).collect();
         self.pattern.cells = cells;
         self.pattern.rule = rule;
         self.notes.push("the History or Super marks were dropped; odd states are alive".into());

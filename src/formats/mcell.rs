@@ -4,10 +4,12 @@ use super::comments;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::read_error::ReadError;
-use crate::life::{Board, Cells, CellsBuilder, Point, Rect};
+use crate::life::{Board, Cells, CellsBuilder, Point, Rect, Rule, Tiling, spell_mcell_rule};
 
 /// The families whose rules MCell writes in a notation that Golly has too.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+/// Life in MCell's "Rules table" family.
+const LIFE_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 /// LifeHistory in MCell's "Rules table" family. With more numbers after it, the states have other meanings.
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 const MAX_RUN: u64 = 1 << 31;
@@ -38,7 +40,7 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
         draft.note(format!("line {number} has a state that the rule lacks, which was read as state 1"));
     }
     let cells = body.builder.finish();
-    let Point { x, y } = corner(&cells, draft.rule.board());
+    let Point { x, y } = corner(&cells, &draft.rule);
     cells.moved(x, y).ok_or_else(|| ReadError::Content("cells lie past the coordinate limit of 2^62".into()))
 }
 
@@ -81,10 +83,11 @@ fn read_size(text: &str, line: Line<'_>) -> Result<(u64, u64), ReadError> {
 
 /// Tells whether the rule is the longer of the two tables for LifeHistory.
 fn set_rule(settings: &Settings<'_>, draft: &mut Draft<'_>) -> Result<bool, ReadError> {
-    let on_board = |rule: &str| match settings.board {
-        Some((width, height)) if !rule.contains(':') => {
-            format!("{rule}:{}{width},{height}", if settings.wraps { 'T' } else { 'P' })
-        }
+    // MCell's blocks wrap whatever the file says.
+    let wraps = settings.wraps || settings.game.is_some_and(|(game, _)| game.eq_ignore_ascii_case("Margolus"));
+    let suffix = settings.board.map(|(width, height)| format!("{}{width},{height}", if wraps { 'T' } else { 'P' }));
+    let on_board = |rule: &str| match &suffix {
+        Some(suffix) if Rule::split_board(rule).1.is_empty() => format!("{rule}:{suffix}"),
         _ => rule.to_owned(),
     };
     if let Some((name, line)) = settings.golly_rule {
@@ -96,15 +99,23 @@ fn set_rule(settings: &Settings<'_>, draft: &mut Draft<'_>) -> Result<bool, Read
         draft.set_rule(&on_board("LifeHistory"), *line)?;
         return Ok(more.contains(|letter: char| letter.is_ascii_digit()));
     }
+    if let Some((table, line)) = &settings.rule {
+        let board = suffix.as_ref().and_then(|suffix| suffix.parse().ok()).unwrap_or_default();
+        let is_life =
+            table.strip_prefix(LIFE_TABLE).is_some_and(|more| more.replace(",0", "").trim_matches(',').is_empty());
+        let own = || spell_mcell_rule(settings.game?.0, table, board);
+        if let Some(rule) = is_life.then(|| "B3/S23".into()).or_else(own) {
+            return draft.set_rule(&on_board(&rule), *line).map(|()| false);
+        }
+    }
     if let Some((game, line)) = settings.game
         && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game))
         && !draft.has_stated_rule()
     {
-        let game: String = game.chars().take(60).collect();
-        return Err(line.error(format!(
-            "Lifescope does not run MCell's family `{game}`, only {} and rules on a #GOLLY line",
-            GAMES.join(", ")
-        )));
+        return Err(line.error(match spell_mcell_rule(game, "", Board::default()) {
+            Some(_) => format!("MCell's family `{game}` needs a #RULE line"),
+            None => format!("Lifescope does not run MCell's family `{game:.60}`"),
+        }));
     }
     match &settings.rule {
         Some((rule, line)) => draft.set_rule(&on_board(rule), *line)?,
@@ -181,9 +192,11 @@ impl Body {
 }
 
 /// Where the first row starts. Golly centres the cells on a board, and rounds the other way than for RLE.
-fn corner(cells: &Cells, board: Board) -> Point {
+/// Blocks are placed as MCell does it, since a cell's place in its block decides how it runs.
+fn corner(cells: &Cells, rule: &Rule) -> Point {
     let Some(bounds) = cells.bounds() else { return Point::default() };
-    let (width, height) = board.size();
-    let margin = |side: u64, used: u64| if side == 0 { 0 } else { (side + 1).saturating_sub(used) as i64 / 2 };
+    let (width, height) = rule.board().size();
+    let rounding = u64::from(!matches!(rule.tiling(), Tiling::Blocks(_)));
+    let margin = |side: u64, used: u64| if side == 0 { 0 } else { (side + rounding).saturating_sub(used) as i64 / 2 };
     Rect::centred(width, height).corner().offset(margin(width, bounds.width()), margin(height, bounds.height()))
 }

@@ -50,7 +50,7 @@ pub(crate) use program::{Language, Program};
 pub use read::{open, read};
 pub(crate) use read::{read_each, read_text_file};
 pub use read_error::ReadError;
-pub(crate) use rule_files::{rule_file_path, rule_file_target, rule_names_in};
+pub(crate) use rule_files::{refuse_old_rule_file, rule_file_path, rule_file_target, rule_names_in};
 pub(crate) use rule_folders::{golly_folders, golly_rule_folders, own_rule_folder};
 pub use rule_search::{RuleConflict, find_rule};
 pub(crate) use rule_search::{compile_rule_file, tells_of_missing_rule};

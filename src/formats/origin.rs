@@ -50,6 +50,10 @@ impl Anchor {
         Self { x, y, generation }
     }
 
+    pub(super) fn cell(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
     pub(super) fn at_zero(generation: u64) -> Self {
         Self { x: 0, y: 0, generation }
     }

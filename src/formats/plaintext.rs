@@ -202,14 +202,14 @@ fn read_row(
     repeat.map_or(Ok(()), |_| Err(line.error("the row ends on a number")))
 }
 
-/// Under a rule that strobes, an odd generation is part of what the cells mean.
+/// Under a rule that alternates, an odd generation is part of what the cells mean.
 pub(super) fn holds_generation(rule: &Rule) -> bool {
-    rule.strobes()
+    rule.alternates()
 }
 
-/// On a bounded board, where the cells lie decides how they run.
+/// On a bounded board, and on triangles or blocks, where the cells lie decides how they run.
 pub(super) fn holds_position(rule: &Rule) -> bool {
-    !rule.board().is_unbounded()
+    !rule.board().is_unbounded() || rule.depends_on_place()
 }
 
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, progress: &Progress) -> io::Result<()> {

@@ -15,7 +15,7 @@ use super::options::ReadOptions;
 use super::origin::{Kind, Origin};
 use super::read_error::ReadError;
 use super::rule_search::RuleSearch;
-use super::script::frame;
+use super::script::{frame, paste};
 use super::{MAX_COMMENT_BYTES, apgcode, life_1x, macrocell, mcell, plaintext, rle, surroundings};
 use crate::life::{Cells, Pattern};
 
@@ -146,7 +146,8 @@ pub(super) fn read_first<'a>(text: &'a str, search: RuleSearch<'_>) -> Result<(L
         (cells, draft, lines) = read_up_to(start_with_comments(text, &below, &second).max(line.offset + 1))?;
     }
     surroundings::review(&above, line, &lines, kind, &mut draft);
-    let mut loaded = draft.finish(cells.clone())?;
+    let pasted = paste::take_from(&mut draft, &cells);
+    let mut loaded = draft.finish(pasted)?;
     frame::after_reading(&mut loaded.pattern, &mut loaded.origin, &cells, &above, line);
     Ok((loaded, lines))
 }

@@ -11,7 +11,7 @@ use super::rle_body::{BodyReader, Extent, write_body};
 use super::rle_header::{self, Field, Header, field};
 use super::shapes::{is_prose, is_state_runs};
 use super::{MAX_COMMENT_BYTES, comments};
-use crate::life::{Board, Cells, Pattern, Point, Progress, Rect, Rule};
+use crate::life::{Blend, Board, Cells, Pattern, Point, Progress, Rect, Rule};
 
 /// A line of a post may give the rule before the header does, but not this many.
 const MAX_RULES: usize = 16;
@@ -20,7 +20,9 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
     let extensions = read_comments_above(above, draft)?;
     let size = read_headers(lines, draft)?;
     let position = read_extensions(extensions, draft)?;
-    let corner = position.unwrap_or_else(|| default_corner(size, draft.rule.board()));
+    let unplaced = corner_under(&draft.rule, size);
+    let corner = position.unwrap_or(unplaced);
+    draft.paste_corner = Some(unplaced);
     // Labels count from cell 0,0 of the file's own board, and go with the cells where a given board moves those.
     let own = position.unwrap_or_else(|| default_corner(size, draft.stated_board()));
     draft.origin.anchor = Some(Anchor { x: corner.x - own.x, y: corner.y - own.y, generation: 0 });
@@ -71,7 +73,20 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
         }
     }
     read_trailer(lines, has_end_mark, draft)?;
-    Ok(cells)
+    let was_nudged = position.is_none() && corner != default_corner(size, draft.rule.board());
+    Ok(if was_nudged { wrapped_by_one(cells, draft.rule.board()) } else { cells })
+}
+
+/// Brings round the column and the row that were pushed off a torus to make a pattern begin on an even cell.
+fn wrapped_by_one(cells: Cells, board: Board) -> Cells {
+    let area = board.area();
+    let (width, height) = board.size();
+    let column = (Rect { left: area.right + 1, right: area.right + 1, ..Rect::WORLD }, -(width as i64), 0);
+    let row = (Rect { top: area.bottom + 1, bottom: area.bottom + 1, ..Rect::WORLD }, 0, -(height as i64));
+    [column, row].into_iter().filter(|_| board.has_seams()).fold(cells, |cells, (outside, dx, dy)| {
+        let pushed = cells.clipped(outside);
+        cells.blend(&pushed, Blend::Erase).blend(&pushed.moved(dx, dy).unwrap_or_default(), Blend::Or)
+    })
 }
 
 /// The fields of a `#CXRLE` line.
@@ -244,6 +259,12 @@ fn read_extension(mut fields: &str, line: Line<'_>, draft: &mut Draft<'_>) -> Re
         rest if rest.starts_with(['e', 'E']) => Err(line.error_at(rest, "numbers here are written in full")),
         _ => Ok(position),
     }
+}
+
+/// Where a pattern of this size begins if it has no position. LifeViewer takes its top left for an even cell.
+pub(super) fn corner_under(rule: &Rule, size: (u64, u64)) -> Point {
+    let corner = default_corner(size, rule.board());
+    if rule.needs_even_sides() { corner.offset(corner.x & 1, corner.y & 1) } else { corner }
 }
 
 /// Where Golly puts a pattern that has no position of its own.

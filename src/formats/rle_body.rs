@@ -104,8 +104,9 @@ impl BodyReader {
                     self.prefix = Some(symbol);
                     continue;
                 }
-                // Glider syntheses mark cells with `x` and `y`.
+                // Glider syntheses mark cells with `x`, `y` and `z`.
                 b'o' | b'x' | b'y' => 1,
+                b'z' if states == 2 => 1,
                 b'p'..=b'w' => {
                     self.odd_letter.get_or_insert(line.number);
                     1
@@ -183,6 +184,12 @@ impl BodyReader {
         let rows = self.at.y.abs_diff(self.corner.y).saturating_add((last_row > 0).into());
         let ends_in_run = self.count.is_some() || self.prefix.is_some();
         Extent { columns: self.widest_row.max(last_row), rows, last_row, cursor: self.at, ends_in_run }
+    }
+
+    /// `None` if a letter was read that is no usual cell.
+    pub(super) fn into_plain_cells(mut self) -> Option<Cells> {
+        self.flush();
+        self.odd_letter.is_none().then(|| self.builder.finish())
     }
 
     pub(super) fn finish(mut self, draft: &mut Draft<'_>) -> Cells {

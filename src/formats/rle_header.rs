@@ -143,10 +143,10 @@ impl<'a> Joined<'a> {
     }
 }
 
-/// As much of a line as a header can take up. Only a Larger than Life rule makes it long.
+/// As much of a line as a header can take up. Only Larger than Life and MCell's rules table make it long.
 fn header_part(text: &str) -> &str {
     let start = start_of(text, MAX_BYTES);
-    if !start.contains(",C") && !start.contains(",c") {
+    if ![",C", ",c", "RulesTable,"].iter().any(|sign| start.contains(sign)) {
         return start;
     }
     let longest = start_of(text, MAX_RULE_BYTES);
@@ -232,7 +232,7 @@ fn rule_length(text: &str, is_in_sentence: bool) -> usize {
 
 /// Whether a rule is given by a name alone, which a number or a capital may go on from.
 fn is_name(written: &str) -> bool {
-    !written.contains(':') && Rule::is_known_name(&tidy_rule(written))
+    Rule::is_known_name(&tidy_rule(written))
 }
 
 /// Whether mail has written the `=` of a field in this line as `=3D`.
@@ -247,7 +247,9 @@ pub(super) fn is_quoted_printable(text: &str) -> bool {
 
 /// A rule without the marks of a sentence, Markdown or autocorrect.
 pub(super) fn tidy_rule(written: &str) -> String {
-    bare_word(written).replace(['\\', '\n'], "").replace('–', "-")
+    let rule = bare_word(written).replace(['\\', '\n'], "").replace('–', "-");
+    // A name may end in a bracket of its own.
+    if rule.contains('(') && !rule.contains(')') { rule + ")" } else { rule }
 }
 
 /// The rule in a `rule = ...` field of this text, and the text after it.

@@ -13,6 +13,9 @@ use super::rule_folders::{golly_rule_folders, own_rule_folder};
 use crate::life::{Board, MAX_RULE_FILE_BYTES, Rule, RuleError};
 
 const NOT_FOUND: &str = "was found. Looked in";
+/// The endings of rule files in the order in which they are tried, each with the heading that such a file lacks.
+pub(super) const ENDINGS: [(&str, Option<&str>); 3] =
+    [(".rule", None), (".table", Some("@TABLE")), (".tree", Some("@TREE"))];
 /// Rules that are part of Golly's program, by the name of their published table, and their earlier names.
 const VON_NEUMANN_RULES: [(&str, &str); 3] = [("JvN29", "JvN-29"), ("Nobili32", "JvN-32"), ("Hutton32", "modJvN-32")];
 
@@ -28,7 +31,7 @@ pub fn find_rule(text: &str, options: &ReadOptions) -> Result<Rule, ReadError> {
 pub(crate) fn compile_rule_file(text: &str, board: Board, options: &ReadOptions) -> Result<Rule, ReadError> {
     let name = Rule::name_in_file(text).map_err(|error| ReadError::Content(error.cause().into()))?;
     let search = RuleSearch::new(options);
-    let source = Source { place: file_name(name), text: text.into() };
+    let source = Source { place: file_name(name), text: text.into(), heading: None };
     let board = if board.is_unbounded() { String::new() } else { format!(":{board}") };
     search.compile(name, &board, &source, &search.near_folders()).map_err(ReadError::Content)
 }
@@ -66,6 +69,8 @@ pub(super) struct RuleSearch<'a> {
 struct Source {
     place: String,
     text: String,
+    /// What it lacks, if it is a `.table` or a `.tree`.
+    heading: Option<&'static str>,
 }
 
 impl<'a> RuleSearch<'a> {
@@ -77,15 +82,16 @@ impl<'a> RuleSearch<'a> {
     pub(super) fn find(&self, text: &str) -> Result<(Rule, Option<RuleConflict>), String> {
         let text = text.trim();
         let parsed = text.parse::<Rule>();
-        let (name, board) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let (name, board) = text.split_at(Rule::split_board(text).0.len());
         let name = name.trim();
         let is_unknown = parsed.as_ref().is_err_and(|error| error.unknown_name().is_some());
         // A slash makes a faulty notation likely, but Golly also allows it in the name of a file.
-        let may_be_a_file = Rule::is_known_name(name) || parsed.is_err();
+        let embedded = self.embedded.iter().find(|rule| rule.name == name);
+        // Golly runs the families that it lacks from files that bear their notations as names.
+        let may_be_a_file = Rule::is_known_name(name) || parsed.is_err() || embedded.is_some();
         if !may_be_a_file {
             return parsed.map(|rule| (rule, None)).map_err(|error| error.to_string());
         }
-        let embedded = self.embedded.iter().find(|rule| rule.name == name);
         let name = von_neumann_name(name).filter(|_| embedded.is_none()).unwrap_or(name);
         // Golly's folder has Life as a table, which would only run more slowly.
         let is_life = parsed.as_ref().is_ok_and(|rule| rule.notation() == Rule::default().notation());
@@ -96,6 +102,8 @@ impl<'a> RuleSearch<'a> {
             {
                 return Err(format!("the rule is `{name}`, but the rule file from line {first_line} on is `{other}`"));
             }
+            folders.extend(golly_rule_folders());
+        } else if embedded.is_none() && Rule::is_known_name(name) && !Rule::is_usual_name(name) {
             folders.extend(golly_rule_folders());
         }
         if self.options.rule.is_some()
@@ -113,7 +121,7 @@ impl<'a> RuleSearch<'a> {
         // As in Golly, words after the name of a rule file are no part of it.
         if is_unknown
             && let Some((first_word, _)) = text.split_once([' ', '\t'])
-            && !Rule::is_known_name(first_word)
+            && !Rule::is_usual_name(first_word)
             && let Ok(found) = self.find(first_word)
             && found.0.file().is_some()
         {
@@ -150,7 +158,10 @@ impl<'a> RuleSearch<'a> {
 
     fn compile(&self, name: &str, board: &str, source: &Source, folders: &[PathBuf]) -> Result<Rule, String> {
         let shared = self.shared_source(name, folders)?;
-        let rule = Rule::from_file(&format!("{name}{board}"), &source.text, shared.as_deref());
+        let rule = match source.heading {
+            Some(heading) => Rule::from_old_file(&format!("{name}{board}"), heading, &source.text),
+            None => Rule::from_file(&format!("{name}{board}"), &source.text, shared.as_deref()),
+        };
         rule.map_err(|error| format!("{}: {error}", source.place))
     }
 
@@ -160,20 +171,22 @@ impl<'a> RuleSearch<'a> {
         named.chain(own_rule_folder()).collect()
     }
 
-    /// The first file for the rule `name` whose text is wanted.
+    /// The first file for the rule `name` whose text is wanted. One of the older kinds always is.
     fn source(&self, name: &str, folders: &[PathBuf], is_wanted: fn(&str) -> bool) -> Result<Option<Source>, String> {
-        let file_name = file_name(name);
-        if let Some((bundle, pattern)) = self.bundle
-            && let Some((place, text)) = bundle.rule_file(&file_name, pattern, &self.options.progress)?
-            && is_wanted(&text)
-        {
-            return Ok(Some(Source { place, text }));
-        }
-        for path in folders.iter().map(|folder| folder.join(&file_name)).filter(|path| path.is_file()) {
-            let place = path.display().to_string();
-            let text = self.read_file(&path).map_err(|error| format!("{place}: {error}"))?;
-            if is_wanted(&text) {
-                return Ok(Some(Source { place, text }));
+        for (ending, heading) in ENDINGS {
+            let file_name = file_name_ending_in(name, ending);
+            if let Some((bundle, pattern)) = self.bundle
+                && let Some((place, text)) = bundle.rule_file(&file_name, pattern, &self.options.progress)?
+                && (heading.is_some() || is_wanted(&text))
+            {
+                return Ok(Some(Source { place, text, heading }));
+            }
+            for path in folders.iter().map(|folder| folder.join(&file_name)).filter(|path| path.is_file()) {
+                let place = path.display().to_string();
+                let text = self.read_file(&path).map_err(|error| format!("{place}: {error}"))?;
+                if heading.is_some() || is_wanted(&text) {
+                    return Ok(Some(Source { place, text, heading }));
+                }
             }
         }
         Ok(None)
@@ -214,7 +227,7 @@ impl<'a> RuleSearch<'a> {
 
 fn defines_the_same(one: &Rule, other: &Rule) -> bool {
     one.file().zip(other.file()).is_some_and(|(one, other)| {
-        one.tree == other.tree && one.colours == other.colours && one.state_names == other.state_names
+        one.definition == other.definition && one.colours == other.colours && one.state_names == other.state_names
     })
 }
 
@@ -223,9 +236,13 @@ fn has_definition(text: &str) -> bool {
     text.lines().any(starts_definition)
 }
 
-/// No name can lead out of a folder.
 pub(super) fn file_name(rule_name: &str) -> String {
-    format!("{}.rule", rule_name.replace(['/', '\\'], "_"))
+    file_name_ending_in(rule_name, ".rule")
+}
+
+/// No name can lead out of a folder.
+pub(super) fn file_name_ending_in(rule_name: &str, ending: &str) -> String {
+    format!("{}{ending}", rule_name.replace(['/', '\\'], "_"))
 }
 
 fn von_neumann_name(name: &str) -> Option<&'static str> {

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 
 use super::decode::inflation_limit;
 use super::embedded::{self, COMMENT_PREFIX, EmbeddedRule};
-use super::script::frame;
+use super::script::{frame, paste};
 use super::{MAX_TEXT_BYTES, life_1x, life_105, macrocell, plaintext, remedy, rle, write_atomically};
 use crate::life::{About, Cells, LEAF_LEVEL, Pattern, Point, Progress, Rect, Rule, Transition, built_in_rule_file};
 
@@ -112,6 +112,9 @@ impl Format {
         if self == Self::Life106 && has_text {
             lost.push("the name and comments".into());
         }
+        if self == Self::Life106 && pattern.pastes.next_after(pattern.generation).is_some() {
+            lost.push("the pastes to come".into());
+        }
         lost
     }
 
@@ -151,6 +154,8 @@ impl Format {
 fn golly_refusal(rule: &Rule) -> Option<String> {
     let kind = match rule.transition() {
         Transition::Range(_) => "Larger than Life",
+        // It has no algorithm for these at all.
+        Transition::Lookup(_) | Transition::Alternating { .. } => return None,
         _ if rule.strobes() => "a B0 rule that strobes",
         _ => return None,
     };
@@ -204,6 +209,15 @@ pub(crate) fn write_with_trailer(
         (false, _) => {}
         (true, Format::Rle) => frame::mark(pattern.to_mut()),
         (true, _) => frame::count_from_corner(pattern.to_mut()),
+    }
+    if pattern.pastes.next_after(pattern.generation).is_some() {
+        let bounds = pattern.cells.bounds();
+        let corner = match format {
+            Format::Rle => rle::corner_under(&pattern.rule, bounds.map_or((0, 0), |it| (it.width(), it.height()))),
+            _ => bounds.map(Rect::corner).unwrap_or_default(),
+        };
+        let script = paste::spell(&pattern, corner).map_err(WriteError::Io)?;
+        pattern.to_mut().about.comments.extend(script);
     }
     let mut out = BufWriter::with_capacity(1 << 16, Bounded::new(out));
     let write_format = match format {

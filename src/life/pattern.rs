@@ -1,6 +1,9 @@
 //! A pattern as a file holds it, and the part of it that an engine needs.
 
-use super::{Cells, Rule, Soup};
+use super::{Cancelled, Cells, Pastes, Progress, Rule, Soup};
+
+/// In cells: a square of 16,384.
+const MAX_MIXED_SOUP: u128 = 1 << 28;
 
 /// Cells, with the rule that they run under and what their author said about them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +16,8 @@ pub struct Pattern {
     pub generation: u64,
     /// The name, author and comments.
     pub about: About,
+    /// The edits that its script makes in later generations.
+    pub pastes: Pastes,
 }
 
 /// The text that comes with a pattern.
@@ -35,6 +40,8 @@ pub struct Start {
     pub rule: Rule,
     /// The generation that the cells are at.
     pub generation: u64,
+    /// The edits of later generations. An engine from `EngineSetup::engine` makes them.
+    pub pastes: Pastes,
 }
 
 /// Cells, or a recipe that lets the GPU make billions of them in place.
@@ -55,25 +62,42 @@ impl Default for Seed {
 impl Pattern {
     /// What an engine needs to run this pattern.
     pub fn start(&self) -> Start {
-        Start::new(self.cells.clone(), &self.rule, self.generation)
+        Start::new(self.cells.clone(), &self.rule, self.generation).with_pastes(&self.pastes)
     }
 }
 
 impl Start {
     /// `cells` under `rule` at `generation`.
     pub fn new(cells: Cells, rule: &Rule, generation: u64) -> Self {
-        Self { seed: Seed::Cells(cells), rule: rule.clone(), generation }
+        Self { seed: Seed::Cells(cells), rule: rule.clone(), generation, pastes: Pastes::NONE }
+    }
+
+    pub(crate) fn with_pastes(self, pastes: &Pastes) -> Self {
+        Self { pastes: pastes.clone(), ..self }
     }
 
     /// The same cells under another generation's number.
     pub(crate) fn renumbered(self, generation: u64) -> Result<Self, String> {
-        if self.rule.strobes() && self.generation % 2 != generation % 2 {
+        if self.rule.alternates() && self.generation % 2 != generation % 2 {
             let parity = ["even", "odd"][(self.generation % 2) as usize];
-            return Err(format!(
-                "under this B0 rule odd and even generations differ, so the new number must be {parity}"
-            ));
+            return Err(format!("under this rule odd and even generations differ, so the new number must be {parity}"));
         }
-        Ok(Self { generation, ..self })
+        Ok(Self { generation, pastes: self.pastes.renumbered(self.generation, generation), ..self })
+    }
+
+    pub(crate) fn into_pattern(self, about: About) -> Pattern {
+        Pattern { cells: self.cells(), rule: self.rule, generation: self.generation, about, pastes: self.pastes }
+    }
+
+    /// Gives a soup all the states of a rule that needs them. One that is too large to make in main memory stays as it is.
+    pub(crate) fn mix_soup(&mut self, progress: &Progress) -> Result<(), Cancelled> {
+        if let Seed::Soup(soup) = self.seed
+            && self.rule.needs_mixed_soup()
+            && soup.area.area() <= MAX_MIXED_SOUP
+        {
+            self.seed = Seed::Cells(soup.make_mixed((self.rule.states() - 1) as u8, progress)?);
+        }
+        Ok(())
     }
 
     /// A soup does not count, whatever it comes to.

@@ -2,7 +2,7 @@
 //!
 //! `shaders/common/soup.wgsl` is the GPU's twin of this file. Changing either changes what a seed means.
 
-use super::{Cancelled, Cells, LEAF_LEVEL, Leaf, Node, Progress, Rect};
+use super::{Cancelled, Cells, CellsBuilder, LEAF_LEVEL, Leaf, Node, Progress, Rect};
 
 /// A rectangle of random cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,24 @@ impl Soup {
             progress.report(done, leaves)?;
             Ok(self.leaf(part))
         })
+    }
+
+    /// [`Self::make`], with each live cell in any state from 1 to `last`.
+    pub(crate) fn make_mixed(&self, last: u8, progress: &Progress) -> Result<Cells, Cancelled> {
+        let live = self.make(progress)?;
+        let mut builder = CellsBuilder::default();
+        for corner in live.squares(LEAF_LEVEL) {
+            progress.check()?;
+            let mut states = Node::states(live.node_at(corner, LEAF_LEVEL));
+            for (y, row) in (corner.y..).zip(&mut states) {
+                let row_key = mix(!self.key() ^ mix(y as u32));
+                (corner.x..)
+                    .zip(row)
+                    .for_each(|(x, state)| *state *= 1 + (mix(row_key ^ x as u32) % u32::from(last)) as u8);
+            }
+            builder.insert_states(corner, &states);
+        }
+        Ok(builder.finish())
     }
 
     /// The main memory that [`Self::cells`] would take. It follows the nodes that are likely to be

@@ -79,6 +79,8 @@ impl Symmetry {
             start.seed = self.soup(soup, progress)?;
             about.name = about.name.take().map(|name| format!("{name} {self}"));
             about.comments.push(format!("Its symmetry is {self}."));
+        } else {
+            start.mix_soup(progress)?;
         }
         Ok(())
     }
@@ -155,7 +157,8 @@ mod tests {
     use crate::life::{Point, Rule};
 
     fn cells(symmetry: Symmetry, soup: Soup) -> Cells {
-        Start { seed: symmetry.soup(soup, &Progress::default()).unwrap(), rule: Rule::default(), generation: 0 }.cells()
+        Start { seed: symmetry.soup(soup, &Progress::default()).unwrap(), rule: Rule::default(), ..Start::default() }
+            .cells()
     }
 
     #[test]

@@ -7,9 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use super::icons::{IconSheet, IconStyle};
 use super::passes::{Draw, MAJOR_LINES, Passes, Variant, begin_pass, create_target};
 use super::theme::Colour;
-use super::{Camera, Look, ViewMode};
+use super::{Camera, CellShape, Look, ViewMode};
 use crate::engine::{EngineError, Frame, Gpu};
-use crate::life::{Rect, View};
+use crate::life::{Point, Rect, Tiling, View};
 
 /// From this scale on, lone specks are brightened.
 const FAR_OUT_SCALE: u32 = 4;
@@ -44,6 +44,9 @@ struct BoardParams {
     wants_linear: f32,
     middle_row: f32,
     major_strength: f32,
+    minor_strength: f32,
+    major_period: f32,
+    padding: [f32; 2],
 }
 
 /// Draws frames. It remembers the last one, for the views that fade.
@@ -120,11 +123,28 @@ impl BoardRenderer {
             ViewMode::Activity => (theme.sparse, theme.sparse, theme.active, rgba(theme.active, 0.22)),
         };
         let board = frame.rule.board();
+        // The edges of the blocks that the next step acts on take the place of every tenth line.
+        let shows_blocks = look.blocks && matches!(frame.rule.tiling(), Tiling::Blocks(_));
+        let parity = (frame.generation % 2) as i64;
+        let (major_period, on_major) = if shows_blocks {
+            (2, frame.rule.even_cell().offset(parity, parity))
+        } else {
+            (MAJOR_LINES, Point::default())
+        };
+        let first_cell = |(cell, fraction): (i128, f64), on_major: i64| {
+            ((cell - i128::from(on_major)).rem_euclid(major_period.into()) as f64 + fraction) as f32
+        };
+        let [first_x, first_y] = camera.locate([0.0; 2]);
+        let (grid, major_strength, minor_strength) = match (shows_blocks, look.grid) {
+            (true, has_grid) => (theme.accent, 0.55, if has_grid { 0.1 } else { 0.0 }),
+            (false, true) => (theme.grid, if self.has_major_lines { 1.0 } else { 0.5 }, 0.5),
+            (false, false) => (theme.grid, 0.0, 0.0),
+        };
         let params = BoardParams {
             colours: [
                 rgba(theme.background, 1.0),
                 rgba(theme.outside, 1.0),
-                rgba(theme.grid, if look.grid { closeness } else { 0.0 }),
+                rgba(grid, if major_strength > 0.0 { closeness } else { 0.0 }),
                 rgba(theme.accent, 1.0),
                 rgba(accent, 1.0),
                 beneath,
@@ -134,16 +154,17 @@ impl BoardRenderer {
             board: camera.screen_from_area(if board.is_unbounded() { Rect::WORLD } else { board.area() }),
             corner: corner.map(|pixels| pixels as f32),
             first_block: camera.corner_in(view).map(|block| block.clamp(-1e7, 1e7) as f32),
-            first_cell: camera
-                .locate([0.0; 2])
-                .map(|(cell, fraction)| (cell.rem_euclid(MAJOR_LINES.into()) as f64 + fraction) as f32),
+            first_cell: [first_cell(first_x, on_major.x), first_cell(first_y, on_major.y)],
             blocks_per_pixel: blocks_per_pixel as f32,
             pixels_per_cell: camera.pixels_per_cell().max(1.0) as f32,
             coarse_weight,
             line_width: look.line_width,
             wants_linear: target.format().is_srgb().into(),
             middle_row: camera.middle()[1] as f32,
-            major_strength: if self.has_major_lines { 1.0 } else { 0.5 },
+            major_strength,
+            minor_strength,
+            major_period: major_period.into(),
+            padding: [0.0; 2],
         };
         // The activity view has colours of its own.
         let colours = if look.view == ViewMode::Activity { None } else { frame.counts.colours() };
@@ -151,7 +172,8 @@ impl BoardRenderer {
         if look.view != ViewMode::Activity && frame.counts.is_for_icons(view, &frame.rule) {
             let palette = if colours.is_some() { look.colouring.over(frame.rule.palette()) } else { [theme.live; 256] };
             // A square icon does not fit a hexagon.
-            let side = if camera.is_hexagonal() { 1 } else { camera.pixels_per_cell().round().max(1.0) as u32 };
+            let side =
+                if camera.shape() == CellShape::Hexagon { 1 } else { camera.pixels_per_cell().round().max(1.0) as u32 };
             icons =
                 Some(self.icons.texture(&self.gpu, encoder, IconStyle { rule: frame.rule.clone(), palette, side })?);
         }
@@ -160,7 +182,7 @@ impl BoardRenderer {
             blends_levels: coarse_weight > 0.0,
             has_colours: colours.is_some(),
             has_icons: icons.is_some(),
-            is_hexagonal: camera.is_hexagonal(),
+            shape: camera.shape(),
         };
         let textures = [&self.fine, &self.coarse, colours.unwrap_or(&self.fine), icons.as_ref().unwrap_or(&self.fine)];
         let draw = self.passes.bind(variant, bytemuck::bytes_of(&params), &textures);

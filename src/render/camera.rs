@@ -1,13 +1,49 @@
 //! Which cells are under which pixels.
 
 use crate::engine::Counts;
-use crate::life::{Point, Rect, View};
+use crate::life::{Point, Rect, Rule, Tiling, View};
 
 /// Blocks drawn beyond the viewport, so that a pan has something to show before the next counts come.
 const MARGIN_BLOCKS: i64 = 24;
 
-/// The distance between two rows of regular hexagons, in their widths: half the square root of 3.
-pub(super) const HEXAGON_ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+/// How a cell is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum CellShape {
+    #[default]
+    Square,
+    Hexagon,
+    /// Each is two columns wide at its base, and so reaches half-way into the columns beside it.
+    Triangle {
+        /// Whether cell 0,0 points up.
+        is_origin_odd: bool,
+    },
+}
+
+impl CellShape {
+    /// That of the rule's cells, if it is one of those that are wanted.
+    pub(crate) fn of(rule: &Rule, wants_hexagons: bool, wants_triangles: bool) -> Self {
+        let even = rule.even_cell();
+        match rule.tiling() {
+            Tiling::Hexagons if wants_hexagons => Self::Hexagon,
+            Tiling::Triangles if wants_triangles => Self::Triangle { is_origin_odd: (even.x ^ even.y) & 1 == 1 },
+            _ => Self::Square,
+        }
+    }
+
+    /// How far left a row is drawn of the one above, in columns.
+    pub(super) fn slant(self) -> f64 {
+        if self == Self::Hexagon { 0.5 } else { 0.0 }
+    }
+
+    /// In columns' widths, such that hexagons and triangles are regular.
+    pub(super) fn row_height(self) -> f64 {
+        match self {
+            Self::Square => 1.0,
+            Self::Hexagon => 3f64.sqrt() / 2.0,
+            Self::Triangle { .. } => 3f64.sqrt(),
+        }
+    }
+}
 
 /// A viewport onto the board. Its centre is a whole cell plus a fraction, so a cell at 10^15 is
 /// drawn as sharply as one at 0. Pixel positions are measured from the viewport's top-left corner.
@@ -18,8 +54,7 @@ pub struct Camera {
     /// The binary logarithm of the pixels in a cell's side.
     zoom: f64,
     size: [u32; 2],
-    /// Whether each row is drawn half a cell left of the one above, as hexagons are.
-    is_hexagonal: bool,
+    shape: CellShape,
 }
 
 impl Camera {
@@ -28,7 +63,7 @@ impl Camera {
 
     /// A viewport of this size in pixels, with the top-left corner of cell `centre` in its middle.
     pub fn new(size: [u32; 2], centre: Point, pixels_per_cell: f64) -> Self {
-        let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2], is_hexagonal: false };
+        let mut camera = Self { centre, fraction: [0.0; 2], zoom: 0.0, size: [1; 2], shape: CellShape::Square };
         camera.resize(size);
         camera.zoom_about(camera.middle(), pixels_per_cell.log2());
         camera
@@ -41,7 +76,7 @@ impl Camera {
 
     /// The same viewport, with the top-left corner of cell `centre` in its middle.
     pub(crate) fn centred_on(&self, centre: Point, pixels_per_cell: f64) -> Self {
-        Self { is_hexagonal: self.is_hexagonal, ..Self::new(self.size, centre, pixels_per_cell) }
+        Self { shape: self.shape, ..Self::new(self.size, centre, pixels_per_cell) }
     }
 
     /// [`Self::fitting`], in the same viewport.
@@ -59,7 +94,7 @@ impl Camera {
     /// The width and height in cells of an upright rectangle round `area`, as it is drawn.
     pub(super) fn extent_of(&self, area: Rect) -> [f64; 2] {
         let height = area.height() as f64;
-        [area.width() as f64 + self.slant() * height, self.row_height() * height]
+        [area.width() as f64 + self.shape.slant() * height, self.shape.row_height() * height]
     }
 
     /// A viewport that holds `area` and no more.
@@ -67,8 +102,8 @@ impl Camera {
         let mut camera = self.centred_on(area.corner(), pixels_per_cell);
         camera.resize(self.extent_of(area).map(|cells| (cells * pixels_per_cell).ceil() as u32));
         let [right, down] = camera.middle().map(|pixels| pixels / camera.pixels_per_cell());
-        let rows = down / self.row_height();
-        camera.move_by([right - self.slant() * rows, rows]);
+        let rows = down / self.shape.row_height();
+        camera.move_by([right - self.shape.slant() * rows, rows]);
         camera
     }
 
@@ -98,12 +133,17 @@ impl Camera {
     /// The cell under a pixel position.
     pub(crate) fn cell_at(&self, pixel: [f64; 2]) -> Point {
         let mut place = self.locate(self.straightened(pixel));
-        if self.is_hexagonal {
+        if self.shape == CellShape::Hexagon {
             // Two corners of each slanted square belong to neighbours; `hexagon_at` in board.wgsl agrees.
             let [u, v] = place.map(|(_, fraction)| fraction - 0.5);
             let towards = [u - v / 2.0, v - u / 2.0];
             let axis = usize::from(towards[1].abs() > towards[0].abs());
             place[axis].0 += towards[axis].round() as i128;
+        } else if let CellShape::Triangle { is_origin_odd } = self.shape {
+            // The two corners beside its tip belong to neighbours; `nearest_side` in board.wgsl agrees.
+            let [(x, u), (y, v)] = place;
+            let half_width = if ((x ^ y) & 1 == 1) == is_origin_odd { 1.0 - v } else { v };
+            place[0].0 += if (u - 0.5).abs() > half_width { (u - 0.5).signum() as i128 } else { 0 };
         }
         let [x, y] = place.map(|(cell, _)| cell.clamp(Rect::WORLD.left.into(), Rect::WORLD.right.into()) as i64);
         Point::new(x, y)
@@ -114,33 +154,23 @@ impl Camera {
         self.slanted(self.straight_from_cell(cell))
     }
 
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        self.is_hexagonal
+    pub(crate) fn shape(&self) -> CellShape {
+        self.shape
     }
 
-    pub(crate) fn set_hexagonal(&mut self, is_hexagonal: bool) {
-        self.is_hexagonal = is_hexagonal;
-    }
-
-    /// How far left a row is drawn of the one above, in cells.
-    fn slant(&self) -> f64 {
-        if self.is_hexagonal { 0.5 } else { 0.0 }
-    }
-
-    /// In cells' widths.
-    fn row_height(&self) -> f64 {
-        if self.is_hexagonal { HEXAGON_ROW_HEIGHT } else { 1.0 }
+    pub(crate) fn set_shape(&mut self, shape: CellShape) {
+        self.shape = shape;
     }
 
     /// Where a pixel would be if the cells were squares.
     fn straightened(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let down = (y - self.middle()[1]) / self.row_height();
-        [x + self.slant() * down, self.middle()[1] + down]
+        let down = (y - self.middle()[1]) / self.shape.row_height();
+        [x + self.shape.slant() * down, self.middle()[1] + down]
     }
 
     pub(crate) fn slanted(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let down = y - self.middle()[1];
-        [x - self.slant() * down, self.middle()[1] + self.row_height() * down]
+        [x - self.shape.slant() * down, self.middle()[1] + self.shape.row_height() * down]
     }
 
     /// The top left and the bottom right of all that is in view, with the rows not slanted.
@@ -244,8 +274,8 @@ impl Camera {
 
     /// Drags the board by a distance in pixels.
     pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
-        let down = pixels[1] / self.row_height();
-        let straight = [pixels[0] + self.slant() * down, down];
+        let down = pixels[1] / self.shape.row_height();
+        let straight = [pixels[0] + self.shape.slant() * down, down];
         self.move_by(straight.map(|pixels| -pixels / self.pixels_per_cell()));
     }
 
@@ -267,7 +297,7 @@ impl Camera {
         let [dx, dy] = offset(self);
         let distance = dx.hypot(dy);
         if distance * goal.pixels_per_cell() < 0.5 && (goal.zoom - self.zoom).abs() < 0.01 {
-            *self = Self { size: self.size, is_hexagonal: self.is_hexagonal, ..*goal };
+            *self = Self { size: self.size, shape: self.shape, ..*goal };
             return true;
         }
         let overlooking = (f64::from(self.size[0].min(self.size[1])) / distance.max(1e-9)).log2();

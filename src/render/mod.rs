@@ -11,6 +11,7 @@ mod theme;
 
 pub(crate) use board::{BoardRenderer, PreparedBoard};
 pub use camera::Camera;
+pub(crate) use camera::CellShape;
 pub(crate) use export::{ExportError, FRAME_RATES, LONGEST_SIDE, MAX_FRAMES, Plan, Shots, Subject, Timing};
 pub use film::Film;
 pub(crate) use passes::begin_pass;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ViewMode;
-use super::camera::HEXAGON_ROW_HEIGHT;
+use super::camera::CellShape;
 use super::icons::ICONS_PER_ROW;
 use super::theme::Colour;
 use crate::engine::{Gpu, Shader};
@@ -16,7 +16,7 @@ pub(super) const MAJOR_LINES: u8 = 10;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Variant {
     Tone { view: ViewMode, merged: bool, far_out: bool },
-    Board { format: wgpu::TextureFormat, blends_levels: bool, has_colours: bool, has_icons: bool, is_hexagonal: bool },
+    Board { format: wgpu::TextureFormat, blends_levels: bool, has_colours: bool, has_icons: bool, shape: CellShape },
 }
 
 impl Variant {
@@ -32,14 +32,16 @@ impl Variant {
                     .constant("MERGED", if merged { "2i" } else { "1i" })
                     .constant("FAR_OUT", far_out)
             }
-            Self::Board { blends_levels, has_colours, has_icons, is_hexagonal, .. } => Shader::new("draw/board")
-                .constant("MAJOR_LINES", format_args!("{MAJOR_LINES}.0"))
+            Self::Board { blends_levels, has_colours, has_icons, shape, .. } => Shader::new("draw/board")
                 .constant("BLENDS_LEVELS", blends_levels)
                 .constant("HAS_COLOURS", has_colours)
                 .constant("HAS_ICONS", has_icons)
                 .constant("ICONS_PER_ROW", format_args!("{ICONS_PER_ROW}u"))
-                .constant("ROW_HEIGHT", HEXAGON_ROW_HEIGHT)
-                .constant("HEXAGONS", is_hexagonal),
+                .constant("SLANT", format_args!("{:?}", shape.slant()))
+                .constant("ROW_HEIGHT", format_args!("{:?}", shape.row_height()))
+                .constant("HEXAGONS", shape == CellShape::Hexagon)
+                .constant("TRIANGLES", matches!(shape, CellShape::Triangle { .. }))
+                .constant("IS_ORIGIN_ODD", shape == CellShape::Triangle { is_origin_odd: true }),
         };
         shader.source()
     }
@@ -50,12 +52,13 @@ pub fn shader_variants() -> Vec<String> {
     let tones = ViewMode::ALL
         .into_iter()
         .flat_map(|view| (0..4).map(move |n| Variant::Tone { view, merged: n & 1 != 0, far_out: n & 2 != 0 }));
-    let boards = (0..16).map(|n| Variant::Board {
+    let shapes = [CellShape::Square, CellShape::Hexagon, CellShape::Triangle { is_origin_odd: false }];
+    let boards = (0..24).map(|n| Variant::Board {
         format: TONE_FORMAT,
         blends_levels: n & 1 != 0,
         has_colours: n & 2 != 0,
-        is_hexagonal: n & 4 != 0,
-        has_icons: n & 8 != 0,
+        has_icons: n & 4 != 0,
+        shape: shapes[n / 8],
     });
     tones.chain(boards).map(Variant::source).collect()
 }

@@ -213,6 +213,8 @@ pub struct Look {
     pub view: ViewMode,
     /// Whether grid lines fade in when close.
     pub grid: bool,
+    /// Whether the blocks of a Margolus rule are outlined when close.
+    pub(crate) blocks: bool,
     /// The width of a line in pixels.
     pub(crate) line_width: f32,
     pub(crate) colouring: Colouring,
@@ -224,6 +226,7 @@ impl Default for Look {
             theme: Theme::default(),
             view: ViewMode::default(),
             grid: true,
+            blocks: false,
             line_width: 1.0,
             colouring: Colouring::default(),
         }

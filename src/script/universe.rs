@@ -164,7 +164,7 @@ impl Universe {
     }
 
     pub(super) fn snapshot(&mut self) -> Result<Start, EngineError> {
-        Ok(Start::new(self.cells(Rect::WORLD)?, self.rule(), self.generation()))
+        Ok(Start::new(self.cells(Rect::WORLD)?, self.rule(), self.generation()).with_pastes(self.engine.pastes()))
     }
 
     /// All that [`Self::load`] needs to come back here.

@@ -96,6 +96,8 @@ impl Overlay {
                 self.open_dialog(Dialog::Preferences(Default::default()));
             }
             ToggleHexagons => settings.hexagons = !settings.hexagons,
+            ToggleTriangles => settings.triangles = !settings.triangles,
+            ToggleBlocks => settings.blocks = !settings.blocks,
             ToggleMinimap => settings.minimap = !settings.minimap,
             ToggleStrobing => settings.show_strobing = !settings.show_strobing,
             AskFor(number) => self.open_dialog(Dialog::Number(NumberDialog::new(number, &self.settings, status.speed))),

@@ -25,7 +25,7 @@ use super::tabs::Tabs;
 use super::toasts::{Hint, Toasts};
 use crate::editor::{Action, Contents, Event, ReadQuestion, TabId, Viewing, Workspace};
 use crate::engine::{EngineSetup, Frame};
-use crate::render::{Look, Picture, Theme, ViewMode};
+use crate::render::{CellShape, Look, Picture, Theme, ViewMode};
 
 /// What only the window can do for the overlay.
 #[derive(Debug, PartialEq)]
@@ -159,7 +159,7 @@ impl Overlay {
             viewport
         });
         let tab = self.tabs.shown_mut();
-        tab.navigator.set_hexagonal(self.settings.hexagons && status.rule.is_hexagonal());
+        tab.navigator.set_shape(CellShape::of(&status.rule, self.settings.hexagons, self.settings.triangles));
         tab.navigator.animate(ctx, status.summary.bounds);
         for action in self.pointer.track(ctx, tab.id, &tab.navigator, &status, self.settings.brush) {
             controls.act(action);
@@ -258,6 +258,7 @@ impl Overlay {
         let Settings { theme, grid, view, .. } = self.settings;
         let line_width = tab.navigator.viewport().pixels_per_point.round().max(1.0);
         Look {
+            blocks: self.settings.blocks,
             theme,
             view: tab.own_view.unwrap_or(view),
             grid,

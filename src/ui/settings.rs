@@ -11,7 +11,7 @@ use super::rule_folders::RuleFolders;
 use super::scrolling::Scrolling;
 use crate::editor::{Action, Event, MAX_BRUSH, Preview, set_aside};
 use crate::formats::{remedy, write_atomically};
-use crate::life::{Board, Colouring, Rect, Rule, Soup, Symmetry, Topology, Transition};
+use crate::life::{Board, Colouring, Rect, Rule, Soup, States, Symmetry, Topology, Transition};
 use crate::render::{Theme, ViewMode};
 use crate::script::ScriptFolders;
 
@@ -34,9 +34,10 @@ pub(super) struct RuleDraft {
 
 /// The name that a rule's chosen colours are kept under. Rules whose states mean the same share them.
 pub(super) fn colour_group(rule: &Rule) -> String {
-    match rule.transition() {
+    match rule.transition().at(0) {
         Transition::File(file) => format!("{}.rule", file.name),
         Transition::Marked { marks, .. } => format!("{marks:?} rules"),
+        Transition::Lookup(lookup) if lookup.meaning != States::Ages => format!("{:.120}", rule.notation()),
         _ => format!("rules of {} states", rule.states()),
     }
 }
@@ -56,6 +57,9 @@ pub(crate) struct Settings {
     pub(super) grid: bool,
     /// Whether a hexagonal rule's cells are drawn as hexagons.
     pub(super) hexagons: bool,
+    pub(super) triangles: bool,
+    /// Whether a Margolus rule's blocks are outlined.
+    pub(super) blocks: bool,
     pub(super) labels: bool,
     pub(super) rulers: bool,
     pub(super) icons: bool,
@@ -109,6 +113,8 @@ impl Default for Settings {
             view: ViewMode::default(),
             grid: true,
             hexagons: true,
+            triangles: true,
+            blocks: false,
             labels: true,
             rulers: false,
             icons: true,

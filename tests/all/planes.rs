@@ -181,7 +181,7 @@ fn a_ship_at_the_speed_of_light_never_outruns_its_tiles() {
 #[test]
 fn a_soup_follows_changes_of_rule_with_more_and_fewer_states() {
     let seed = Seed::Soup(Soup { area: Rect::centred(60, 40), density: 0.4, seed: 1 });
-    let mut all = Lockstep::new(&Start { seed, rule: rule("345/26/5"), generation: 0 });
+    let mut all = Lockstep::new(&Start { seed, rule: rule("345/26/5"), ..Start::default() });
     for next in [STAR_WARS, "345/26/5", "345/24/9H", "LifeHistory", "345/24/9H", "B3/S23", "/2/3"] {
         all.each(|engine| engine.advance(9));
         all.each(|engine| engine.set_rule(&rule(next)));
@@ -196,7 +196,7 @@ fn the_memory_limit_counts_every_plane() {
     setup.memory_limit = Some(8 << 20);
     let load = |text: &str| {
         let seed = Seed::Soup(Soup { area: Rect::centred(3000, 3000), density: 0.4, seed: 1 });
-        GpuEngine::new(&setup)?.load(&Start { seed, rule: rule(text), generation: 0 }, &Progress::default())
+        GpuEngine::new(&setup)?.load(&Start { seed, rule: rule(text), ..Start::default() }, &Progress::default())
     };
     assert_eq!(load("/2/3"), Ok(()));
     assert_eq!(load("/2/256"), Err(EngineError::MemoryLimit(8 << 20)));

@@ -316,7 +316,7 @@ impl Search<'_, '_> {
         let kind = if let Some(Output { shortest: cycle, .. }) = output {
             // A strobing rule's odd generations hold cells that mean something else.
             let mut phase = self.runner.watch(cells);
-            self.runner.advance(&mut phase, self.runner.parity * u64::from(self.runner.rule.strobes()))?;
+            self.runner.advance(&mut phase, self.runner.parity * u64::from(self.runner.rule.alternates()))?;
             let shape = shape_of(&phase.live).normalised(Isometry::default());
             (
                 Species { period: cycle.period, moves: cycle.shift != Point::default(), apgcode: None, shape },

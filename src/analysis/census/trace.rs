@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
             if now.is_empty() || has_exploded || meets_wall {
                 break;
             }
-            if time % 2 == 0 || !runner.rule.strobes() {
+            if time % 2 == 0 || !runner.rule.alternates() {
                 for shift in likely_shifts(&then, &now) {
                     if let Some(step) = self.recurrence(&then, &now, Cycle { period: time, shift }, limits, runner)? {
                         return Ok(step);

@@ -62,7 +62,7 @@ impl Figures {
             progress.check()?;
             figures.include(&phase);
             if let Some(neighbourhoods) = &mut neighbourhoods {
-                if rule.strobes() {
+                if rule.alternates() {
                     changed = squares_of(&phase);
                 }
                 neighbourhoods.add(&phase, &changed, engine.generation());
@@ -84,7 +84,7 @@ impl Figures {
             changes = changes.and_then(|changes| changes.with(time, &changed, &next));
             let may_be_turned = time < figures.modulus
                 && cycle.period.is_multiple_of(time)
-                && (time.is_multiple_of(2) || !rule.strobes());
+                && (time.is_multiple_of(2) || !rule.alternates());
             if may_be_turned && is_turned(&first, &next, &symmetries) {
                 figures.modulus = time;
             }

@@ -49,6 +49,9 @@ pub(crate) fn find_fits(
     if board.rule.range() > MAX_RANGE {
         return refusal(format!("under a rule with a range of up to {MAX_RANGE}"));
     }
+    if board.rule.depends_on_place() {
+        return refusal("where a pattern runs the same in every place, as it does not on triangles or blocks".into());
+    }
     // Marks would make every place that a ship has passed look changed.
     let (board, cells) = match board.rule.unmarked(&board.cells()) {
         Some((live, rule)) => (Start::new(live, &rule, board.generation), board.rule.without_marked_cells(cells)),

@@ -25,11 +25,31 @@ pub(in crate::analysis) trait Stepper {
     ) -> Result<(), EngineError>;
 }
 
-pub(in crate::analysis) fn stepper_for(rule: &Rule) -> Box<dyn Stepper + '_> {
-    match rule.transition() {
-        Transition::Binary(_) => Box::new(Sweep::new(BinarySight::new(rule))),
-        Transition::Range(rule) => Box::new(Sweep::new(RangeSight::new(rule))),
-        other => Box::new(Sweep::new(StateSight(other))),
+pub(in crate::analysis) fn stepper_for<'a>(rule: &'a Rule) -> Box<dyn Stepper + 'a> {
+    let of_part = |part: &'a Transition| -> Box<dyn Stepper + 'a> {
+        match part {
+            Transition::Binary(_) => Box::new(Sweep::new(BinarySight::new(rule))),
+            Transition::Range(rule) => Box::new(Sweep::new(RangeSight::new(rule))),
+            other => Box::new(Sweep::new(StateSight(other))),
+        }
+    };
+    match rule.transition().parts() {
+        [even, odd] => Box::new([of_part(even), of_part(odd)]),
+        _ => of_part(rule.transition()),
+    }
+}
+
+/// For the halves of an alternating rule.
+impl Stepper for [Box<dyn Stepper + '_>; 2] {
+    fn step(
+        &mut self,
+        generation: u64,
+        live: &[Cell],
+        next: &mut Vec<Cell>,
+        labels: &mut Labels,
+        room: Allowance,
+    ) -> Result<(), EngineError> {
+        self[(generation % 2) as usize].step(generation, live, next, labels, room)
     }
 }
 

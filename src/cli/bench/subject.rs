@@ -17,7 +17,7 @@ pub(super) enum Subject {
 
 pub(super) fn soup(side: u64, rule: &Rule) -> Start {
     let soup = Soup { area: Rect::centred(side, side), density: 0.5, seed: 1 };
-    Start { seed: Seed::Soup(soup), rule: rule.clone(), generation: 0 }
+    Start { seed: Seed::Soup(soup), rule: rule.clone(), ..Start::default() }
 }
 
 fn from_library(name: &str) -> Result<Start> {

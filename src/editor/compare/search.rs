@@ -4,7 +4,7 @@ use super::difference::Difference;
 use super::follower::Follower;
 use crate::editor::history::timeline::Timeline;
 use crate::engine::{EngineError, EngineSetup};
-use crate::life::{MAX_GENERATION, Progress, Rect, Rule};
+use crate::life::{MAX_GENERATION, Progress, Rect, Rule, Tiling};
 
 /// How far past the end of the longer timeline it looks.
 const LOOK_AHEAD: u64 = 100_000;
@@ -88,7 +88,7 @@ fn safe_jump(boards: &mut [Follower; 2], area: Rect, wish: u64) -> Result<u64, E
 /// The cells that can have an effect on `area` within so many generations.
 fn source_of(area: Rect, generations: u64, rule: &Rule) -> Rect {
     // A triangle's neighbours lie twice as far along its row.
-    let reach = u64::from(rule.range()) * if rule.is_triangular() { 2 } else { 1 };
+    let reach = u64::from(rule.range()) * if rule.tiling() == Tiling::Triangles { 2 } else { 1 };
     let source = area.grown((generations * reach) as i64).intersection(Rect::WORLD).unwrap_or(Rect::WORLD);
     let crosses_seam = rule.board().has_seams() && !rule.board().area().encloses(source);
     if crosses_seam { Rect::WORLD } else { source }

@@ -18,7 +18,7 @@ use crate::editor::simulation::Simulation;
 use crate::editor::slice::SLICE;
 use crate::engine::{EngineError, check_generation};
 use crate::formats::{Label, ScriptText};
-use crate::life::{About, Board, Pattern, Rect};
+use crate::life::{About, Board, Pastes, Pattern, Rect};
 
 /// Moves the engine through the history. The selection is here because undo brings it back.
 pub(super) struct Player {
@@ -271,7 +271,8 @@ impl Player {
         let about = if area.is_none() { self.history.description().about.clone() } else { About::default() };
         let cells = self.simulation.cells_in(area.unwrap_or(Rect::WORLD))?;
         let engine = self.simulation.engine();
-        Ok(Pattern { cells, rule: engine.rule().clone(), generation: engine.generation(), about })
+        let pastes = if area.is_none() { engine.pastes().clone() } else { Pastes::NONE };
+        Ok(Pattern { cells, rule: engine.rule().clone(), generation: engine.generation(), about, pastes })
     }
 
     /// Gives a pattern that was made of the selection, or of everything, the labels that belong to it.

@@ -160,7 +160,7 @@ impl Floating {
         match Arc::make_mut(&mut self.earlier).pop() {
             Some(previous) => {
                 self.cells = Arc::new(previous);
-                self.phase -= if rule.strobes() { 2 } else { 1 };
+                self.phase -= if rule.alternates() { 2 } else { 1 };
             }
             None => recorder.notice("No earlier phase is known, since the floating pattern was not seen to repeat."),
         }

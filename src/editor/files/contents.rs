@@ -72,8 +72,7 @@ impl Contents {
     }
 
     pub(crate) fn into_pattern(self) -> Pattern {
-        let cells = self.start.cells();
-        Pattern { cells, rule: self.start.rule, generation: self.start.generation, about: self.description.about }
+        self.start.into_pattern(self.description.about)
     }
 
     pub(crate) fn empty(rule: Rule) -> Self {
@@ -87,7 +86,7 @@ impl Contents {
             comments: vec![format!("Random cells of density {density}, from seed {seed}.")],
             author: None,
         };
-        let start = Start { seed: Seed::Soup(soup), rule, generation: 0 };
+        let start = Start { seed: Seed::Soup(soup), rule, ..Start::default() };
         Self { start, description: Description { about, ..Description::default() }, ..Self::default() }
     }
 }

@@ -70,6 +70,7 @@ pub(crate) fn read_with(
     options: &ReadOptions,
     read: impl FnOnce(&mut dyn Read, &ReadOptions) -> Result<Vec<Loaded>, ReadError>,
 ) -> Result<Reading, ReadError> {
+    path.map_or(Ok(()), formats::refuse_old_rule_file)?;
     let mut reader = CrcReader::new(input);
     let read = read(&mut reader, &options.for_file(path))?;
     let is_alone = read.len() == 1;

@@ -35,8 +35,9 @@ impl Replay {
                 break now;
             }
             if let Some((kept, cells)) = checkpoint {
-                let load = Change::Load(Start::new(cells.clone(), &revision.rule, kept.generation));
-                steps.push(Step::Apply(Box::new(load), kept));
+                let load = Start::new(cells.clone(), &revision.rule, kept.generation)
+                    .with_pastes(history.pastes_of(goal.revision));
+                steps.push(Step::Apply(Box::new(Change::Load(load)), kept));
                 break kept;
             }
             let opening = Moment { generation: revision.generation, ..goal };

@@ -33,10 +33,13 @@ use super::undo::{Direction, Gesture, Mark, UndoStack};
 use crate::editor::files::contents::{Contents, Description};
 use crate::engine::{Engine, EngineError};
 use crate::formats::{LabelEdit, Script};
-use crate::life::{About, Point, Rect, Rule, Start};
+use crate::life::{About, Pastes, Point, Rect, Rule, Start};
 
 /// The empty board that every history begins with.
 const BLANK: RevisionId = 0;
+
+/// The timeline shows no more of a script's pastes than this.
+const MAX_SHOWN_PASTES: usize = 256;
 
 /// A change, and the run that follows it.
 pub(crate) struct Revision {
@@ -135,6 +138,14 @@ impl History {
         &self.roots[&self.revision(id).root]
     }
 
+    /// Those of the pattern that a revision began with. They are part of every run from it, and so of any replay.
+    pub(super) fn pastes_of(&self, id: RevisionId) -> &Pastes {
+        match &self.revision(self.revision(id).root).change {
+            Change::Load(start) => &start.pastes,
+            _ => const { &Pastes::NONE },
+        }
+    }
+
     pub(crate) fn description(&self) -> &Arc<Description> {
         self.description_of(self.place.revision)
     }
@@ -221,13 +232,17 @@ impl History {
         self.end.revision != self.place.revision
     }
 
-    /// The generations at which the timeline has edits, ascending.
+    /// The generations at which the timeline has edits, the user's or a script's pastes, ascending.
     pub(crate) fn edit_generations(&self) -> Vec<u64> {
         let last = self.revision(self.end.revision);
         let revisions = std::iter::successors(Some(last), |revision| Some(self.revision(revision.earlier?)));
         let edits = revisions.filter(|revision| !matches!(revision.change, Change::Load(_)));
         let mut generations: Vec<u64> = edits.map(|revision| revision.generation).collect();
-        generations.reverse();
+        let next_paste = |generation: &u64| self.pastes_of(self.end.revision).next_after(*generation);
+        let pastes = std::iter::successors(next_paste(&self.first_generation()), next_paste);
+        generations.extend(pastes.take_while(|&generation| generation <= self.end.generation).take(MAX_SHOWN_PASTES));
+        generations.sort_unstable();
+        generations.dedup();
         generations
     }
 

@@ -12,7 +12,7 @@ use crate::editor::files::watch::SavedFile;
 use crate::editor::history::change::Change;
 use crate::editor::history::stored::{StoredMoment, StoredWork};
 use crate::editor::history::timeline::Timeline;
-use crate::life::{Blend, Cells, MAX_GENERATION, Orientation, Point, Rect, Rule, Seed, Soup, Start};
+use crate::life::{Blend, Cells, MAX_GENERATION, Orientation, Paste, PasteLogic, Point, Rect, Rule, Seed, Soup, Start};
 
 /// A rule with its board, and the text of its file if it has one.
 type RuleJson = (String, Option<String>);
@@ -41,6 +41,18 @@ struct StartJson {
     seed: SeedJson,
     rule: usize,
     generation: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pastes: Vec<PasteJson>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PasteJson {
+    cells: usize,
+    area: RectJson,
+    logic: PasteLogic,
+    /// The first generation, the period, and the last generation.
+    times: [u64; 3],
+    shift: [i64; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -183,7 +195,15 @@ impl Tables {
             Seed::Cells(cells) => SeedJson::Cells(self.add_cells(cells)),
             Seed::Soup(soup) => SeedJson::Soup(soup_json(soup)),
         };
-        StartJson { seed, rule: self.add_rule(&start.rule), generation: start.generation }
+        let paste_json = |paste: &Paste| PasteJson {
+            cells: self.add_cells(&paste.cells),
+            area: rect_json(paste.area),
+            logic: paste.logic,
+            times: [paste.first, paste.period, paste.last],
+            shift: [paste.shift.x, paste.shift.y],
+        };
+        let pastes = start.pastes.iter().map(paste_json).collect();
+        StartJson { seed, rule: self.add_rule(&start.rule), generation: start.generation, pastes }
     }
 
     fn change_json(&mut self, change: &Change) -> ChangeJson {
@@ -210,12 +230,27 @@ impl Tables {
         self.trees.get(number).cloned()
     }
 
-    fn start(&self, StartJson { seed, rule, generation }: StartJson) -> Option<Start> {
+    fn start(&self, StartJson { seed, rule, generation, pastes }: StartJson) -> Option<Start> {
         let seed = match seed {
             SeedJson::Cells(tree) => Seed::Cells(self.cells(tree)?),
             SeedJson::Soup(json) => Seed::Soup(soup(json)?),
         };
-        (generation <= MAX_GENERATION).then_some(Start { seed, rule: self.rules.get(rule)?.clone(), generation })
+        let pastes = pastes.into_iter().map(|paste| self.paste(paste)).collect::<Option<_>>()?;
+        (generation <= MAX_GENERATION).then_some(Start {
+            seed,
+            rule: self.rules.get(rule)?.clone(),
+            generation,
+            pastes,
+        })
+    }
+
+    fn paste(
+        &self,
+        PasteJson { cells, area, logic, times: [first, period, last], shift: [x, y] }: PasteJson,
+    ) -> Option<Paste> {
+        let paste =
+            Paste { cells: self.cells(cells)?, area: rect(area)?, logic, first, period, last, shift: Point::new(x, y) };
+        (period > 0 && first <= last && last <= MAX_GENERATION).then_some(paste)
     }
 
     fn change(&self, json: ChangeJson) -> Option<Change> {

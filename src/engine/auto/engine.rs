@@ -419,7 +419,8 @@ impl Engine for AutoEngine {
 
     fn set_rule(&mut self, rule: &Rule) -> Result<(), EngineError> {
         self.cancel_trial();
-        let is_same_family = discriminant(rule.transition()) == discriminant(self.rule().transition());
+        let family = |rule: &Rule| (discriminant(rule.transition().at(0)), rule.is_stepped_singly());
+        let is_same_family = family(rule) == family(self.rule());
         if rule.board() != self.rule().board() || !is_same_family || self.is_refused_by_gpu {
             return reload_under(self, rule);
         }

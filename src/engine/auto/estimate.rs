@@ -79,9 +79,11 @@ pub(super) struct Effort {
 
 impl Effort {
     pub(super) fn of(rule: &Rule) -> Self {
-        let (cpu, gpu, tiles_for_a_gpu) = match (Family::of(rule), rule.transition()) {
+        let (cpu, gpu, tiles_for_a_gpu) = match (Family::of(rule), rule.transition().at(0)) {
+            // The GPU has one circuit for a rule, so it steps two by turns as bytes.
+            (Some(family), _) if rule.transition().parts().len() > 1 => (family.planes().into(), 64.0, TILES_FOR_A_GPU),
             (Some(family), _) => (family.planes().into(), family.planes().into(), TILES_FOR_A_GPU),
-            (None, Transition::Range(_)) => (80.0, 64.0, TILES_FOR_A_GPU),
+            (None, Transition::Range(_) | Transition::Lookup(_)) => (80.0, 64.0, TILES_FOR_A_GPU),
             (None, _) => (1000.0, 64.0, SLOW_TILES_FOR_A_GPU),
         };
         Self { cpu, gpu, tiles_for_a_gpu }

@@ -33,7 +33,7 @@ fn soup(side: u64, density: f64) -> Soup {
 }
 
 fn start(seed: Seed, rule: &str) -> Start {
-    Start { seed, rule: rule.parse().unwrap(), generation: 0 }
+    Start { seed, rule: rule.parse().unwrap(), ..Start::default() }
 }
 
 /// Without a card, and with an open one.

@@ -5,16 +5,17 @@ use crate::engine::circuit::Family;
 use crate::engine::gpu::TILE_LEVEL;
 use crate::life::{Rule, Seed, Start, Transition};
 
-/// Dense and unshared tiles past this many are chaos, which HashLife is slow at. As bytes it takes more of them.
-const CHAOTIC_BIT_TILES: u128 = 16;
-const CHAOTIC_BYTE_TILES: u128 = 256;
+/// Dense and unshared tiles past this many are chaos, which HashLife is slow at. It takes more of them under a rule that
+/// the CPU engine steps a cell at a time.
+const CHAOTIC_TILES: u128 = 16;
+const CHAOTIC_SLOW_TILES: u128 = 256;
 /// A thin soup dies down at once, but one of so many tiles is too large to be made as a tree.
 const VAST_THIN_TILES: u128 = 1 << 13;
 /// So many tiles are worth waiting for a driver, in case it is a card's.
 const VAST_TILES: u128 = 1 << 14;
 
 pub(super) fn suits_hashlife(rule: &Rule) -> bool {
-    rule.board().is_unbounded() && !matches!(rule.transition(), Transition::Range(_))
+    rule.board().is_unbounded() && !rule.is_stepped_singly()
 }
 
 /// The engines to try in turn, until one takes the pattern.
@@ -72,6 +73,7 @@ pub(super) fn looks_chaotic(start: &Start) -> bool {
             cells.count_squares_up_to(TILE_LEVEL, most_tiles) < most_tiles
         }
     };
-    let least_tiles = if Family::of(&start.rule).is_some() { CHAOTIC_BIT_TILES } else { CHAOTIC_BYTE_TILES };
+    let is_quick = Family::of(&start.rule).is_some() || matches!(start.rule.transition().at(0), Transition::Lookup(_));
+    let least_tiles = if is_quick { CHAOTIC_TILES } else { CHAOTIC_SLOW_TILES };
     is_dense && is_unshared(&start.seed, least_tiles)
 }

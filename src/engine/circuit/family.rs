@@ -16,13 +16,13 @@ pub(in crate::engine) enum Family {
 }
 
 impl Family {
-    /// `None` for a rule that is more than one circuit over its live cells.
+    /// `None` for a rule whose step is more than one circuit over its live cells.
     pub(in crate::engine) fn of(rule: &Rule) -> Option<Self> {
-        match *rule.transition() {
+        match *rule.transition().at(0) {
             Transition::Binary(_) | Transition::Generations { states: 2, .. } => Some(Self::TwoStates),
             Transition::Generations { states, .. } => Some(Self::Generations { states }),
             Transition::Marked { neighbours, marks: Marks::History, .. } => Some(Self::History { neighbours }),
-            Transition::Marked { .. } | Transition::Range(_) | Transition::File(_) => None,
+            _ => None,
         }
     }
 
@@ -37,7 +37,7 @@ impl Family {
         };
         let is_lopsided =
             matches!(self, Self::History { neighbours } if Table::orient(neighbours, mirror) != neighbours);
-        rule.table().is_unchanged_by(mirror) && !is_lopsided
+        [0, 1].into_iter().all(|parity| rule.step_from(parity).is_unchanged_by(mirror)) && !is_lopsided
     }
 
     /// The bits that a cell takes.

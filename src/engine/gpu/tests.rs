@@ -18,7 +18,7 @@ fn engine_on(gpu: &Gpu, kernel: &str) -> Result<GpuEngine, EngineError> {
 }
 
 fn soup(area: Rect, rule: &str) -> Start {
-    Start { seed: Seed::Soup(Soup { area, density: 0.4, seed: 1 }), rule: rule.parse().unwrap(), generation: 0 }
+    Start { seed: Seed::Soup(Soup { area, density: 0.4, seed: 1 }), rule: rule.parse().unwrap(), ..Start::default() }
 }
 
 fn small_soup() -> Start {

@@ -12,6 +12,28 @@ pub(super) const SIDE: usize = 8;
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub(super) struct Bytes(pub(super) [[u8; SIDE]; SIDE]);
 
+impl Bytes {
+    /// Puts four leaves into the start of `square`, row by row.
+    #[inline(always)]
+    pub(super) fn join(quadrants: [&Self; 4], square: &mut [u8]) {
+        for (q, quadrant) in quadrants.iter().enumerate() {
+            for (y, row) in quadrant.0.iter().enumerate() {
+                square[(q / 2 * SIDE + y) * 2 * SIDE + q % 2 * SIDE..][..SIDE].copy_from_slice(row);
+            }
+        }
+    }
+
+    /// The middle of such a square.
+    #[inline(always)]
+    pub(super) fn middle_of(square: &[u8]) -> Self {
+        let mut middle = Self::zeroed();
+        for (y, row) in middle.0.iter_mut().enumerate() {
+            row.copy_from_slice(&square[(y + SIDE / 2) * 2 * SIDE + SIDE / 2..][..SIDE]);
+        }
+        middle
+    }
+}
+
 impl Leaf for Bytes {
     const LEVEL: u32 = SIDE.ilog2();
 

@@ -92,8 +92,9 @@ impl HashLife {
         let team = Team::after(spent, &mut self.helpers);
         let review = began + team.longest_stretch;
         let stretch = Stretch {
-            exponent,
-            is_odd: self.simplest_rule.strobes() && self.generation % 2 == 1,
+            // Triangles see two cells along a row, so each of their generations counts as two of the recursion's.
+            exponent: exponent + self.simplest_rule.range().ilog2(),
+            is_odd: self.simplest_rule.alternates() && self.generation % 2 == 1,
             deadline: Some(deadline.map_or(review, |deadline| deadline.min(review))),
             helpers: team.helpers,
         };

@@ -40,7 +40,7 @@ pub(super) struct Jump<'a, L> {
     pub(super) store: &'a Store<L>,
     /// The jump is `2^exponent` generations long.
     pub(super) exponent: u32,
-    /// Whether a strobing rule starts on its second step.
+    /// Whether an alternating rule starts on its second step.
     pub(super) is_odd: bool,
     pub(super) deadline: Option<Instant>,
     pub(super) has_company: bool,
@@ -265,7 +265,7 @@ impl<L: Leaf> Jump<'_, L> {
 
     /// Says what a result at this level is good for. A node has room for one result, and that is used only while its
     /// tag is the jump's. The tag holds the exponent of the generations that the node advances, and below that
-    /// the parity that a strobing rule starts with; 1 is added, since 0 means no result. A node that is too small for
+    /// the parity that an alternating rule starts with; 1 is added, since 0 means no result. A node that is too small for
     /// the whole jump advances as far as it can, so its result serves every longer jump too.
     #[inline(always)]
     pub(super) fn tag(&self, level: u32) -> u32 {

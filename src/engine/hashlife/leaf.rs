@@ -28,7 +28,7 @@ pub(super) trait Stepper: Clone + Send + Sync + 'static {
     type Leaf: Leaf;
 
     /// [`Leaf::middle`] after at most half a leaf's width in generations. `is_odd` is whether the
-    /// first of them is an odd one of a rule that strobes.
+    /// first of them is an odd one of a rule that alternates. Under a rule of range 2, each generation counts twice.
     fn middle_after(&mut self, quadrants: [&Self::Leaf; 4], generations: u32, is_odd: bool) -> Self::Leaf;
 }
 

@@ -9,6 +9,7 @@ mod bytes;
 mod cell_rule;
 mod collect;
 mod convert;
+mod dense;
 mod engine;
 mod family;
 mod jump;

@@ -24,7 +24,7 @@ impl<const N: usize> GenerationsStepper<N> {
     }
 
     #[inline(always)]
-    fn step(&mut self, planes: &mut [Square; N]) {
+    fn step(&mut self, planes: &mut [Square; N], is_odd: bool) {
         let mut dying = [0; ROWS];
         let mut alive = [0; ROWS];
         for n in 0..ROWS {
@@ -33,7 +33,7 @@ impl<const N: usize> GenerationsStepper<N> {
             }
             alive[n] = planes[0][n] & !dying[n];
         }
-        self.live_cells.advance(&mut alive, 1, false);
+        self.live_cells.advance(&mut alive, 1, is_odd);
         let not_in_last = self.not_in_last;
         for n in 0..ROWS {
             let lives = alive[n] & !dying[n];
@@ -56,13 +56,13 @@ impl<const N: usize> GenerationsStepper<N> {
 impl<const N: usize> Stepper for GenerationsStepper<N> {
     type Leaf = Planes<N>;
 
-    fn middle_after(&mut self, quadrants: [&Planes<N>; 4], generations: u32, _: bool) -> Planes<N> {
+    fn middle_after(&mut self, quadrants: [&Planes<N>; 4], generations: u32, is_odd: bool) -> Planes<N> {
         Vectors::widest().run(
             #[inline(always)]
             move || {
                 let mut planes = dealt(quadrants);
-                for _ in 0..generations {
-                    self.step(&mut planes);
+                for age in 0..generations {
+                    self.step(&mut planes, is_odd != (age % 2 == 1));
                 }
                 middles_of(&planes)
             },

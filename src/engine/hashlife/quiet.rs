@@ -64,7 +64,9 @@ impl QuietStates {
     /// For a rule that leaves empty space empty.
     pub(super) fn of(transition: &Transition) -> Self {
         match transition {
-            Transition::File(file) => Self { resting: resting_states(&file.tree), fixed: fixed_states(&file.tree) },
+            _ if let Some(tree) = transition.tree() => {
+                Self { resting: resting_states(tree), fixed: fixed_states(tree) }
+            }
             Transition::Marked { marks: Marks::History | Marks::Super, .. } => {
                 Self { resting: StateSet::of([0, 2, 4, 6]), fixed: StateSet::default() }
             }

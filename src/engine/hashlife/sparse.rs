@@ -45,7 +45,7 @@ pub(super) struct SparseStepper {
 impl SparseStepper {
     /// For a rule of range 1 that leaves empty space empty.
     pub(super) fn new(transition: &Transition) -> Self {
-        let order = if let Transition::File(file) = transition { &file.tree.order[..] } else { &[] };
+        let order = if let Transition::File(file) = transition { file.definition.order() } else { &[] };
         Self {
             transition: transition.clone(),
             places: order.iter().map(|&(dx, dy)| (dy + 1) as u8 * WIDTH as u8 + (dx + 1) as u8).collect(),
@@ -56,13 +56,13 @@ impl SparseStepper {
 
     #[inline(always)]
     fn advance(&self, square: &mut Square, generations: usize) {
-        let Transition::File(file) = &self.transition else {
+        let Some(tree) = self.transition.tree() else {
             return self.advance_by(square, generations, |cells| {
                 next_state(&self.transition, std::array::from_fn(|n| cells[n / 3 * WIDTH + n % 3]))
             });
         };
-        let entries = &file.tree.entries[..];
-        let root = file.tree.root;
+        let entries = &tree.entries[..];
+        let root = tree.root;
         // The usual lengths are written out, so that their walks are unrolled.
         if let Ok(places) = <[u8; 5]>::try_from(&self.places[..]) {
             self.advance_by(square, generations, |cells| walk(entries, root, &places, cells));
@@ -138,17 +138,9 @@ impl Stepper for SparseStepper {
             #[inline(always)]
             move || {
                 let mut square = [0; 2 * CELLS];
-                for (q, quadrant) in quadrants.iter().enumerate() {
-                    for (y, row) in quadrant.0.iter().enumerate() {
-                        square[(q / 2 * SIDE + y) * WIDTH + q % 2 * SIDE..][..SIDE].copy_from_slice(row);
-                    }
-                }
+                Bytes::join(quadrants, &mut square);
                 self.advance(&mut square, generations as usize);
-                let mut middle = [[0; SIDE]; SIDE];
-                for (y, row) in middle.iter_mut().enumerate() {
-                    row.copy_from_slice(&square[(y + SIDE / 2) * WIDTH + SIDE / 2..][..SIDE]);
-                }
-                Bytes(middle)
+                Bytes::middle_of(&square)
             },
         )
     }

@@ -20,7 +20,7 @@ use crate::life::{Cells, Progress};
 pub(super) struct Stretch<'a> {
     /// The jump is `2^exponent` generations long.
     pub(super) exponent: u32,
-    /// Whether a strobing rule starts on its second step.
+    /// Whether an alternating rule starts on its second step.
     pub(super) is_odd: bool,
     pub(super) deadline: Option<Instant>,
     /// The threads that may help the caller's, and how many of them should.

@@ -40,14 +40,14 @@ impl Kernel {
         Self { program, code }
     }
 
-    /// The steps of a two-state rule that strobes, for even and odd generations, or else its only one.
+    /// The steps of a rule that alternates, for even and odd generations, or else its only one.
     pub(super) fn for_each_parity(
         rule: &Rule,
         family: Family,
         vectors: Vectors,
         circuit_of: fn(Table) -> Arc<Circuit>,
     ) -> Vec<Self> {
-        (0..=rule.strobes().into())
+        (0..=rule.alternates().into())
             .map(|parity| Self::new(family, &circuit_of(rule.step_from(parity)), vectors))
             .collect()
     }

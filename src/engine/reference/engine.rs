@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::{near, range};
+use super::{lookup, near, range};
 use crate::engine::contract::{Engine, EngineKind, cells_within, check_generation, edited};
 use crate::engine::error::EngineError;
 use crate::engine::setup::EngineSetup;
@@ -35,11 +35,18 @@ impl ReferenceEngine {
     }
 
     fn step(&mut self) -> Result<(), EngineError> {
-        let next = match self.rule.transition() {
+        let next = match self.rule.transition().at(self.generation) {
             Transition::Range(rule) => {
                 let most_candidates = (self.memory_limit / BYTES_PER_CANDIDATE) as usize;
                 range::step(rule, self.rule.board(), self.generation, &self.live, most_candidates)
                     .ok_or(EngineError::MemoryLimit(self.memory_limit))?
+            }
+            Transition::Lookup(rule) => {
+                let area = self.rule.board().area();
+                let filled = Some(area).filter(|_| self.rule.fills_empty_space());
+                self.make_room(filled.map_or(0, Rect::area))?;
+                let candidates = filled.into_iter().flat_map(|area| area.squares(0)).collect();
+                lookup::step(rule, self.rule.board(), &self.live, candidates)
             }
             transition => self.step_at_range_one(transition)?,
         };

@@ -4,6 +4,7 @@
 
 mod edges;
 mod engine;
+mod lookup;
 mod marks;
 mod near;
 mod range;

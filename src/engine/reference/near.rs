@@ -2,7 +2,7 @@
 
 use super::edges::across_edges;
 use super::marks;
-use crate::life::{Board, DecisionTree, Marks, Point, Table, Transition};
+use crate::life::{Board, ClauseMasks, DecisionTree, Definition, Marks, Point, Table, Transition};
 
 /// One of the nine cells that `cell` looks at, by its `place` in reading order; `None` behind a wall.
 pub(super) fn neighbour(board: Board, cell: Point, place: usize) -> Option<Point> {
@@ -27,8 +27,13 @@ pub(super) fn next_state(transition: &Transition, generation: u64, cells: [u8; 9
                 Marks::Investigator => marks::next_investigator(centre, &near, lives_counting),
             }
         }
-        Transition::File(file) => walk(&file.tree, cells),
-        Transition::Range(_) => unreachable!("Larger than Life looks further, and has a step of its own"),
+        Transition::File(file) => match &file.definition {
+            Definition::Tree(tree) => walk(tree, cells),
+            Definition::Clauses(clauses) => first_match(clauses, cells),
+        },
+        Transition::Range(_) | Transition::Lookup(_) | Transition::Alternating { .. } => {
+            unreachable!("these may look further or depend on parity, and have steps of their own")
+        }
     }
 }
 
@@ -44,4 +49,16 @@ fn lives(table: &Table, generation: u64, stored: [u8; 9], is_alive: impl Fn(u8) 
 fn walk(tree: &DecisionTree, cells: [u8; 9]) -> u8 {
     let asked = tree.order.iter().map(|&(dx, dy)| cells[(4 + dx + 3 * dy) as usize]);
     asked.fold(tree.root, |at, state| tree.entries[at as usize + usize::from(state)]) as u8
+}
+
+fn first_match(clauses: &ClauseMasks, cells: [u8; 9]) -> u8 {
+    let matches = |&clause: &usize| {
+        clauses.order.iter().enumerate().all(|(place, &(dx, dy))| {
+            let row = clause / ClauseMasks::GROUP * clauses.order.len() + place;
+            let mask =
+                clauses.masks[row * usize::from(clauses.states) + usize::from(cells[(4 + dx + 3 * dy) as usize])];
+            mask >> (clause % ClauseMasks::GROUP) & 1 == 1
+        })
+    };
+    (0..clauses.results.len()).find(matches).map_or(cells[4], |clause| clauses.results[clause])
 }

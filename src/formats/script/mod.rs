@@ -4,6 +4,7 @@
 
 pub(super) mod frame;
 mod label;
+pub(super) mod paste;
 mod read;
 mod text;
 mod words;

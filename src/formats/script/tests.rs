@@ -113,7 +113,7 @@ fn labels_stay_on_their_cells_when_the_file_begins_elsewhere() {
     let (pattern, origin) = read(text);
     for rule in ["B3/S23", "B3/S23:T50,50"] {
         let cells = pattern.cells.moved(-20, 3).unwrap();
-        let later = Pattern { cells, generation: 8, rule: rule.parse().unwrap(), about: pattern.about.clone() };
+        let later = Pattern { cells, generation: 8, rule: rule.parse().unwrap(), ..pattern.clone() };
         for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life105] {
             let saved = written(later.clone(), &origin, format);
             let place = if format == Format::Rle { "5 5" } else { "20 -3" };

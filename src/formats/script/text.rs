@@ -1,4 +1,6 @@
-//! Changing the labels in a pattern's text, and nothing else in it.
+//! Changing some commands in a pattern's text, and nothing else in it.
+
+use std::ops::Range;
 
 use super::label::Label;
 use super::read::{LabelSource, Reader, Script};
@@ -114,6 +116,27 @@ impl ScriptText {
 
     pub(crate) fn script(&self) -> Script {
         self.read().script
+    }
+
+    pub(super) fn parts(&self) -> &[String] {
+        &self.parts
+    }
+
+    /// Takes out the rising `spans` of each part, and the lines that they leave with nothing to say.
+    pub(super) fn remove_commands(&mut self, spans: &[Vec<Range<usize>>]) {
+        for (text, spans) in self.parts.iter_mut().zip(spans) {
+            // No text holds this sign, so it can stand for a command until the lines have been looked at.
+            const GAP: &str = "\0";
+            let ends = spans.iter().map(|span| span.start).chain([text.len()]);
+            let starts = [0].into_iter().chain(spans.iter().map(|span| span.end));
+            let marked = starts.zip(ends).map(|(start, end)| &text[start..end]).collect::<Vec<_>>().join(GAP);
+            let lines = marked.split_inclusive('\n').filter_map(|line| {
+                let rest = line.replace(&format!("{GAP} "), "").replace(GAP, "");
+                let is_spent = matches!(rest.split_whitespace().collect::<Vec<_>>()[..], [] | [OPEN, CLOSE]);
+                (!is_spent || !line.contains(GAP)).then_some(rest)
+            });
+            *text = lines.collect();
+        }
     }
 
     fn read(&self) -> Reader {

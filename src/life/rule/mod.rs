@@ -1,7 +1,9 @@
 //! Rules of every family, together with their board.
 
+mod definition;
 mod file;
 mod icons;
+mod lookup;
 mod marks;
 mod names;
 mod notation;
@@ -14,17 +16,19 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use definition::{ClauseMasks, DecisionTree, Definition};
 pub(crate) use file::{MAX_RULE_FILE_BYTES, built_in_rule_file};
 pub(crate) use icons::Icons;
+pub(crate) use lookup::{LookupRule, States};
 pub(crate) use marks::Marks;
 pub(crate) use names::NAMED_RULES;
-pub(crate) use notation::{IsotropicShape, isotropic_shapes};
+pub(crate) use notation::{IsotropicShape, Tiling, isotropic_shapes, spell_mcell_rule};
 pub(crate) use palette::Colouring;
 use palette::Palette;
 pub(crate) use table::Table;
-pub(crate) use transition::{DecisionTree, RangeRule, RuleFile, Transition};
+pub(crate) use transition::{RangeRule, RuleFile, Transition};
 
-use super::{Board, Cells, Isometry, Orientation, Topology};
+use super::{Board, Cells, Isometry, Orientation, Point, Topology};
 use notation::Parsed;
 
 /// The state of History and Super that kills the live cells next to it, so that two states cannot stand for it.
@@ -66,19 +70,41 @@ impl RuleError {
 pub struct Rule {
     notation: String,
     transition: Transition,
-    is_hexagonal: bool,
+    tiling: Tiling,
+    needs_plain_board: bool,
     board: Board,
 }
 
 impl Rule {
-    pub(crate) fn new(notation: String, transition: Transition, is_hexagonal: bool, board: Board) -> Self {
-        Self { notation, transition, is_hexagonal, board }
+    fn new(notation: String, transition: Transition, tiling: Tiling, board: Board) -> Self {
+        Self { notation, transition, tiling, needs_plain_board: false, board }
+    }
+
+    /// The same rule, run by another transition that does the same to its cells.
+    pub(crate) fn run_by(&self, transition: Transition) -> Self {
+        Self { transition, ..self.clone() }
+    }
+
+    /// A rule string's notation or name, and its board without the colon.
+    pub(crate) fn split_board(text: &str) -> (&str, &str) {
+        // A name may hold a colon itself.
+        let second_end = text.match_indices(':').nth(1).map_or(text.len(), |(at, _)| at);
+        let (name, rest) = text.split_at(second_end);
+        if name.contains(':') && names::resolve(name) != name {
+            return (name, rest.strip_prefix(':').unwrap_or(rest));
+        }
+        text.split_once(':').unwrap_or((text, ""))
     }
 
     /// The rule that the text of a `.rule` file defines. `rule_text` is its name and board, as in `WireWorld:T40,20`.
     /// Colours, icons and names that the file lacks come from `shared`, the text of its family's `-shared.rule`.
     pub fn from_file(rule_text: &str, file_text: &str, shared: Option<&str>) -> Result<Self, RuleError> {
         Self::from_file_at(rule_text, file_text, shared, 1)
+    }
+
+    /// The same for a file of the kinds that came before `.rule`. `heading` is `@TABLE` or `@TREE`, which those lack.
+    pub(crate) fn from_old_file(rule_text: &str, heading: &str, body: &str) -> Result<Self, RuleError> {
+        Self::from_file_at(rule_text, &format!("{heading}\n{body}"), None, 0)
     }
 
     /// The name on the `@RULE` line of a file's text, if patterns could name that file by it.
@@ -109,15 +135,15 @@ impl Rule {
         let (name, suffix) = rule_text.split_once(':').unwrap_or((rule_text, ""));
         let board = suffix.split_whitespace().collect::<String>().parse().map_err(error)?;
         let file = file::read_rule_file(name.trim(), text, shared, first_line).map_err(error)?;
-        let is_hexagonal = file.tree.order.len() == 7;
-        let rule = Self::new(file.name.clone(), Transition::File(Arc::new(file)), is_hexagonal, board);
+        let tiling = if file.definition.order().len() == 7 { Tiling::Hexagons } else { Tiling::Squares };
+        let rule = Self::new(file.name.clone(), Transition::File(Arc::new(file)), tiling, board);
         rule.check_empty_space()?;
         Ok(rule)
     }
 
-    /// Whether it is from a file that turns a cell with nothing round it into another state.
+    /// Whether it turns a stored cell with nothing round it into another state.
     pub(crate) fn fills_empty_space(&self) -> bool {
-        self.file().is_some_and(|file| file.tree.next_state([0; 9]) != 0)
+        self.transition.fills_empty_space()
     }
 
     /// Refuses a rule that would fill an endless board.
@@ -137,7 +163,7 @@ impl Rule {
 
     /// How far along either axis a cell looks.
     pub fn range(&self) -> u32 {
-        if let Transition::Range(rule) = &self.transition { rule.reach } else { 1 }
+        self.transition.reach()
     }
 
     pub(crate) fn transition(&self) -> &Transition {
@@ -149,14 +175,52 @@ impl Rule {
         matches!(self.transition, Transition::Binary(_))
     }
 
-    /// Whether a cell's neighbours are those of a hexagon.
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        self.is_hexagonal
+    /// Whether it is Larger than Life, or two such rules by turns.
+    pub(crate) fn is_larger_than_life(&self) -> bool {
+        matches!(self.transition.at(0), Transition::Range(_))
     }
 
-    /// Whether every other cell has its neighbourhood upside down.
-    pub(crate) fn is_triangular(&self) -> bool {
-        matches!(&self.transition, Transition::Range(rule) if rule.flips_for_odd_cells)
+    /// Whether a cell sees only those that touch it. Triangles do so from two columns away.
+    pub(crate) fn sees_only_adjacent_cells(&self) -> bool {
+        self.range() == 1 || self.tiling == Tiling::Triangles && !self.is_larger_than_life()
+    }
+
+    /// Whether it is left to engines that take a generation at a time, since HashLife would gain nothing or refuse it.
+    pub(crate) fn is_stepped_singly(&self) -> bool {
+        self.is_larger_than_life() || !self.sees_only_adjacent_cells()
+    }
+
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// Whether a cell's neighbours are those of a hexagon.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.tiling == Tiling::Hexagons
+    }
+
+    /// Whether what becomes of a cell depends on the parity of its coordinates.
+    pub(crate) fn depends_on_place(&self) -> bool {
+        matches!(self.tiling, Tiling::Triangles | Tiling::Blocks(_))
+    }
+
+    /// A triangle that points down, or the top left of a block in an even generation.
+    pub(crate) fn even_cell(&self) -> Point {
+        match self.tiling {
+            Tiling::Blocks(corner) => corner,
+            _ if self.is_larger_than_life() && !self.board.is_unbounded() => self.board.area().corner(),
+            _ => Point::default(),
+        }
+    }
+
+    /// Whether its board's sides must be even, and a file's pattern begins on an even cell there.
+    pub(crate) fn needs_even_sides(&self) -> bool {
+        self.depends_on_place() && !self.is_larger_than_life()
+    }
+
+    /// Whether state 1 is only one among equals, so that a soup needs them all.
+    pub(crate) fn needs_mixed_soup(&self) -> bool {
+        matches!(self.transition.at(0), Transition::Lookup(rule) if matches!(rule.meaning, States::Cycle | States::Particles))
     }
 
     pub(crate) fn file(&self) -> Option<&RuleFile> {
@@ -164,7 +228,7 @@ impl Rule {
     }
 
     pub(crate) fn palette(&self) -> Palette {
-        palette::palette(&self.transition)
+        palette::palette(self.transition.at(0))
     }
 
     pub(crate) fn icons(&self) -> Option<&Icons> {
@@ -172,7 +236,7 @@ impl Rule {
     }
 
     pub(crate) fn state_name(&self, state: u8) -> Option<String> {
-        palette::state_name(&self.transition, state)
+        palette::state_name(self.transition.at(0), state)
     }
 
     /// Whether it is a History or Super rule, whose odd states are the live cells.
@@ -216,13 +280,19 @@ impl Rule {
 
     /// The same rule on another board, if it can run there. Larger than Life raises each side to twice its range.
     pub fn on(&self, mut board: Board) -> Result<Self, RuleError> {
-        if let Transition::Range(rule) = &self.transition {
-            if board.has_seams() && board.topology() != PLAIN_TORUS {
-                let cause = "Larger than Life runs only on the plane, within walls (P) or on a torus with no shift (T)";
-                return Err(RuleError::new(&format!("{}:{board}", self.notation), cause));
-            }
+        let refusal = |cause: &str| Err(RuleError::new(&format!("{:.90}:{board}", self.notation), cause));
+        if self.needs_plain_board && board.has_seams() && board.topology() != PLAIN_TORUS {
+            let family = if self.is_larger_than_life() { "Larger than Life" } else { "a rule of this family" };
+            return refusal(&format!(
+                "{family} runs only on the plane, within walls (P) or on a torus with no shift (T)"
+            ));
+        }
+        if self.needs_even_sides() && (board.size().0 | board.size().1) % 2 == 1 {
+            return refusal("triangles and Margolus's blocks need a board whose sides are even");
+        }
+        if self.is_larger_than_life() {
             let topology = if board.has_seams() { PLAIN_TORUS } else { Topology::Walled };
-            let side = |cells: u64| if board.is_unbounded() { 0 } else { cells.max(2 * u64::from(rule.reach)) };
+            let side = |cells: u64| if board.is_unbounded() { 0 } else { cells.max(2 * u64::from(self.range())) };
             let (width, height) = board.size();
             board = Board::new(topology, side(width), side(height)).expect("walls and plain tori take any size");
         }
@@ -237,22 +307,23 @@ impl Rule {
     }
 
     /// The rule as written: what becomes of each neighbourhood, with no B0 emulation. It is empty for
-    /// Larger than Life and rule files, which have no such table.
+    /// the families that have no single such table.
     pub(crate) fn table(&self) -> Table {
-        match self.transition {
-            Transition::Binary(table) | Transition::Generations { table, .. } | Transition::Marked { table, .. } => {
-                table
-            }
-            Transition::Range(_) | Transition::File(_) => Table::default(),
-        }
+        self.transition.table()
     }
 
     /// Whether empty space is alive in every other generation.
     pub(crate) fn strobes(&self) -> bool {
         match &self.transition {
             Transition::Range(rule) => rule.background(0) != rule.background(1),
+            Transition::Alternating { strobes, .. } => *strobes,
             _ => self.table().get(0) && !self.table().get(Table::ALL_ALIVE),
         }
+    }
+
+    /// Whether the steps from even and from odd generations differ, as they apply to stored cells.
+    pub(crate) fn alternates(&self) -> bool {
+        self.strobes() || matches!(self.transition, Transition::Alternating { .. })
     }
 
     /// The step from `generation` as it applies to stored cells.
@@ -260,7 +331,7 @@ impl Rule {
     /// Under B0, cells are stored as their difference from the background, as Golly does, so the
     /// result always leaves empty space empty.
     pub(crate) fn step_from(&self, generation: u64) -> Table {
-        let table = self.table();
+        let table = self.transition.at(generation).table();
         let (before, after) = match (table.get(0), self.strobes()) {
             (false, _) => return table,
             (true, false) => (true, true),
@@ -298,19 +369,24 @@ impl Rule {
     }
 
     fn from_parsed(parsed: Parsed, board: Board) -> Self {
-        Self::new(parsed.notation, parsed.transition, parsed.is_hexagonal, board)
+        let Parsed { notation, transition, tiling, needs_plain_board, .. } = parsed;
+        Self { notation, transition, tiling, needs_plain_board, board }
     }
 
     /// Whether `name` stands for a rule without spelling it, so that a rule file could have that name too.
     pub(crate) fn is_known_name(name: &str) -> bool {
-        let body: String = name.split_whitespace().collect();
-        built_in_rule_file(&body).is_some() || names::resolve(&body) != body
+        Self::is_usual_name(name) || names::resolve(name) != name
+    }
+
+    /// Whether it is one of the few names that come before the rule files of an installed Golly.
+    pub(crate) fn is_usual_name(name: &str) -> bool {
+        built_in_rule_file(&name.split_whitespace().collect::<String>()).is_some() || names::usual(name).is_some()
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::new("B3/S23".into(), Transition::Binary(Table::life()), false, Board::default())
+        Self::new("B3/S23".into(), Transition::Binary(Table::life()), Tiling::Squares, Board::default())
     }
 }
 
@@ -319,18 +395,21 @@ impl FromStr for Rule {
 
     /// Parses any notation or name.
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let (name, suffix) = Self::split_board(text);
+        if suffix.contains('|') {
+            return Err(RuleError::new(text, "an alternating rule has its board once, after both halves"));
+        }
         let body: String = name.split_whitespace().collect();
         let suffix: String = suffix.split_whitespace().collect();
         let file_name = names::resolve(&body);
         if let Some(file_text) = built_in_rule_file(file_name) {
             return Self::from_file(&format!("{file_name}:{suffix}"), file_text, None);
         }
-        let parsed = match notation::parse(&body) {
+        let parsed = match notation::parse(name) {
             Ok(parsed) => parsed,
-            Err(cause) if notation::resembles_a_notation(&body) => {
+            Err(cause) if notation::resembles_a_notation(name) => {
                 // A file's name, such as `B3S23-wide`, can start as a notation does.
-                let may_be_a_name = !body.is_empty() && !body.contains(['/', ',']);
+                let may_be_a_name = !body.is_empty() && !body.contains(['/', ',', '|']);
                 return Err(RuleError {
                     name: may_be_a_name.then(|| name.trim().into()),
                     ..RuleError::new(text, cause)
@@ -343,7 +422,7 @@ impl FromStr for Rule {
         };
         let rule = Self::from_parsed(parsed, Board::default());
         // Under Larger than Life even `T0,0` has its sides raised.
-        let is_raised = matches!(rule.transition, Transition::Range(_)) && suffix.starts_with(['T', 't', 'P', 'p']);
+        let is_raised = rule.is_larger_than_life() && suffix.starts_with(['T', 't', 'P', 'p']);
         let board = match suffix.parse::<Board>() {
             Ok(board) if is_raised && board.is_unbounded() => format!("{}1", &suffix[..1]).parse(),
             board => board,

@@ -1,5 +1,7 @@
 //! Well-known rules by name.
 
+use std::sync::LazyLock;
+
 /// Each rule's usual name and its notation, in the order that the window offers them.
 pub(crate) const NAMED_RULES: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
@@ -42,6 +44,9 @@ pub(crate) const NAMED_RULES: &[(&str, &str)] = &[
     ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
     ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
     ("Modern Art", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("Billiard-ball machine", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
+    ("Critters", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"),
+    ("Cyclic spirals", "R3/T5/C8/NM"),
     ("WireWorld", "WireWorld"),
     ("Langton's ant", "Langtons-Ant"),
 ];
@@ -51,6 +56,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("Conway's Life", "B3/S23"),
     ("Conway's Game of Life", "B3/S23"),
     ("Game of Life", "B3/S23"),
+    ("History", "LifeHistory"),
     ("Day and Night", "B3678/S34678"),
     ("Move", "B368/S245"),
     ("Serviettes", "B234/S"),
@@ -83,14 +89,32 @@ const ALIASES: &[(&str, &str)] = &[
     ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
 ];
 
-/// The notation for a name, whatever its case and whatever parts its words; anything else comes back unchanged.
+/// Each further name, with its notation.
+static LISTED: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let lines = include_str!("../../../assets/rules/names.txt").lines().filter(|line| !line.starts_with('#'));
+    let rules = lines.filter_map(|line| line.split_once('\t'));
+    rules.flat_map(|(notation, names)| names.split('\t').map(move |name| (name, notation))).collect()
+});
+
+/// The notation for a name; anything else comes back unchanged.
 pub(super) fn resolve(text: &str) -> &str {
+    // A listed name such as `Vote 4/5` or `Snowflakes 2` counts every sign, so it is asked for first.
+    listed(text, str::eq).or_else(|| usual(text)).or_else(|| listed(text, str::eq_ignore_ascii_case)).unwrap_or(text)
+}
+
+fn listed(text: &str, is_same: fn(&str, &str) -> bool) -> Option<&'static str> {
+    let wanted = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    LISTED.iter().find(|(name, _)| is_same(name, &wanted)).map(|(_, notation)| *notation)
+}
+
+/// The notation for one of the names above, whatever its case and whatever parts its words.
+pub(super) fn usual(text: &str) -> Option<&'static str> {
     // Other signs tell rules apart: `Conway++` and `Conway--` are not `Conway`.
     let is_ignored = |letter: &char| letter.is_whitespace() || "-_.,/&'’\"".contains(*letter);
     let plain = |name: &str| name.chars().filter(|letter| !is_ignored(letter)).collect::<String>().to_lowercase();
-    if text.starts_with('-') || text.ends_with('-') {
-        return text;
+    if text.trim().starts_with('-') || text.trim().ends_with('-') {
+        return None;
     }
     let wanted = plain(text);
-    NAMED_RULES.iter().chain(ALIASES).find(|(name, _)| plain(name) == wanted).map_or(text, |(_, notation)| notation)
+    NAMED_RULES.iter().chain(ALIASES).find(|(name, _)| plain(name) == wanted).map(|(_, notation)| *notation)
 }

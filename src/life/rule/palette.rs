@@ -1,5 +1,6 @@
 //! The colours and the names of a rule's states. The default colours are those that Golly's users know.
 
+use super::lookup::States;
 use super::marks::Marks;
 use super::transition::Transition;
 
@@ -79,13 +80,25 @@ fn gradient(first: [u8; 3], last: [u8; 3], state: usize, states: u16) -> [u8; 3]
     [0, 1, 2].map(|part| (f32::from(first[part]) * (1.0 - share) + f32::from(last[part]) * share).round() as u8)
 }
 
+/// A bright colour, so many `turns` round the colour wheel from red.
+fn hue(turns: f32) -> [u8; 3] {
+    [0.0, 1.0, 2.0].map(|third| (150.0 + 105.0 * (std::f32::consts::TAU * (turns - third / 3.0)).cos()).round() as u8)
+}
+
 pub(super) fn palette(transition: &Transition) -> Palette {
+    // Steps of this share of a turn never come back near an earlier one.
+    const GOLDEN_TURN: f32 = 0.381_966;
     let states = transition.states();
     let own = |state: usize| match transition {
         Transition::Marked { marks: Marks::History, .. } => Some(rgb(HISTORY.get(state.checked_sub(1)?)?.0)),
         Transition::Marked { marks: Marks::Super, .. } => Some(rgb(*SUPER.get(state.checked_sub(1)?)?)),
         Transition::Marked { .. } => Some(rgb(INVESTIGATOR.get(state.checked_sub(1)?)?.0)),
         Transition::File(file) => *file.colours.get(state)?,
+        Transition::Lookup(rule) if state > 0 => match rule.meaning {
+            States::Ages => None,
+            States::Kinds | States::Particles => Some(hue(0.2 + (state - 1) as f32 * GOLDEN_TURN)),
+            States::Cycle => Some(hue(0.7 + (state - 1) as f32 / f32::from(states))),
+        },
         _ => None,
     };
     let [first, last] = if matches!(transition, Transition::Range(_)) { [YELLOW, RED] } else { [RED, YELLOW] };
@@ -97,6 +110,7 @@ pub(super) fn state_name(transition: &Transition, state: u8) -> Option<String> {
     let index = usize::from(state);
     let name = match (transition, state) {
         (Transition::File(file), _) => return file.state_names.get(index)?.clone(),
+        (Transition::Lookup(rule), _) if rule.meaning != States::Ages => return None,
         (_, 0) => "dead",
         (Transition::Marked { marks: Marks::Investigator, .. }, _) => INVESTIGATOR.get(index - 1)?.1,
         (Transition::Marked { .. }, 1..=6) => HISTORY[index - 1].1,

@@ -1,7 +1,9 @@
 //! The turns and flips that a rule does not notice.
 
+use super::definition::DecisionTree;
+use super::lookup::{CellTest, LookupRule};
 use super::table::Table;
-use super::transition::{DecisionTree, RangeRule, RuleFile, Transition};
+use super::transition::{RangeRule, RuleFile, Transition};
 use crate::life::{Isometry, Orientation, Point};
 
 /// A rule file with more neighbourhoods than this is taken to have only the symmetries that it states.
@@ -17,8 +19,19 @@ pub(super) fn is_unchanged_by(transition: &Transition, turn: impl Into<Isometry>
             keeps_table(table, turn) && turned(*neighbours, turn) == *neighbours
         }
         Transition::Range(rule) => !rule.flips_for_odd_cells && keeps_weights(rule, turn),
-        Transition::File(file) => is_stated(file, turn) || keeps_answers(&file.tree, turn),
+        Transition::File(file) => {
+            is_stated(file, turn) || transition.tree().is_some_and(|tree| keeps_answers(tree, turn))
+        }
+        Transition::Lookup(rule) => !rule.depends_on_place() && keeps_tests(rule, turn),
+        Transition::Alternating { halves, .. } => halves.iter().all(|half| is_unchanged_by(half, turn)),
     }
+}
+
+fn keeps_tests(rule: &LookupRule, turn: Isometry) -> bool {
+    rule.tests.iter().all(|test| {
+        let image = turn.apply(Point::new(test.offset.0.into(), test.offset.1.into()));
+        rule.tests.contains(&CellTest { offset: (image.x as i8, image.y as i8), ..*test })
+    })
 }
 
 /// A neighbourhood of a table after the turn. The two corners that a hexagon does not see may leave it.

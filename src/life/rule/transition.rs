@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::definition::{DecisionTree, Definition};
 use super::icons::Icons;
+use super::lookup::LookupRule;
 use super::marks::Marks;
 use super::table::Table;
 use crate::life::Orientation;
@@ -26,6 +28,19 @@ pub(crate) enum Transition {
     },
     Range(Arc<RangeRule>),
     File(Arc<RuleFile>),
+    Lookup(Arc<LookupRule>),
+    /// The steps from even and from odd generations. They are of one kind, and have the same states and reach.
+    Alternating {
+        halves: Arc<[Transition; 2]>,
+        /// Whether they stand for one rule whose empty space is alive in odd generations.
+        strobes: bool,
+    },
+}
+
+impl From<LookupRule> for Transition {
+    fn from(rule: LookupRule) -> Self {
+        Self::Lookup(Arc::new(rule))
+    }
 }
 
 /// Larger than Life: a weighted sum over a neighbourhood of any shape. States change as in Generations.
@@ -73,7 +88,7 @@ pub(crate) struct RuleFile {
     pub(crate) name: String,
     /// A source that needs no other file.
     pub(crate) text: String,
-    pub(crate) tree: DecisionTree,
+    pub(crate) definition: Definition,
     /// The turns and flips that its `symmetries:` line promises. The rule may have more.
     pub(crate) stated_symmetries: Vec<Orientation>,
     /// By state, as far as the file gives them.
@@ -103,48 +118,80 @@ impl fmt::Debug for RuleFile {
     }
 }
 
-/// Asks for one cell's state after another. A node is a run of entries, one for each state.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct DecisionTree {
-    pub(crate) states: u16,
-    /// The offsets of the cells that it asks for, first to last.
-    pub(crate) order: Vec<(i8, i8)>,
-    /// Where the next node begins; after the last question, the new state.
-    pub(crate) entries: Vec<u32>,
-    pub(crate) root: u32,
-}
-
-impl DecisionTree {
-    /// `cells` are in reading order.
-    pub(crate) fn next_state(&self, cells: [u8; 9]) -> u8 {
-        let state_at = |(dx, dy): (i8, i8)| usize::from(cells[(4 + dx + 3 * dy) as usize]);
-        self.order.iter().fold(self.root, |node, &offset| self.entries[node as usize + state_at(offset)]) as u8
-    }
-}
-
 impl Transition {
+    /// A table that sees only state 1, under which cells decay if there are more than two `states`.
+    pub(crate) fn of_table(table: Table, states: u16) -> Self {
+        if states == 2 { Self::Binary(table) } else { Self::Generations { table, states } }
+    }
+
+    pub(crate) fn alternating(halves: [Self; 2], strobes: bool) -> Self {
+        Self::Alternating { halves: Arc::new(halves), strobes }
+    }
+
+    /// The half of an alternating rule that steps from `generation`, or else the whole rule.
+    pub(crate) fn at(&self, generation: u64) -> &Self {
+        if let Self::Alternating { halves, .. } = self { &halves[(generation % 2) as usize] } else { self }
+    }
+
+    /// The two halves of an alternating rule, or else the whole rule.
+    pub(crate) fn parts(&self) -> &[Self] {
+        if let Self::Alternating { halves, .. } = self { &halves[..] } else { std::slice::from_ref(self) }
+    }
+
     pub(crate) fn states(&self) -> u16 {
         match self {
             Self::Binary(_) => 2,
             Self::Generations { states, .. } => *states,
             Self::Marked { marks, .. } => marks.states(),
             Self::Range(rule) => rule.states,
-            Self::File(file) => file.tree.states,
+            Self::File(file) => file.definition.states(),
+            Self::Lookup(rule) => rule.states(),
+            Self::Alternating { halves, .. } => halves[0].states(),
         }
     }
 
-    /// The next state of the middle of nine stored cells in reading order. It is not for two-state rules and
-    /// Larger than Life, whose step also depends on the generation or the place: there the cell stays as it is.
+    /// That of a rule file, if it has one.
+    pub(crate) fn tree(&self) -> Option<&DecisionTree> {
+        let Self::File(file) = self else { return None };
+        if let Definition::Tree(tree) = &file.definition { Some(tree) } else { None }
+    }
+
+    pub(super) fn table(&self) -> Table {
+        match *self {
+            Self::Binary(table) | Self::Generations { table, .. } | Self::Marked { table, .. } => table,
+            Self::Range(_) | Self::File(_) | Self::Lookup(_) | Self::Alternating { .. } => Table::default(),
+        }
+    }
+
+    pub(super) fn reach(&self) -> u32 {
+        match self.at(0) {
+            Self::Range(rule) => rule.reach,
+            Self::Lookup(rule) => rule.reach(),
+            _ => 1,
+        }
+    }
+
+    pub(super) fn fills_empty_space(&self) -> bool {
+        self.parts().iter().any(|part| match part {
+            Self::File(file) => file.definition.next_state([0; 9]) != 0,
+            Self::Lookup(rule) => rule.fills_empty_space(),
+            _ => false,
+        })
+    }
+
+    /// The next state of the middle of nine stored cells in reading order. It is not for a rule that looks further,
+    /// or whose step also depends on the generation or the place, as that of two states may.
     pub(crate) fn next_state(&self, cells: [u8; 9]) -> u8 {
         match self {
-            Self::Binary(_) | Self::Range(_) => cells[4],
+            Self::Binary(_) | Self::Range(_) | Self::Alternating { .. } => cells[4],
             Self::Generations { table, states } => match cells[4] {
                 0 | 1 if table.get(Table::index_of(cells.map(|state| state == 1))) => 1,
                 0 => 0,
                 state => ((u16::from(state) + 1) % states) as u8,
             },
             Self::Marked { table, neighbours, marks } => marks.next_state(table, *neighbours, cells),
-            Self::File(file) => file.tree.next_state(cells),
+            Self::File(file) => file.definition.next_state(cells),
+            Self::Lookup(rule) => rule.next_state([0; 2], |(dx, dy)| cells[(4 + dx + 3 * dy) as usize]),
         }
     }
 }

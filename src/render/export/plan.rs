@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::life::{Point, Rect};
-use crate::render::Camera;
+use crate::render::{Camera, CellShape};
 
 pub(crate) const LONGEST_SIDE: u32 = 16_384;
 pub(crate) const MAX_FRAMES: u64 = 10_000;
@@ -50,7 +50,7 @@ pub(crate) struct Plan {
     pub(crate) cell_size: Option<f64>,
     pub(crate) centre: Option<Point>,
     pub(crate) frame_rate: Option<f64>,
-    pub(crate) is_hexagonal: bool,
+    pub(crate) shape: CellShape,
 }
 
 impl Plan {
@@ -84,7 +84,7 @@ impl Plan {
             },
         };
         let mut blank = Camera::new(self.size.unwrap_or_default(), Point::default(), 1.0);
-        blank.set_hexagonal(self.is_hexagonal);
+        blank.set_shape(self.shape);
         let fitted = match self.size {
             Some(_) => blank.fitted_to(area),
             None => blank.cut_to(area, self.cell_size.unwrap_or_else(|| usual_cell_size(blank.extent_of(area)))),

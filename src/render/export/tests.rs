@@ -35,7 +35,7 @@ impl Studio {
             cell_size: Some(6.0),
             centre: None,
             frame_rate: None,
-            is_hexagonal: rule.is_hexagonal(),
+            shape: crate::render::CellShape::of(&rule, true, true),
         };
         let progress = Progress::default();
         let mut engine = self.0.engine(EngineKind::HashLife)?;

@@ -9,7 +9,7 @@ use super::running::{algorithm, change_rule, set_step};
 use crate::editor::{Contents, Journal, read_one_contents};
 use crate::engine::EngineError;
 use crate::formats::{self, Format, ReadError, ScriptText};
-use crate::life::{Board, Pattern, Point, Rect};
+use crate::life::{Board, Pattern, Point};
 use crate::script::cell_list::CellList;
 use crate::script::host::{FileQuestion, FileRole, Question, Viewpoint, Wish};
 use crate::script::layer::{Layer, Step};
@@ -147,9 +147,10 @@ fn save(it: &mut Session, arguments: &mut Arguments) -> Returned {
         "mc.gz" => (Format::Macrocell, true),
         _ => return Err("the formats are rle, mc, rle.gz and mc.gz".into()),
     };
-    let (cells, generation) = (it.universe.cells(Rect::WORLD)?, it.universe.generation());
+    let present = it.universe.snapshot()?;
+    let generation = present.generation;
     let description = it.description();
-    let mut pattern = Pattern { cells, rule: it.universe.rule().clone(), generation, about: description.about.clone() };
+    let mut pattern = present.into_pattern(description.about.clone());
     let trailer = ScriptText::prepare_for_writing(&mut pattern, &description.origin);
     write(it, &path, &pattern, &trailer, format)?;
     name_after(it, &path);

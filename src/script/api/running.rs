@@ -144,7 +144,7 @@ pub(super) fn algorithm(it: &Session) -> &'static str {
         Transition::Generations { .. } => "Generations",
         Transition::Range(_) => "Larger than Life",
         Transition::Marked { .. } => "Super",
-        Transition::File(_) => "RuleLoader",
+        Transition::File(_) | Transition::Lookup(_) | Transition::Alternating { .. } => "RuleLoader",
     }
 }
 

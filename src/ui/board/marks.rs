@@ -9,7 +9,7 @@ use super::{labels, lanes};
 use crate::analysis::Lane;
 use crate::editor::{Difference, Figure, Mirror, Preview, PreviewOutcome};
 use crate::life::{Cells, Orientation, Point, Rect, Rule, Symmetry, View};
-use crate::render::Theme;
+use crate::render::{CellShape, Theme};
 use crate::ui::cell_image;
 use crate::ui::controls::Controls;
 use crate::ui::style::colour;
@@ -105,8 +105,19 @@ pub(super) fn result_colour(theme: &Theme) -> Color32 {
 fn outline_shape(navigator: &Navigator, area: Rect, fill: Color32, edge: Color32) -> egui::Shape {
     let place = navigator.screen_rect(area);
     let stroke = Stroke::new(1.0, edge);
-    if navigator.camera.is_hexagonal() && place.size().min_elem() >= SMALLEST_OUTLINE {
-        return egui::Shape::convex_polygon(navigator.screen_corners(area).to_vec(), fill, stroke);
+    let corners @ [top_left, top_right, bottom_right, bottom_left] = navigator.screen_corners(area);
+    match navigator.camera.shape() {
+        _ if place.size().min_elem() < SMALLEST_OUTLINE => {}
+        CellShape::Hexagon => return egui::Shape::convex_polygon(corners.to_vec(), fill, stroke),
+        CellShape::Triangle { is_origin_odd } if area.area() == 1 => {
+            let half = (top_right - top_left) / 2.0;
+            let triangle = match ((area.left ^ area.top) & 1 == 1) == is_origin_odd {
+                true => vec![top_left - half, top_right + half, bottom_left + half],
+                false => vec![top_left + half, bottom_right + half, bottom_left - half],
+            };
+            return egui::Shape::convex_polygon(triangle, fill, stroke);
+        }
+        CellShape::Triangle { .. } | CellShape::Square => {}
     }
     let place = egui::Rect::from_center_size(place.center(), place.size().max(egui::Vec2::splat(SMALLEST_OUTLINE)));
     egui::epaint::RectShape::new(place, 0.0, fill, stroke, StrokeKind::Outside).into()

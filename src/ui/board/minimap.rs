@@ -34,7 +34,7 @@ impl Minimap {
     }
 
     pub(in crate::ui) fn scene(&self, frame: &Arc<Frame>, look: Look) -> Option<Scene> {
-        let look = Look { view: ViewMode::Plain, grid: false, ..look };
+        let look = Look { view: ViewMode::Plain, grid: false, blocks: false, ..look };
         Some(Scene { frame: frame.clone(), camera: self.camera(frame)?, look, corner: self.place?.0 })
     }
 

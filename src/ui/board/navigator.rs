@@ -3,7 +3,7 @@
 use super::viewport::Viewport;
 use crate::editor::{Drift, SavedView};
 use crate::life::{Board, Point, Rect};
-use crate::render::Camera;
+use crate::render::{Camera, CellShape};
 
 /// The points that keeping in view leaves between the pattern and the edge.
 const MARGIN: f32 = 24.0;
@@ -78,9 +78,9 @@ impl Navigator {
         self.fit_again();
     }
 
-    pub(in crate::ui) fn set_hexagonal(&mut self, is_hexagonal: bool) {
-        if self.camera.is_hexagonal() != is_hexagonal {
-            self.camera.set_hexagonal(is_hexagonal);
+    pub(in crate::ui) fn set_shape(&mut self, shape: CellShape) {
+        if self.camera.shape() != shape {
+            self.camera.set_shape(shape);
             self.fit_again();
         }
     }

@@ -157,6 +157,11 @@ commands! {
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.icons),
         ToggleHexagons => named("Hexagons").words("hexagonal cells").tip("For the cells of a hexagonal rule")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.hexagons),
+        ToggleTriangles => named("Triangles").words("triangular cells").tip("For the cells of a triangular rule")
+            .menu(Menu::View, 1).on(Checkbox, |now| now.settings.triangles),
+        ToggleBlocks => named("Margolus blocks").words("show hide partition")
+            .tip("Outline the blocks that a Margolus rule acts on next")
+            .menu(Menu::View, 1).on(Checkbox, |now| now.settings.blocks),
         ToggleMinimap => named("Minimap").words("show hide overview")
             .tip("Shown while part of the pattern is out of view")
             .menu(Menu::View, 1).on(Checkbox, |now| now.settings.minimap),

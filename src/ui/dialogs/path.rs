@@ -64,7 +64,7 @@ impl Purpose {
             (Self::Save, _) => EXTENSIONS.to_vec(),
             (Self::RunScript, _) => SCRIPT_ENDINGS.to_vec(),
             (Self::Script(_), _) => vec!["*"],
-            (_, None) => [EXTENSIONS, &["rule"], SCRIPT_ENDINGS].concat(),
+            (_, None) => [EXTENSIONS, &["rule", "table", "tree"], SCRIPT_ENDINGS].concat(),
             (_, Some(own)) => vec![own],
         }
     }
@@ -95,7 +95,12 @@ fn filters_for_opening(system: OperatingSystem) -> &'static [(&'static str, &'st
     if system == OperatingSystem::Mac {
         &[]
     } else {
-        &[("Life patterns", EXTENSIONS), ("Rule files", &["rule"]), ("Scripts", SCRIPT_ENDINGS), ("All files", &["*"])]
+        &[
+            ("Life patterns", EXTENSIONS),
+            ("Rule files", &["rule", "table", "tree"]),
+            ("Scripts", SCRIPT_ENDINGS),
+            ("All files", &["*"]),
+        ]
     }
 }
 

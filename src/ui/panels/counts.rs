@@ -37,7 +37,7 @@ impl Family {
             Transition::Binary(table) => Some((Self { states: 2, marks: None }, table)),
             Transition::Generations { table, states } => Some((Self { states, marks: None }, table)),
             Transition::Marked { table, marks, .. } => Some((Self { states: 2, marks: Some(marks) }, table)),
-            Transition::Range(_) | Transition::File(_) => None,
+            Transition::Range(_) | Transition::File(_) | Transition::Lookup(_) | Transition::Alternating { .. } => None,
         }
     }
 

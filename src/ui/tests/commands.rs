@@ -103,6 +103,8 @@ fn the_search_box_leads_to_every_setting() {
         ("view", "trails", None, "trails".into()),
         ("grid", "grid", None, false.into()),
         ("hexagons", "hexagons", None, false.into()),
+        ("triangles", "triangles", None, false.into()),
+        ("blocks", "margolus blocks", None, true.into()),
         ("labels", "labels", None, false.into()),
         ("rulers", "rulers", None, true.into()),
         ("icons", "icons", None, false.into()),

@@ -23,7 +23,7 @@ pub(super) struct Stepper {
     pub(super) family: Family,
     pub(super) surface: Surface,
     pub(super) vectors: Vectors,
-    /// A rule that strobes has one for even generations and one for odd.
+    /// A rule that alternates has one for even generations and one for odd.
     kernels: Vec<Kernel>,
 }
 

@@ -90,7 +90,7 @@ impl ByteEngine {
         if !tiles.iter().all(|tile| Rect::WORLD.encloses(tile.bounds)) {
             return Err(EngineError::PAST_THE_WORLD);
         }
-        let is_still = tiles == self.tiles && (tiles.count() == 0 || !self.rule().strobes());
+        let is_still = tiles == self.tiles && (tiles.count() == 0 || !self.rule().alternates());
         self.generation = if is_still { target } else { self.generation + 1 };
         self.tiles = tiles;
         Ok(())

@@ -7,7 +7,7 @@ use super::lane::Lane;
 use super::sums::Sums;
 use super::tiles::{SIDE, Tile};
 use super::window::Window;
-use crate::life::{Board, LEAF_LEVEL, Point, RangeRule, Rect};
+use crate::life::{LEAF_LEVEL, Point, RangeRule, Rect};
 
 /// Blocks are made small enough to have no more terms than this, so that none keeps a thread for long.
 const MAX_TERMS_PER_BLOCK: u64 = 1 << 25;
@@ -61,7 +61,7 @@ pub(super) struct RangeStepper {
 }
 
 impl RangeStepper {
-    pub(super) fn new(rule: &Arc<RangeRule>, board: Board) -> Self {
+    pub(super) fn new(rule: &Arc<RangeRule>, even_cell: Point) -> Self {
         let heaviest = i64::from(rule.state_weights.iter().copied().max().unwrap_or_default());
         let total = |part: fn(i32, i32) -> i32| rule.weights.iter().map(|&w| i64::from(part(w, 0))).sum::<i64>();
         let possible = heaviest * total(i32::min)..=heaviest * total(i32::max);
@@ -75,7 +75,7 @@ impl RangeStepper {
             sums: Sums::new(rule, lane_bytes),
             lane_bytes,
             lives: [0, 1].map(|parity| [false, true].map(|stored| Lives::new(rule, &possible, stored, parity))),
-            even_cell: if board.is_unbounded() { Point::default() } else { board.area().corner() },
+            even_cell,
         }
     }
 

@@ -35,9 +35,10 @@ pub(crate) struct BitProgram {
 }
 
 impl BitProgram {
-    /// `None` for a rule that bit planes cannot hold.
+    /// `None` for a rule that bit planes cannot hold, or that needs two circuits.
     pub(crate) fn new(rule: &Rule, tuning: Tuning, shape: Shape) -> Option<Self> {
-        Some(Self { rule: rule.clone(), family: Family::of(rule)?, tuning, shape })
+        let family = Family::of(rule).filter(|_| rule.transition().parts().len() == 1)?;
+        Some(Self { rule: rule.clone(), family, tuning, shape })
     }
 
     fn edges(&self) -> Edges {

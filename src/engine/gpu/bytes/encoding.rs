@@ -19,7 +19,8 @@ pub(super) struct RuleHeader {
     pub(super) rows: u32,
     pub(super) lead_rows: u32,
     pub(super) carried: [i32; 2],
-    pub(super) padding: [u32; 2],
+    pub(super) first_entry: u32,
+    pub(super) padding: u32,
 }
 
 impl RuleHeader {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::encoding::Encoding;
-use super::{marked, range, tree};
+use super::encoding::{Encoding, RuleHeader};
+use super::{clauses, lookup, marked, range, tree};
 use crate::engine::error::EngineError;
 use crate::engine::gpu::host::{
     Edges, Grid, Kernel, Packing, Passes, Program, RuleTable, Strips, SurveyIntervals, Trial, Tuning,
 };
-use crate::life::{Board, Cells, CellsBuilder, LEAF_LEVEL, Node, Point, Rule, Topology, Transition};
+use crate::life::{
+    Board, Cells, CellsBuilder, Definition, LEAF_LEVEL, LookupRule, Node, Point, Rule, Topology, Transition,
+};
 
 /// A tile is as large as a leaf of `Cells`.
 const GRID: Grid = Grid { level: LEAF_LEVEL };
@@ -26,7 +28,9 @@ const TRIAL_SIDE: u64 = 20;
 pub(crate) struct ByteProgram {
     rule: Rule,
     tuning: Tuning,
+    /// For even generations, with the table for odd ones too.
     encoding: Encoding,
+    odd_header: RuleHeader,
     /// Whether it is the fall-back for a faulty driver: the rule with no short cuts, compiled with every check.
     is_plain: bool,
 }
@@ -37,18 +41,14 @@ impl ByteProgram {
     }
 
     fn encode(rule: &Rule, tuning: Tuning, is_plain: bool) -> Result<Self, EngineError> {
-        let encoding = match rule.transition() {
-            Transition::Marked { neighbours, marks, .. } => Some(marked::encode(rule, *marks, *neighbours)),
-            Transition::File(file) => tree::encode(rule, &file.tree, is_plain),
-            Transition::Range(range) => range::encode(rule, range, is_plain),
-            Transition::Binary(_) | Transition::Generations { .. } => None,
-        };
-        Ok(Self {
-            rule: rule.clone(),
-            tuning,
-            encoding: encoding.ok_or_else(|| EngineError::not_on_gpu(rule))?,
-            is_plain,
-        })
+        let encode = |part| encode(rule, part, is_plain).ok_or_else(|| EngineError::not_on_gpu(rule));
+        let mut encoding = encode(rule.transition().at(0))?;
+        let mut odd_header = encoding.header;
+        if let [_, odd] = rule.transition().parts() {
+            let Encoding { header, table, .. } = encode(odd)?;
+            odd_header = RuleHeader { first_entry: encoding.table.append(table), ..header };
+        }
+        Ok(Self { rule: rule.clone(), tuning, encoding, odd_header, is_plain })
     }
 
     fn has_border(&self) -> bool {
@@ -57,21 +57,39 @@ impl ByteProgram {
 
     /// The turns of the kernel's loops for one row, which is also about what the row costs.
     fn turns_per_row(&self) -> u32 {
-        self.encoding.header.threshold_count + self.encoding.header.tap_count + OTHER_TURNS
+        let turns = |header: &RuleHeader| header.threshold_count + header.tap_count + OTHER_TURNS;
+        turns(&self.encoding.header).max(turns(&self.odd_header))
     }
 
     fn strips(&self) -> Strips {
-        let header = &self.encoding.header;
+        let lead_rows = self.encoding.header.lead_rows.max(self.odd_header.lead_rows);
         let (shortest, tallest) = match self.tuning.is_software {
             // A tile is then one vector, which sleeps or works as a whole.
             true => (TILE / 2, TILE / 2),
             // The lead rows cost about half as much as the others, so this keeps them under half of a strip's work.
-            false => ((header.lead_rows / 2).next_power_of_two().max(2), 8 * header.reach),
+            false => ((lead_rows / 2).next_power_of_two().max(2), 8 * self.sight()),
         };
-        let within_turns = (MAX_TURNS / self.turns_per_row()).saturating_sub(header.lead_rows).max(1);
+        let within_turns = (MAX_TURNS / self.turns_per_row()).saturating_sub(lead_rows).max(1);
         let strips_of = |rows: u32| TILE >> rows.min(TILE / 2).min(within_turns).ilog2();
         let per_tile = strips_of(tallest)..=strips_of(shortest);
         Strips { invocations: ROW_TEXELS, per_tile, busy: BUSY_INVOCATIONS / ROW_TEXELS }
+    }
+}
+
+/// `part` is the whole of `rule`, or one of its halves. `None` if it is too large.
+fn encode(rule: &Rule, part: &Transition, is_plain: bool) -> Option<Encoding> {
+    match part {
+        Transition::Marked { neighbours, marks, .. } => Some(marked::encode(rule, *marks, *neighbours)),
+        Transition::File(file) => match &file.definition {
+            Definition::Tree(tree) => tree::encode(rule, tree, is_plain),
+            Definition::Clauses(clauses) => Some(clauses::encode(rule, clauses)),
+        },
+        Transition::Range(range) => range::encode(rule, range, is_plain),
+        Transition::Lookup(lookup) => Some(lookup::encode(rule, lookup)),
+        Transition::Binary(table) | Transition::Generations { table, .. } => {
+            Some(lookup::encode(rule, &LookupRule::of_table(*table, part.states())))
+        }
+        Transition::Alternating { .. } => None,
     }
 }
 
@@ -112,7 +130,7 @@ impl Program for ByteProgram {
             workgroup: self.tuning.workgroup,
             is_unchecked: !self.is_plain,
         };
-        let rule = bytemuck::cast(*header);
+        let rule = [*header, self.odd_header].map(bytemuck::cast);
         Passes { kernel, length: 1, border_depth: self.sight(), strips: self.strips(), needs_preparation: false, rule }
     }
 

@@ -16,12 +16,7 @@ const MAX_MERGED_ENTRIES: usize = 1 << 17;
 pub(super) fn encode(rule: &Rule, tree: &DecisionTree, is_plain: bool) -> Option<Encoding> {
     let MergedTree { group, entries } =
         if is_plain { MergedTree::new(tree, 1, usize::MAX) } else { MergedTree::shallowest(tree) }?;
-    let place = |question: usize| tree.order.get(question).map_or(0, |&(dx, dy)| 4 + dx + 3 * dy).to_string();
-    let shader = Shader::new("bytes/step_near")
-        .choose("next_state", "bytes/tree")
-        .number("QUESTIONS", tree.order.len() as u32)
-        .number("GROUP", group as u32)
-        .constant("ASKED", format_args!("array({})", (0..9).map(place).collect::<Vec<_>>().join(", ")));
+    let shader = asking(&tree.order).choose("next_state", "bytes/tree").number("GROUP", group as u32);
     Some(Encoding {
         method: "Tree",
         shader,
@@ -29,6 +24,14 @@ pub(super) fn encode(rule: &Rule, tree: &DecisionTree, is_plain: bool) -> Option
         table: RuleTable::Words(entries),
         stand_in: None,
     })
+}
+
+/// The kernel for a rule file that asks for the cells in this order, yet without its `next_state`.
+pub(super) fn asking(order: &[(i8, i8)]) -> Shader {
+    let place = |question: usize| order.get(question).map_or(0, |&(dx, dy)| 4 + dx + 3 * dy).to_string();
+    Shader::new("bytes/step_near")
+        .number("QUESTIONS", order.len() as u32)
+        .constant("ASKED", format_args!("array({})", (0..9).map(place).collect::<Vec<_>>().join(", ")))
 }
 
 /// Its root is the first node.

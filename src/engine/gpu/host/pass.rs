@@ -55,7 +55,7 @@ impl<'a> PassKernels<'a> {
     fn arguments(&self, pass: Pass, tiles: u32) -> PassArguments {
         let strip_bits = self.passes.strips.bits(tiles);
         PassArguments {
-            rule: self.passes.rule,
+            rule: self.passes.rule[(pass.generation % 2) as usize],
             pass_number: self.tiles.atlas.next_pass + pass.ahead,
             turn: pass.turn,
             generations: self.passes.length,

@@ -78,8 +78,8 @@ pub(crate) struct Passes {
     pub(crate) strips: Strips,
     /// Whether the kernel takes its tiles only from a list, and its border cells only from the textures.
     pub(crate) needs_preparation: bool,
-    /// `rule` in the kernel's arguments.
-    pub(crate) rule: [u32; 12],
+    /// `rule` in the kernel's arguments, for a pass from an even and from an odd generation.
+    pub(crate) rule: [[u32; 12]; 2],
 }
 
 /// How a tile is cut into strips of rows, each with invocations of its own.
@@ -108,6 +108,20 @@ pub(crate) enum RuleTable {
 impl RuleTable {
     /// The entries fill a texture of this width row by row.
     pub(crate) const WIDTH: u32 = 8192;
+
+    /// Puts the entries of another of its kind after its own, and gives the index of the first of them.
+    pub(crate) fn append(&mut self, other: Self) -> u32 {
+        fn append<T>(own: &mut Vec<T>, others: Vec<T>) -> u32 {
+            let first = own.len() as u32;
+            own.extend(others);
+            first
+        }
+        match (self, other) {
+            (Self::Words(own), Self::Words(others)) => append(own, others),
+            (Self::Fours(own), Self::Fours(others)) => append(own, others),
+            _ => unreachable!("the halves of a rule share a kernel"),
+        }
+    }
 }
 
 /// What a self-check runs: a square soup, over the corner where four tiles meet.

@@ -183,7 +183,7 @@ impl Scheduler {
     }
 
     fn kind_of(&self, tiles: &Tiles, passes: &Passes) -> PassKind {
-        let starts_odd = tiles.program.rule().strobes() && !tiles.alternates(passes) && self.generation % 2 == 1;
+        let starts_odd = tiles.program.rule().alternates() && !tiles.alternates(passes) && self.generation % 2 == 1;
         PassKind { length: passes.length, starts_odd }
     }
 

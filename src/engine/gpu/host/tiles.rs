@@ -92,7 +92,7 @@ impl Tiles {
 
     /// Whether each of these passes differs from the one before it.
     pub(super) fn alternates(&self, passes: &Passes) -> bool {
-        passes.length % 2 == 1 && self.program.rule().strobes()
+        passes.length % 2 == 1 && self.program.rule().alternates()
     }
 
     pub(super) fn border(&self) -> Option<&Border> {

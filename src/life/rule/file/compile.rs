@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::transition::DecisionTree;
+use super::super::definition::Definition;
 use super::clauses::{Clause, clauses};
 use super::conditions::{Condition, Conditions};
-use super::limits::{MAX_REMEMBERED_BYTES, MAX_STEPS, TooLarge};
+use super::limits::{LEAST_STEPS, MAX_REMEMBERED_BYTES, MAX_STEPS, STEPS_PER_CLAUSE, TooLarge};
+use super::masks::{count_ordered, masks};
 use super::nodes::Nodes;
 use super::state_set::StateSet;
 use super::table::Table;
@@ -19,10 +20,13 @@ const BYTES_TO_REMEMBER_A_NODE: usize = 64;
 /// What looking up a node costs, in steps, beside reading its clauses.
 const STEPS_TO_FIND_A_NODE: usize = 16;
 
-pub(super) fn compile(table: &Table) -> Result<DecisionTree, String> {
+/// A table whose tree is too large is left to be matched clause by clause.
+pub(super) fn compile(table: &Table) -> Result<Definition, String> {
     let mut conditions = Conditions::new(table.states);
     let clauses = clauses(table, &mut conditions)?;
+    let allowed_steps = count_ordered(&clauses, &conditions).saturating_mul(STEPS_PER_CLAUSE);
     let mut compiler = Compiler {
+        most_steps: allowed_steps.saturating_add(LEAST_STEPS).min(MAX_STEPS),
         states: table.states,
         seen_conditions: Seen::new(conditions.count()),
         seen_sets: Seen::new(conditions.set_count()),
@@ -33,8 +37,12 @@ pub(super) fn compile(table: &Table) -> Result<DecisionTree, String> {
         steps: 0,
     };
     let order = table.neighbourhood.cells();
-    let root = compiler.node(order.len(), &clauses)?;
-    Ok(compiler.nodes.into_tree(root, order))
+    let root = compiler.node(order.len(), &clauses);
+    log::debug!("a table of {} clauses took {} of {} steps", clauses.len(), compiler.steps, compiler.most_steps);
+    Ok(match root {
+        Ok(root) => Definition::Tree(compiler.nodes.into_tree(root, order)),
+        Err(_) => Definition::Clauses(masks(&clauses, &compiler.conditions, table.states, order)?),
+    })
 }
 
 struct Compiler {
@@ -45,6 +53,7 @@ struct Compiler {
     remembered: [FxHashMap<Box<[Clause]>, u32>; 9],
     remembered_bytes: usize,
     steps: usize,
+    most_steps: usize,
     seen_conditions: Seen,
     seen_sets: Seen,
 }
@@ -63,7 +72,7 @@ impl Compiler {
         for class in self.classes(clauses) {
             let Some(example) = class.states().next() else { continue };
             self.narrow(clauses, example, &mut remaining);
-            TooLarge::check(self.steps, MAX_STEPS, "steps")?;
+            TooLarge::check(self.steps, self.most_steps, "steps")?;
             let child = self.node(level - 1, &remaining)?;
             for state in class.states() {
                 entries[usize::from(state)] = child;

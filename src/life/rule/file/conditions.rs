@@ -85,6 +85,11 @@ impl Conditions {
         self.spans.len()
     }
 
+    /// In the order in which they were stored.
+    pub fn all(&self) -> impl Iterator<Item = Condition> + use<> {
+        (0..self.count() as u32).map(Condition)
+    }
+
     pub fn choices(&self, condition: Condition) -> &[Choice] {
         let span = &self.spans[condition.index()];
         &self.choices[span.start as usize..span.end as usize]

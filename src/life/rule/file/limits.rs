@@ -24,6 +24,15 @@ pub(super) const MAX_REMEMBERED_BYTES: usize = 128 << 20;
 /// The compiler's steps, each of up to ten nanoseconds. Steps are counted so that every machine refuses the same tables.
 pub(super) const MAX_STEPS: usize = 300_000_000;
 
+/// A table of few clauses is quick to match directly, so its tree is given up on sooner: after so many steps,
+pub(super) const LEAST_STEPS: usize = 10_000_000;
+
+/// and so many more for each clause.
+pub(super) const STEPS_PER_CLAUSE: usize = 10_000;
+
+/// The clauses of a table that is matched directly. With 256 states their masks take 36 MiB.
+pub(super) const MAX_MATCHED_CLAUSES: usize = 1 << 17;
+
 /// A limit was reached.
 #[derive(Debug)]
 pub(super) struct TooLarge(pub String);

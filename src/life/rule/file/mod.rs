@@ -7,6 +7,7 @@ mod compile;
 mod conditions;
 mod icons;
 mod limits;
+mod masks;
 mod neighbourhood;
 mod nodes;
 mod read;

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::super::transition::DecisionTree;
+use super::super::definition::DecisionTree;
 use super::limits::{MAX_TREE_ENTRIES, MAX_TREE_NODES, TooLarge};
 
 pub(super) struct Nodes {

@@ -1,5 +1,6 @@
 //! Reads a whole rule file.
 
+use super::super::definition::Definition;
 use super::super::transition::RuleFile;
 use super::appearance::{read_colours, read_names};
 use super::compile::compile;
@@ -20,17 +21,17 @@ pub(crate) fn read_rule_file(
     if text.len() > MAX_RULE_FILE_BYTES {
         return Err(format!("a rule file is limited to {} MiB", MAX_RULE_FILE_BYTES >> 20));
     }
-    let definition = sections(&text, first_line)
+    let section = sections(&text, first_line)
         .find(|section| matches!(section.keyword(), "@TABLE" | "@TREE"))
         .ok_or("its file has no @TABLE or @TREE section")?;
-    let (tree, stated_symmetries) = if definition.keyword() == "@TREE" {
-        (read_tree(definition)?, Vec::new())
+    let (definition, stated_symmetries) = if section.keyword() == "@TREE" {
+        (Definition::Tree(read_tree(section)?), Vec::new())
     } else {
-        let table = Table::read(definition)?;
+        let table = Table::read(section)?;
         (compile(&table)?, table.symmetry.orientations(table.neighbourhood))
     };
-    let mut colours = vec![None; tree.states.into()];
-    let mut state_names = vec![None; tree.states.into()];
+    let mut colours = vec![None; definition.states().into()];
+    let mut state_names = vec![None; definition.states().into()];
     for section in sections(&text, first_line) {
         match section.keyword() {
             "@COLORS" => read_colours(section, &mut colours),
@@ -39,7 +40,7 @@ pub(crate) fn read_rule_file(
         }
     }
     let icons = first_section(&text, "@ICONS").and_then(read_icons);
-    Ok(RuleFile { name: name.into(), text, tree, stated_symmetries, colours, state_names, icons })
+    Ok(RuleFile { name: name.into(), text, definition, stated_symmetries, colours, state_names, icons })
 }
 
 /// The name on the `@RULE` line.

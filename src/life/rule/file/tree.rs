@@ -1,6 +1,6 @@
 //! Reads a `@TREE` section.
 
-use super::super::transition::DecisionTree;
+use super::super::definition::DecisionTree;
 use super::nodes::Nodes;
 use super::sections::{Section, leading_number, quoted, state_count};
 

@@ -5,12 +5,13 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::hensel;
 use super::number::is_number;
-use super::parsed::Parsed;
+use super::parsed::{Parsed, Tiling};
 use crate::life::rule::table::Table;
 use crate::life::rule::transition::Transition;
 
 const MOORE: usize = Table::ALL_ALIVE ^ Table::CENTRE;
 const HEXAGONAL: usize = MOORE ^ Table::bit(1, -1) ^ Table::bit(-1, 1);
+const TRIPOD: usize = Table::bit(0, -1) | Table::bit(-1, 0) | Table::bit(1, 1);
 const VON_NEUMANN: usize = HEXAGONAL ^ Table::bit(-1, -1) ^ Table::bit(1, 1);
 
 /// How a hexagonal MAP orders its rows. Golly's algorithms disagree on it.
@@ -25,6 +26,8 @@ pub(super) enum HexagonalOrder {
 /// How a rule was written.
 pub(super) enum Form {
     Lists,
+    /// The birth and survival lists of an isotropic rule on hexagons, as they were written.
+    HexagonalShapes([String; 2]),
     /// With what follows `MAP`.
     Map(String),
     Wolfram(u8),
@@ -51,22 +54,41 @@ impl Binary {
     }
 
     pub(super) fn is_hexagonal(&self) -> bool {
-        self.neighbours == HEXAGONAL
+        matches!(self.neighbours, HEXAGONAL | TRIPOD)
     }
 
-    /// The canonical list of the neighbourhoods that bring a dead cell to life.
+    /// The rule that has this core, with its own notation and transition.
+    pub(super) fn parsed(&self, notation: String, transition: Transition) -> Parsed {
+        let may_alternate = !self.table.get(0) && !matches!(self.form, Form::Wolfram(_));
+        Parsed {
+            notation,
+            transition,
+            tiling: if self.is_hexagonal() { Tiling::Hexagons } else { Tiling::Squares },
+            needs_plain_board: self.neighbours == TRIPOD || matches!(self.form, Form::HexagonalShapes(_)),
+            kind: may_alternate.then(|| self.ending().into()),
+        }
+    }
+
+    /// The list of the neighbourhoods that bring a dead cell to life.
     pub(super) fn birth(&self) -> String {
+        if let Form::HexagonalShapes([birth, _]) = &self.form {
+            return birth.clone();
+        }
         spell(self.table, self.neighbours)
     }
 
     pub(super) fn survival(&self) -> String {
+        if let Form::HexagonalShapes([_, survival]) = &self.form {
+            return survival.clone();
+        }
         spell(Table::from_fn(|cells| self.table.get(cells | Table::CENTRE)), self.neighbours)
     }
 
-    /// The letter that follows the lists.
+    /// The letters that follow the lists.
     pub(super) fn ending(&self) -> &'static str {
         match self.neighbours {
             HEXAGONAL => "H",
+            TRIPOD => "HT",
             VON_NEUMANN => "V",
             _ => "",
         }
@@ -74,7 +96,9 @@ impl Binary {
 
     pub(super) fn notation(&self) -> String {
         match &self.form {
-            Form::Lists => format!("B{}/S{}{}", self.birth(), self.survival(), self.ending()),
+            Form::Lists | Form::HexagonalShapes(_) => {
+                format!("B{}/S{}{}", self.birth(), self.survival(), self.ending())
+            }
             Form::Map(encoded) => format!("MAP{encoded}"),
             Form::Wolfram(number) => format!("W{number}"),
         }
@@ -101,11 +125,7 @@ impl Binary {
 
 impl From<Binary> for Parsed {
     fn from(rule: Binary) -> Self {
-        Self {
-            notation: rule.notation(),
-            transition: Transition::Binary(rule.table),
-            is_hexagonal: rule.is_hexagonal(),
-        }
+        rule.parsed(rule.notation(), Transition::Binary(rule.table))
     }
 }
 
@@ -158,28 +178,30 @@ fn wolfram_table(number: u8) -> Table {
     Table::from_fn(|cells| cells & Table::CENTRE != 0 || number >> (cells >> 6) & 1 != 0)
 }
 
+/// The odd rules below 128 have three states, and are read in `wolfram.rs`.
 fn parse_wolfram(number: &str) -> Result<Binary, String> {
-    let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
-    let number = number.ok_or("a Wolfram rule's number is even and at most 254")?;
-    Ok(Binary { table: wolfram_table(number), neighbours: MOORE, form: Form::Wolfram(number) })
+    let number = number.parse::<u8>().map_err(|_| "a Wolfram rule's number is at most 255")?;
+    // Under an odd rule empty space is alive for good, and cells are stored as their difference from it.
+    let stored = if number % 2 == 0 { number } else { !number.reverse_bits() };
+    Ok(Binary { table: wolfram_table(stored), neighbours: MOORE, form: Form::Wolfram(number) })
 }
 
 fn parse_birth_and_survival(text: &str) -> Result<Binary, String> {
-    let (text, neighbours) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(text), _) => (text, HEXAGONAL),
-        (_, Some(text)) => (text, VON_NEUMANN),
-        _ => (text, MOORE),
-    };
+    let endings = [("ht", TRIPOD), ("h", HEXAGONAL), ("v", VON_NEUMANN)];
+    let ended = endings.into_iter().find_map(|(ending, neighbours)| Some((text.strip_suffix(ending)?, neighbours)));
+    let (text, neighbours) = ended.unwrap_or((text, MOORE));
     let (birth, survival) = split_lists(text)?;
+    let has_shapes = neighbours == HEXAGONAL && [birth, survival].iter().any(|list| list.contains(char::is_alphabetic));
+    let form = if has_shapes { Form::HexagonalShapes([birth.into(), survival.into()]) } else { Form::Lists };
     let birth = parse_list(birth, neighbours)?;
     let survival = parse_list(survival, neighbours)?;
     let table =
         Table::from_fn(|cells| if cells & Table::CENTRE == 0 { birth } else { survival }.get(cells & neighbours));
-    Ok(Binary { table, neighbours, form: Form::Lists })
+    Ok(Binary { table, neighbours, form })
 }
 
 /// The birth list and the survival list. With no letter to tell them apart, survival comes first.
-fn split_lists(text: &str) -> Result<(&str, &str), String> {
+pub(super) fn split_lists(text: &str) -> Result<(&str, &str), String> {
     let (first, second) = text.split_once(['/', '_']).unwrap_or_else(|| {
         let second_letter = text.char_indices().skip(1).find(|&(_, c)| c == 'b' || c == 's');
         text.split_at(second_letter.map_or(text.len(), |(at, _)| at))
@@ -210,15 +232,16 @@ fn parse_list(mut list: &str, neighbours: usize) -> Result<Table, String> {
         if excluding && letters.is_empty() {
             return Err(format!("`{count}-` needs letters after it"));
         }
-        if !letters.is_empty() && neighbours != MOORE {
-            return Err("letters cannot be combined with H or V".into());
+        if !letters.is_empty() && matches!(neighbours, TRIPOD | VON_NEUMANN) {
+            return Err("letters cannot be combined with V or HT".into());
         }
         if forms[count as usize].replace(excluding) == Some(!excluding) {
             return Err(format!("{count} is given both with and without a minus"));
         }
         let mut shapes = Vec::new();
         for letter in letters.chars() {
-            let found = hensel::neighbourhoods(count as usize, letter);
+            let of_shape = if neighbours == MOORE { hensel::neighbourhoods } else { hensel::hexagonal_neighbourhoods };
+            let found = of_shape(count as usize, letter);
             if found.is_empty() {
                 return Err(format!("`{count}{letter}` is not a shape of {count} neighbours"));
             }

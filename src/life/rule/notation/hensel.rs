@@ -1,4 +1,4 @@
-//! Alan Hensel's letters for the shapes that live neighbours can make.
+//! The letters for the shapes that live neighbours can make: Alan Hensel's on squares, and Paul Callahan's on hexagons.
 
 use crate::life::Orientation;
 use crate::life::rule::table::Table;
@@ -40,6 +40,18 @@ pub(super) fn neighbourhoods(count: usize, letter: char) -> Vec<usize> {
     let rings = examples.map(|&(_, ring)| if count > 4 { !ring } else { ring });
     let cells = rings.map(|ring| (0..8).filter(|n| ring >> n & 1 != 0).map(|n| Table::bit(RING[n].0, RING[n].1)).sum());
     cells.flat_map(|cells| Orientation::all().map(move |turn| Table::orient(cells, turn))).collect()
+}
+
+/// The same on hexagons, where two to four neighbours are ortho, meta or para.
+pub(super) fn hexagonal_neighbourhoods(count: usize, letter: char) -> Vec<usize> {
+    const SIDES: [(i64, i64); 6] = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
+    const RINGS: [[u8; 3]; 3] = [[0b11, 0b101, 0b1001], [0b111, 0b1011, 0b10101], [0b1111, 0b10111, 0b11011]];
+    let Some((rings, shape)) = RINGS.get(count.wrapping_sub(2)).zip("omp".find(letter)) else { return Vec::new() };
+    let places = (0..6).filter(|place| rings[shape] >> place & 1 != 0);
+    let turned = |turn: usize, way: usize| {
+        places.clone().map(|place| SIDES[(turn + way * place) % 6]).map(|(dx, dy)| Table::bit(dx, dy)).sum()
+    };
+    (0..6).flat_map(|turn| [turned(turn, 1), turned(turn, 5)]).collect()
 }
 
 /// The neighbourhoods that an isotropic rule cannot tell apart.

@@ -2,7 +2,7 @@
 
 use super::binary::{Binary, Form, HexagonalOrder};
 use super::parsed::Parsed;
-use super::{generations, range};
+use super::{generations, triangles};
 use crate::life::rule::marks::Marks;
 use crate::life::rule::names;
 use crate::life::rule::table::Table;
@@ -25,8 +25,12 @@ pub(super) fn split_marks(text: &str) -> Option<(&str, Marks)> {
 }
 
 pub(super) fn parse(stem: &str, marks: Marks) -> Result<Parsed, String> {
-    if range::is_meant(stem) || generations::is_meant(stem) {
-        return Err(format!("{} goes only after a two-state rule such as B3/S23", ending(marks)));
+    let is_other_family = stem.contains([',', '|']) || triangles::parse(stem, 2).is_some();
+    if is_other_family || generations::is_meant(stem) {
+        return Err(format!(
+            "{} goes only after a two-state rule on squares or hexagons, such as B3/S23",
+            ending(marks)
+        ));
     }
     mark(Binary::parse(stem, HexagonalOrder::TopDown)?, marks)
 }
@@ -41,11 +45,9 @@ fn mark(core: Binary, marks: Marks) -> Result<Parsed, String> {
         return Err(format!("{ending} cannot go after a rule that has B0 but not S{most}"));
     }
     let stem = core.notation();
-    Ok(Parsed {
-        notation: format!("{}{ending}", if stem == "B3/S23" { "Life" } else { &stem }),
-        transition: Transition::Marked { table: core.table, neighbours: core.neighbours, marks },
-        is_hexagonal: core.is_hexagonal(),
-    })
+    let notation = format!("{}{ending}", if stem == "B3/S23" { "Life" } else { &stem });
+    let transition = Transition::Marked { table: core.table, neighbours: core.neighbours, marks };
+    Ok(Parsed { kind: None, ..core.parsed(notation, transition) })
 }
 
 /// The History rule of a canonical two-state notation.
@@ -54,7 +56,8 @@ pub(in crate::life::rule) fn with_history(notation: &str) -> Option<Parsed> {
         Ok((core, _)) => core,
         Err(_) => Binary::parse(notation, HexagonalOrder::BottomUp).ok()?,
     };
-    let core = if matches!(core.form, Form::Lists) { core } else { core.as_map(HexagonalOrder::TopDown) };
+    let core =
+        if matches!(core.form, Form::Map(_) | Form::Wolfram(_)) { core.as_map(HexagonalOrder::TopDown) } else { core };
     mark(core, Marks::History).ok()
 }
 

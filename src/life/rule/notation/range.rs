@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::neighbourhood::{Neighbourhood, hex_digits};
 use super::number::{is_number, parse_number, parse_states};
-use super::parsed::Parsed;
+use super::parsed::{Parsed, Tiling};
 use crate::life::rule::transition::{RangeRule, Transition};
 
 const MAX_RANGE: u32 = 500;
@@ -50,7 +50,13 @@ pub(super) fn parse(text: &str) -> Result<Parsed, String> {
         birth: fields.birth,
         survival: fields.survival,
     };
-    Ok(Parsed { notation, transition: Transition::Range(Arc::new(rule)), is_hexagonal: neighbourhood.is_hexagonal })
+    let tiling = match (neighbourhood.is_hexagonal, rule.flips_for_odd_cells) {
+        (true, _) => Tiling::Hexagons,
+        (_, true) => Tiling::Triangles,
+        _ => Tiling::Squares,
+    };
+    let kind = (rule.next_state(0, 0) == 0).then(|| format!("R{},N{}", fields.range, fields.neighbourhood));
+    Ok(Parsed { notation, transition: Transition::Range(Arc::new(rule)), tiling, needs_plain_board: true, kind })
 }
 
 impl<'a> Fields<'a> {
@@ -107,8 +113,6 @@ impl<'a> Fields<'a> {
         let has_zero = |counts: &Counts| counts.iter().any(|counts| counts.contains(&0));
         if let Some(counts) = self.survival.iter().chain(&self.birth).find(|counts| *counts.end() > most) {
             Err(format!("a count is at most {most} in this neighbourhood, not {}", counts.end()))
-        } else if self.counts_centre == Some(true) && has_zero(&self.survival) {
-            Err("under M1 a live cell counts itself, so survival starts at 1".into())
         } else if self.states > 2 && has_zero(&self.birth) {
             Err("B0, a birth with no neighbours, needs two states".into())
         } else {

@@ -84,7 +84,7 @@ impl Choices {
             cell_size: self.cell_size,
             centre: None,
             frame_rate: self.frame_rate,
-            is_hexagonal: self.view.is_hexagonal(),
+            shape: self.view.shape(),
         }
     }
 

@@ -169,7 +169,7 @@ mod tests {
                 cell_size: None,
                 centre: None,
                 frame_rate: None,
-                is_hexagonal: false,
+                shape: Default::default(),
             };
             preview.follow(plan, Look::default(), &ctx)
         };

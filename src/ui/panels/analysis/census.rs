@@ -41,7 +41,7 @@ struct Table {
 fn pattern_of(object: &ObjectCount, rule: &Rule) -> Option<Pattern> {
     let name = object.name(rule).unwrap_or_else(|| format!("{:.60}", object.label()));
     let about = About { name: Some(name), ..About::default() };
-    Some(Pattern { cells: object.phase()?, rule: rule.on(Board::default()).ok()?, generation: 0, about })
+    Some(Pattern { cells: object.phase()?, rule: rule.on(Board::default()).ok()?, about, ..Pattern::default() })
 }
 
 impl CensusSection {

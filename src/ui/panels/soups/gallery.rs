@@ -70,7 +70,7 @@ pub(super) struct Gallery {
 fn soup_pattern(plan: &Plan, soup: &str) -> Pattern {
     let comments = vec![format!("The soup {}", soup_source(&plan.symmetry.to_string(), soup))];
     let about = About { name: Some(format!("Soup {soup}")), author: None, comments };
-    Pattern { cells: plan.symmetry.soup(soup, &plan.rule), rule: plan.rule.clone(), generation: 0, about }
+    Pattern { cells: plan.symmetry.soup(soup, &plan.rule), rule: plan.rule.clone(), about, ..Pattern::default() }
 }
 
 /// The object alone. Where that is not known, as for growth, it is its first soup.
@@ -82,8 +82,8 @@ fn object_pattern(plan: &Plan, Row { species, tally }: &Row) -> Option<Pattern> 
     Some(Pattern {
         cells,
         rule: plan.rule.clone(),
-        generation: 0,
         about: About { name: Some(name), author: None, comments },
+        ..Pattern::default()
     })
 }
 
