@@ -2,6 +2,7 @@
 
 mod auto;
 mod bit_set;
+mod byte_table;
 mod circuit;
 mod contract;
 mod counts;

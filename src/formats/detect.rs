@@ -154,7 +154,9 @@ fn searched<'a>(lines: &Lines<'a>) -> impl Iterator<Item = Line<'a>> + use<'a> {
 
 fn search<'a>(lines: &Lines<'a>, recognise: Recogniser) -> Option<Found<'a>> {
     let mut below = lines.clone();
-    searched(lines).filter(|line| !line.text.is_empty()).find_map(|line| {
+    // The cells in a LifeViewer script are not a pattern of their own.
+    let is_script = |text: &str| text.starts_with("[[ ") && text.ends_with(" ]]") || text.starts_with("PASTE ");
+    searched(lines).filter(|line| !line.text.is_empty() && !is_script(line.text)).find_map(|line| {
         below.resume_at(line);
         below.next();
         let (kind, start) = recognise(line.with_text(start_of(line.text, SEARCHED_BYTES)), &below)?;

@@ -48,17 +48,27 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Cells
 fn read_settings<'a>(lines: &mut Lines<'a>, draft: &mut Draft<'_>) -> Result<(Settings<'a>, usize), ReadError> {
     let mut settings = Settings::default();
     let mut count = 0;
+    let mut is_in_description = false;
+    let mut has_cells = false;
     while let Some(line) = lines.next_in_block() {
         draft.keep_going(line, 0)?;
         let (tag, value) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
         let is_next_file = count > 0 && tag.eq_ignore_ascii_case("#MCell");
-        let mut below = lines.block().take(64).filter(|line| !line.text.is_empty());
-        if is_next_file || !tag.is_empty() && !tag.starts_with('#') {
-            if !is_next_file && below.next().is_some_and(|next| next.text.starts_with("#L")) {
+        let is_untagged = !tag.is_empty() && !tag.starts_with('#');
+        // An editor may have wrapped a description, whose lines then lack their tag.
+        if is_untagged && is_in_description && !has_cells {
+            comments::read_tagged(&format!("D {}", line.text), line, draft);
+        } else if is_next_file || is_untagged {
+            let mut below = lines.block().take(64).filter(|line| !line.text.is_empty());
+            let is_cells = |next: Line<'_>| next.text.starts_with("#L");
+            if is_untagged && if has_cells { below.next().is_some_and(is_cells) } else { below.any(is_cells) } {
                 return Err(line.error("each line of an MCell file starts with `#`; was a long line wrapped?"));
             }
             lines.resume_at(line);
             break;
+        } else if !tag.is_empty() {
+            is_in_description = tag.eq_ignore_ascii_case("#D");
+            has_cells |= tag.starts_with("#L");
         }
         count += 1;
         let value = value.trim();
@@ -68,6 +78,12 @@ fn read_settings<'a>(lines: &mut Lines<'a>, draft: &mut Draft<'_>) -> Result<(Se
             "#GOLLY" if settings.rule.is_none() => settings.golly_rule = Some((value, line)),
             "#BOARD" => settings.board = Some(read_size(value, line)?),
             "#WRAP" => settings.wraps = value == "1",
+            "#DIV" if value.contains("act=1") && !value.starts_with("#SYSTEM") => {
+                draft.note(format!(
+                    "line {} was skipped: Lifescope lacks MCell's diversities, which add cells",
+                    line.number
+                ));
+            }
             "#D" => comments::read_tagged(&format!("D {}", line.text.get(3..).unwrap_or_default()), line, draft),
             _ => {}
         }

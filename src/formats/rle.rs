@@ -69,7 +69,7 @@ pub(super) fn read<'a>(above: &Lines<'a>, lines: &mut Lines<'a>, draft: &mut Dra
         match sign_of_cut(&cells, &extent, size) {
             Some(sign) if is_size_guessed => draft.note(format!("{stop}, {sign}")),
             Some(sign) => draft.cut_short(format!("{stop}, {sign}"))?,
-            None => draft.note(format!("{stop}, {}", doubt_about_end(&extent, size))),
+            None => draft.note(format!("{stop}, {}", doubt_about_end(&cells, corner, size))),
         }
     }
     read_trailer(lines, has_end_mark, draft)?;
@@ -196,8 +196,11 @@ fn is_larger(extent: &Extent, (width, height): (u64, u64)) -> bool {
     height > 0 && extent.rows > height || width > 0 && extent.columns > width
 }
 
-fn doubt_about_end(extent: &Extent, (width, height): (u64, u64)) -> String {
-    if is_larger(extent, (width, height)) {
+/// Some programs pad the rows with dead cells, so only live ones count.
+fn doubt_about_end(cells: &Cells, corner: Point, (width, height): (u64, u64)) -> String {
+    let is_past = |last: i64, first: i64, side: u64| side > 0 && last.abs_diff(first) >= side;
+    if cells.bounds().is_some_and(|live| is_past(live.right, corner.x, width) || is_past(live.bottom, corner.y, height))
+    {
         format!("and is larger than the header's {width} x {height} cells: other text may have been read as cells")
     } else {
         "so its last cells may be missing".into()

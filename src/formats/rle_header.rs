@@ -4,7 +4,7 @@ use super::lines::{Line, Lines, onward, position, start_of};
 use super::markup::{EMPHASIS, WRAPPERS, bare_word, without_emphasis};
 use super::read_error::ReadError;
 use super::shapes::{is_run_symbol, is_state_runs};
-use crate::life::Rule;
+use crate::life::{Board, Rule};
 
 /// Room for a MAP rule on a board, and for the start of the cells.
 const MAX_BYTES: usize = 1024;
@@ -205,7 +205,11 @@ fn number_length(text: &str) -> usize {
 /// A rule may hold spaces and line breaks (`B36 / S23`, `Day & Night`), so it is the most words that make one.
 /// Outside a sentence only cells may follow it on its line, so that `Life 3445` is not taken for `Life`.
 fn rule_length(text: &str, is_in_sentence: bool) -> usize {
-    let starts_field = |&at: &usize| field(&text[at..]).is_some_and(|next| next.key == "rule" || next.is_numeric());
+    // In `Bosco's rule:T20,20` the name goes on, and a board follows it.
+    let is_board =
+        |value: &str| value.split_whitespace().next().is_some_and(|word| bare_word(word).parse::<Board>().is_ok());
+    let is_field = |next: Field<'_>| next.key == "rule" && !is_board(next.value) || next.is_numeric();
+    let starts_field = |&at: &usize| field(&text[at..]).is_some_and(is_field);
     let next_field = text.match_indices([' ', '\t', '\n', ',', ';']).map(|(at, _)| at).find(starts_field);
     let text = &text[..next_field.unwrap_or(text.len())];
     let mut ends = Vec::new();

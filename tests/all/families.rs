@@ -1,4 +1,4 @@
-//! Sample rules of each family with more than two states or a longer range, and the check of an engine on them.
+//! Sample rules of each family with more than two states, a longer range or another grid, and the check of an engine on them.
 
 use lifescope::engine::{Engine, EngineKind};
 use lifescope::life::{Blend, Cells, Point, Progress, Rect, Rule, Start};
@@ -13,6 +13,11 @@ pub enum Family {
     LargerThanLife,
     /// The built-in ones.
     File,
+    /// Isotropic hexagons, tripods and triangles.
+    Shapes,
+    /// Alternating, Margolus, PCA and odd Wolfram rules.
+    Phased,
+    MCell,
 }
 
 const GENERATIONS: &[&str] = &[
@@ -71,12 +76,67 @@ const LARGER_THAN_LIFE: &[&str] = &[
     "R2,C0,S8-20,B0-9,NL",
 ];
 
+const SHAPES: &[&str] = &[
+    "B2o3-m/S12-p4oH",
+    "B02m/S13pH",
+    "1234/2o3p/5H",
+    "B1/S12HT",
+    "02/13/6HT",
+    "B13/S2HTHistory",
+    "B46XZ/S2459YL",
+    "B1/S12LE",
+    "B3/S234LV",
+    "B25/S13LO",
+    "B1/S03LR",
+    "23/2/3LI",
+    "B0124/S13L",
+    "B01235/S24789LB",
+    "234/34/200L",
+];
+
+const PHASED: &[&str] = &[
+    "B36/S23|B3/S238",
+    "B2/S|B/S012345678",
+    "B3/S2-i34q|B2e3/S1c23",
+    "345/2/4|23/34/4",
+    "B2o/S2m34H|B2/S3H",
+    "B45/S34L|B4/S2345L",
+    "R2,C0,S5-9,B6-7|R2,C0,M1,S4..8,B5..8,NM",
+    "R2,C3,S2-5,B3,NN|R2,C3,S1,3,5,B2-4,NN",
+    "R1,C0,S2-3,B3|R1,C0,S1,B2",
+    "R1,C3,S3-6,B4,NW111101111,021|R1,C3,S2,B2-3,NW111101111,021",
+    "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
+    "MS,D0;15;13;6;8;11;3;9;7;2;14;12;10;1;5;4",
+    "M15,12,14,9,3,10,13,2,6,1,4,7,8,11,5,0",
+    "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15|M0,9,4,13,8,5,1,14,2,3,11,6,15,7,10,12",
+    "2PCA4,0,4,15,1,2,8,7,14,10,6,12,9,11,13,3,5",
+    "2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15|2PCA4,0,5,1,6,9,12,7,10,2,4,14,13,15,3,11,8",
+    "W45",
+    "W165",
+];
+
+const MCELL: &[&str] = &[
+    "VoteForLife,1358",
+    "NW-1,NN2,NE3,WW2,ME-2,EE1,SW3,SS1,SE2,HI4,RS0,RS3,RS4,RB3,RB5",
+    "WeightedGen,C5,SW0;2;3;0;40,PW2;1;1;0;1;1;2;3,RS4;6;7,RB4;6;8",
+    "RulesTable,1,1,1,0,0,0,3,0,4,0,0,0,2,2,1,2,1,5,0,5,3,2,4,2,3,3,200,0,4,2,0,0,0,0,3,2,4,0,1",
+    "C4,NN,Sb3ab3ab7a,Ba3bababbab4ab",
+    "NeumannBinary,200111110101101100010001101101110",
+    "R1/T2/C3/NM",
+    "R3/T3/C8/NN/GH",
+    "R9/T40/C2/NM",
+    "Margolus,MS,D0;7;8;11;13;4;6;5;3;15;9;14;10;12;1;2,X1,Y0",
+];
+
 /// Each is on the plane, and in its canonical spelling.
 pub fn notations(family: Family) -> &'static [&'static str] {
     match family {
         Family::Generations => GENERATIONS,
         Family::Marked => MARKED,
         Family::LargerThanLife => LARGER_THAN_LIFE,
+        Family::Shapes => SHAPES,
+        Family::Phased => PHASED,
+        Family::MCell => MCELL,
         Family::File => &["WireWorld", "Langtons-Ant"],
     }
 }

@@ -50,7 +50,7 @@ fn pattern() -> impl Strategy<Value = Pattern> {
                 .iter()
                 .fold(Cells::default(), |all, patch| all.blend(&patch.cells(area), Blend::Or))
                 .clipped(area);
-            Pattern { cells, rule, generation, about: About { name, author, comments } }
+            Pattern { cells, rule, generation, about: About { name, author, comments }, ..Pattern::default() }
         },
     )
 }

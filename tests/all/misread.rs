@@ -149,8 +149,8 @@ fn a_library_pattern_or_a_soup_gets_the_note_for_cells_outside_the_board() {
 
 #[test]
 fn an_unknown_name_is_not_taken_for_a_known_one_that_it_starts_with() {
-    let names = ["Life 3445", "Conway++", "Conway--", "2x2 2", "Vote 4/5", "Bugs R3", "Snowflakes (MCell)", "Life²"];
-    for name in names.into_iter().chain(["B - ibis", "Maze with Mice", "WireWorld 2"]) {
+    let names = ["Life 3999", "Conway+++", "Conway-", "2x2 9", "Vote 4/9", "Bugs R33", "Snowflakes (Mine)", "Life²"];
+    for name in names.into_iter().chain(["B - heron", "Maze with Cats", "WireWorld 2"]) {
         assert!(name.parse::<Rule>().is_err(), "{name}");
         for text in [
             format!("x = 3, y = 1, rule = {name}\n3o!"),

@@ -40,7 +40,9 @@ fn every_spelling_becomes_the_canonical_one() {
             assert_eq!(rule(spelling), rule(canonical));
         }
     }
-    for family in [Family::Generations, Family::Marked, Family::LargerThanLife] {
+    for family in
+        [Family::Generations, Family::Marked, Family::LargerThanLife, Family::Shapes, Family::Phased, Family::MCell]
+    {
         for notation in notations(family) {
             assert_eq!(rule(notation).to_string(), *notation);
         }
@@ -61,7 +63,6 @@ fn a_wrong_rule_is_refused_with_its_cause() {
         ("R2,C3,S5-9,B0-3", "B0"),
         ("R2,C0,S5-25,B7", "at most 24"),
         ("R2,C0,M1,S5..26,B7..7,NM", "at most 25"),
-        ("R2,C0,M1,S0..9,B7..7,NM", "starts at 1"),
         ("R2,C0,M2,S1..9,B7..7,NM", "0 or 1"),
         ("R2,C0,M1,S1..9,B7..7", "`,N` is missing"),
         ("R2,C0,S9-5,B7", "backwards"),
@@ -79,6 +80,33 @@ fn a_wrong_rule_is_refused_with_its_cause() {
         ("B02/S1History", "not S8"),
         ("W30History", "Wolfram"),
         ("345/2/4Super", "two-state"),
+        ("B4/S3LHistory", "squares or hexagons"),
+        ("B4/S3L:T21,20", "sides are even"),
+        ("B4/S3L:K20*,20", "torus"),
+        ("B2o/S2H:C20,20", "torus"),
+        ("B1o/S2H", "`1o` is not a shape"),
+        ("B4/S1HT", "only 3 neighbours"),
+        ("B4/S1LE", "only 3 neighbours"),
+        ("3/04/4L", "B0"),
+        ("B3/S23|B2/S3H", "same family"),
+        ("B3/S23|345/2/4", "number of states"),
+        ("B3/S23|B03/S23", "cannot alternate"),
+        ("B3/S23|B2/S|B1/S", "two halves"),
+        ("B3/S23:T9,9|B2/S", "board once"),
+        ("M0,1,2", "16 numbers, not 3"),
+        ("M1,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "begin with 0"),
+        ("M0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,16", "0 to 15"),
+        ("2PCA4,1,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "must be 0"),
+        ("W256", "at most 255"),
+        ("r2b30sf0", "hex digits"),
+        ("R11/T3/C3/NM", "1 to 10"),
+        ("VoteForLife,045", "fills empty space"),
+        ("R2,W1D065AD8", "1-D binary"),
+        ("R2,C0,M1,S2,S3,B2,B3", "1-D totalistic"),
+        ("R1,B3,S2-3,F0,K4-8,L0-8,NM", "BSFKL"),
+        ("R2,B6-7,S5-9,G0-1-1,NM", "Extended Generations"),
+        ("R1,D0,S2-3,B3,NM", "Deficient"),
+        ("R1,G3,L1,B3,S2-3,RB3,RS5,NM", "Regenerating"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(text) && message.contains(cause), "{message}");

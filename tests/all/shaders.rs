@@ -20,11 +20,13 @@ fn every_variant_translates_to_msl_and_hlsl() {
         "2-k34q/2ek3-c/256:P90,70",
         "/2/3",
         "LifeHistory:S50",
+        "B456/S345L",
+        "R2/T2/C4/NN:T90,70",
     ];
     let families = [Family::Generations, Family::Marked, Family::LargerThanLife, Family::File];
     let many_states = families.into_iter().flat_map(families::rules);
     let on_boards = many_states.flat_map(|rule| [rule.on("T90,70".parse().unwrap()).unwrap(), rule]);
-    let rules = rules.into_iter().map(families::rule).chain(on_boards);
+    let rules = rules.into_iter().map(families::rule).chain(on_boards).chain([crate::rule_files::table_of_pairs().0]);
     let engine = rules.flat_map(|rule| lifescope::engine::shader_variants(&rule));
     let sources: std::collections::BTreeSet<String> = engine.chain(lifescope::render::shader_variants()).collect();
     assert!(sources.len() > 50);

@@ -60,7 +60,7 @@ fn every_family_is_read_back_as_it_was_written() {
         for format in [Format::Rle, Format::Macrocell] {
             let (text, notes) = written(&pattern, format);
             let loaded = load(&text).unwrap_or_else(|error| panic!("{} as {format:?}: {error}", pattern.rule));
-            let Pattern { cells, rule, generation, about } = &loaded.pattern;
+            let Pattern { cells, rule, generation, about, .. } = &loaded.pattern;
             assert_eq!((cells, generation, about), (&pattern.cells, &pattern.generation, &pattern.about), "{rule}");
             assert_eq!((rule.to_string(), rule.states()), (pattern.rule.to_string(), pattern.rule.states()));
             let is_past_golly = format == Format::Macrocell && rule.to_string().contains(",C");
@@ -168,7 +168,7 @@ fn mcell_files_are_placed_and_run_as_golly_does() {
     assert_eq!(load(format!("{table}\n#L CE")).unwrap().pattern.cells, row(0, 0, &[3, 5]));
     assert_eq!(load(format!("{table},\n#RULE 0,4\n#L CEH")).unwrap().pattern.cells, row(0, 0, &[5, 3, 4]));
     for (rest, cause) in [
-        ("#GAME Vote for Life\n#RULE 5678\n#L A", "Vote for Life"),
+        ("#GAME User DLL\n#RULE Hodge\n#L A", "User DLL"),
         ("#BOARD wide\n#L A", "line 2"),
         ("#L A?", "`?`"),
         ("#L A3", "middle of a run"),

@@ -12,7 +12,7 @@ use crate::analysis::cycle::Cycle;
 use crate::analysis::separate::{Cell, Watch, pieces, shape_of};
 use crate::analysis::shape::Shape;
 use crate::engine::EngineError;
-use crate::life::Point;
+use crate::life::{Point, Rect};
 
 /// A source must keep to its cycle for this many generations, and this many periods.
 const PROOF_GENERATIONS: u64 = 256;
@@ -53,7 +53,10 @@ pub(super) fn source_of(
     last_collision: u64,
     runner: &mut Runner<'_>,
 ) -> Result<Option<Output>, EngineError> {
-    if last_collision > MAX_WAIT {
+    // What goes all the way round a torus was laid out with cut ends, which are all that seems to grow.
+    let board = runner.rule.board().area();
+    let goes_round = |bounds: Rect| bounds.width() > board.width() || bounds.height() > board.height();
+    if last_collision > MAX_WAIT || Rect::around(cells.iter().map(|cell| cell.point)).is_some_and(goes_round) {
         return Ok(None);
     }
     let periods = PROOF_PERIODS.max((last_collision + PROOF_GENERATIONS).div_ceil(cycle.period));

@@ -47,6 +47,7 @@ pub(super) struct Stepping {
     pub(super) golly_algorithm: &'static str,
 }
 
+const NOT_IN_GOLLY: &str = "";
 const EVERY_ENGINE: &[EngineKind] = &[Gpu, HashLife, Cpu, Auto];
 
 const fn step(
@@ -80,6 +81,11 @@ pub(super) const CASES: &[Case] = &[
     step(("hensel-soup", "a 4096² soup under B3/S2-i34q, 1,024 generations"), Subject::SoupUnder(4096, "B3/S2-i34q"), [1024, 350_602], &[Cpu, Auto], "QuickLife"),
     step(("star-wars", "a 1024² soup under Star Wars, 256 generations"), Subject::SoupUnder(1024, "345/2/4"), [256, 144_071], &[Auto], "Generations"),
     step(("bosco", "a 1024² soup under Bosco's rule, 256 generations"), Subject::SoupUnder(1024, "R5,C0,M1,S34..58,B34..45,NM"), [256, 39_667], &[Auto], "Larger than Life"),
+    step(("triangles", "a 1024² soup under B456/S345L on triangles, 256 generations"), Subject::SoupUnder(1024, "B456/S345L"), [256, 521_072], &[Auto], NOT_IN_GOLLY),
+    step(("margolus", "a 1024² soup under the billiard-ball machine, 256 generations"), Subject::SoupUnder(1024, "BBM"), [256, 524_346], &[Auto], NOT_IN_GOLLY),
+    step(("pca", "a 1024² soup under PCA_4, 256 generations"), Subject::SoupUnder(1024, "PCA_4"), [256, 749_500], &[Auto], NOT_IN_GOLLY),
+    step(("cyclic", "a 1024² soup under the cyclic rule 313, 256 generations"), Subject::SoupUnder(1024, "R1/T3/C3/NM"), [256, 1_424_846], &[Auto], NOT_IN_GOLLY),
+    step(("alternating", "a 1024² soup under B3/S23|B36/S125, 256 generations"), Subject::SoupUnder(1024, "B3/S23|B36/S125"), [256, 6_370], &[Auto], NOT_IN_GOLLY),
     torus("torus-1024", 1 << 10),
     torus("torus-4096", 1 << 12),
     torus("torus-16384", 1 << 14),

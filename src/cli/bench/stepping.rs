@@ -59,7 +59,7 @@ impl Bench<'_> {
             }
         };
         let mut rows: Vec<Row> = work.engines.iter().zip(times).map(row).collect();
-        if self.has_golly {
+        if self.has_golly && !work.golly_algorithm.is_empty() {
             let folder = tempfile::tempdir()?;
             let file = folder.path().join("case.rle");
             let pattern = Pattern { cells: start.cells(), rule: start.rule.clone(), ..Pattern::default() };

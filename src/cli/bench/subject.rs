@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::library;
-use crate::life::{Blend, Cells, Point, Rect, Rule, Seed, Soup, Start};
+use crate::life::{Blend, Cells, Point, Progress, Rect, Rule, Seed, Soup, Start};
 
 #[derive(Clone, Copy)]
 pub(super) enum Subject {
@@ -17,7 +17,10 @@ pub(super) enum Subject {
 
 pub(super) fn soup(side: u64, rule: &Rule) -> Start {
     let soup = Soup { area: Rect::centred(side, side), density: 0.5, seed: 1 };
-    Start { seed: Seed::Soup(soup), rule: rule.clone(), ..Start::default() }
+    let mut start = Start { seed: Seed::Soup(soup), rule: rule.clone(), ..Start::default() };
+    // Nobody else holds this handle, so nobody cancels it.
+    start.mix_soup(&Progress::default()).ok();
+    start
 }
 
 fn from_library(name: &str) -> Result<Start> {

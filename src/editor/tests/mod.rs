@@ -11,6 +11,7 @@ mod hiding;
 mod labelling;
 mod limits;
 mod model;
+mod pasting;
 mod recovering;
 mod released;
 mod rule_files;

@@ -132,7 +132,8 @@ impl<'a> Reader<'a> {
                 "RLE" => self.read_definition(&mut words)?,
                 "PASTE" => self.read_paste(&mut words)?,
                 "PASTET" => {
-                    self.times = read_times(&mut words).ok_or("PASTET takes generations, or EVERY and a period")?
+                    self.times = read_times(&mut words)
+                        .ok_or("PASTET takes generations, or EVERY, a period, and a first generation before the last")?
                 }
                 "PASTEDELTA" => self.shift = words.point(),
                 "PASTEMODE" => {
@@ -141,6 +142,11 @@ impl<'a> Reader<'a> {
                 }
                 word @ ("RECIPE" | "XT" | "YT") => return Err(format!("Lifescope lacks the word {word}")),
                 _ => continue,
+            }
+            if let Some(number) = words.take(|word| {
+                Some(word).filter(|word| word.parse::<f64>().is_ok() && !word.starts_with(char::is_alphabetic))
+            }) {
+                return Err(format!("{} cannot take the number {number:.40}", command.text));
             }
             spans.push(command.span.start..all[all.len() - words.0.len() - 1].span.end);
         }
@@ -202,11 +208,8 @@ impl<'a> Reader<'a> {
 fn read_times(words: &mut Words<'_>) -> Option<Times> {
     if words.take(|word| (word == "EVERY").then_some(())).is_some() {
         let period = words.number().filter(|&period| period > 0)?;
-        return Some(Times::Every {
-            period,
-            first: words.number().unwrap_or(0),
-            last: words.number().unwrap_or(u64::MAX),
-        });
+        let (first, last) = (words.number().unwrap_or(0), words.number().unwrap_or(u64::MAX));
+        return (first <= last).then_some(Times::Every { period, first, last });
     }
     let mut times: Vec<u64> = vec![words.number()?];
     while let Some(wait) = words.number() {

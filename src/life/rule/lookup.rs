@@ -3,6 +3,8 @@
 //! Triangles, Margolus's blocks, PCA and most of MCell's families all have this form. A test is a comparison of bytes, so
 //! an engine makes it for a whole row at once.
 
+use rustc_hash::FxHashMap;
+
 use super::table::Table;
 
 /// The eight neighbours, in reading order.
@@ -46,7 +48,7 @@ pub(crate) enum States {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct LookupRule {
     pub(crate) meaning: States,
-    /// Row by row.
+    /// Row by row. Those of a cyclic rule are in reading order, and cover each row evenly about the cell.
     pub(crate) tests: Vec<CellTest>,
     /// The next state, by the present one and then the sum.
     pub(crate) table: Vec<[u8; 256]>,
@@ -91,6 +93,20 @@ impl LookupRule {
     /// Whether odd and even cells make different tests.
     pub(crate) fn depends_on_place(&self) -> bool {
         self.tests.iter().any(|test| test.weights != [[test.weights[0][0]; 2]; 2])
+    }
+
+    /// No cell's sum is greater.
+    pub(crate) fn greatest_sum(&self) -> u8 {
+        // Tests that ask the same bits of one cell for different values cannot both hold.
+        let sum_for = |(x, y): (usize, usize)| {
+            let mut heaviest = FxHashMap::default();
+            for test in &self.tests {
+                let weight: &mut u8 = heaviest.entry((test.offset, test.mask)).or_default();
+                *weight = test.weights[y][x].max(*weight);
+            }
+            heaviest.into_values().fold(0, u8::saturating_add)
+        };
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(sum_for).into_iter().fold(0, u8::max)
     }
 
     /// The next state of a cell with these parities of x and y. `state_at` is given an offset from it.

@@ -53,7 +53,7 @@ pub(crate) struct RangeRule {
     pub(crate) weights: Vec<i32>,
     /// Whether an odd cell has its weights upside down.
     pub(crate) flips_for_odd_cells: bool,
-    /// By state.
+    /// By state. None is above 255.
     pub(crate) state_weights: Vec<u32>,
     pub(crate) birth: Vec<RangeInclusive<u32>>,
     pub(crate) survival: Vec<RangeInclusive<u32>>,

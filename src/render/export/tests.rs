@@ -143,3 +143,27 @@ fn icons_and_chosen_colours_are_drawn_by_every_engine() {
         assert_eq!(pixels(true, 4, [[0, 0], [3, 3], [9, 1]]), [green, green, filled], "{kind}");
     }
 }
+
+#[test]
+fn a_triangle_is_drawn_where_a_click_finds_it() {
+    let studio = Studio::new();
+    for (rule, cell) in
+        [("B4/S3L", Point::new(0, 0)), ("B4/S3L", Point::new(-1, 0)), ("R1,C0,S3,B4,NL:T22,20", Point::new(0, 0))]
+    {
+        let rule: Rule = rule.parse().unwrap();
+        let mut engine = studio.0.engine(EngineKind::Cpu).unwrap();
+        engine.load(&Start::new(Cells::from_iter([cell]), &rule, 0), &Progress::default()).unwrap();
+        let mut camera = Camera::new([96, 96], Point::default(), 20.0);
+        camera.set_shape(crate::render::CellShape::of(&rule, true, true));
+        let mut film = Film::new(&studio.0.gpu().unwrap(), Look { grid: false, ..Look::default() });
+        let picture = film.shoot(engine.as_mut(), 0, &camera, &Progress::default()).unwrap();
+        let pixels = (0..96).flat_map(|y| (0..96).map(move |x| [x, y]));
+        let is_found = |pixel: &[u32; 2]| camera.cell_at(pixel.map(|at| f64::from(at) + 0.5)) == cell;
+        let is_lit = |&[x, y]: &[u32; 2]| picture.pixel(x, y).unwrap()[1] > 128;
+        // A regular triangle with sides of 40 pixels covers 693. Only those on its edges are in doubt.
+        assert!((680..706).contains(&pixels.clone().filter(is_found).count()));
+        assert!(pixels.clone().filter(|pixel| is_found(pixel) != is_lit(pixel)).count() < 60, "{rule} at {cell:?}");
+        let in_top_row = pixels.filter(|pixel| pixel[1] == 50 && is_lit(pixel)).count();
+        assert_eq!(in_top_row > 30, cell.x == 0 && rule.board().is_unbounded());
+    }
+}

@@ -28,7 +28,13 @@ fn a_pattern_saved_in_each_format_opens_with_all_that_the_format_holds() {
         author: Some("Richard K. Guy".into()),
         comments: vec!["The smallest spaceship.".into(), "It moves at c/4.".into()],
     };
-    let whole = Pattern { cells: shape(GLIDER, 2, 2), rule: "B36/S23".parse().unwrap(), generation: 18, about };
+    let whole = Pattern {
+        cells: shape(GLIDER, 2, 2),
+        rule: "B36/S23".parse().unwrap(),
+        generation: 18,
+        about,
+        ..Pattern::default()
+    };
     let picture = Pattern { cells: shape(GLIDER, 0, 0), about: whole.about.clone(), ..Pattern::default() };
     let list = Pattern { cells: whole.cells.clone(), ..Pattern::default() };
     for (extension, expected) in [("rle", &whole), ("mc", &whole), ("cells", &picture), ("lif", &list)] {

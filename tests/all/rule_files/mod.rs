@@ -190,13 +190,67 @@ fn permute_over_256_states_is_not_expanded() {
     assert_eq!(next([7, 255, 250, 3, 9, 6, 2, 5, 5]), 77);
 }
 
+/// Two places in the ring of neighbours, each with the state that it must have, and the state that is then born.
+type Pair = ([(usize, u8); 2], u8);
+
+/// A table whose decision tree would have millions of nodes, and its lines.
+pub fn table_of_pairs() -> (Rule, Vec<Pair>) {
+    let mut number = 1u32;
+    let mut below = |count: u32| {
+        number = number.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (number >> 16) % count
+    };
+    let pair = |_| {
+        let first = below(8);
+        let places = [first, (first + 1 + below(7)) % 8].map(|place| (place as usize, 1 + below(23) as u8));
+        (places, 1 + below(23) as u8)
+    };
+    let pairs: Vec<Pair> = (0..200).map(pair).collect();
+    let line = |(tests, born): &Pair| {
+        let mut ring: Vec<String> = ('a'..='h').map(String::from).collect();
+        tests.iter().for_each(|&(place, state)| ring[place] = state.to_string());
+        format!("0,{},{born}\n", ring.join(","))
+    };
+    (on_torus(&widest_table("none", &pairs.iter().map(line).collect::<String>())), pairs)
+}
+
 #[test]
-fn a_table_that_would_explode_is_refused() {
-    let four_bound_variables = "1,a,b,c,d,a,b,c,d,2\n";
-    let equal_opposites = "1,a,b,c,d,a,e,f,g,a\n1,b,a,c,d,e,a,f,g,a\n1,b,c,a,d,e,f,a,g,a\n1,b,c,d,a,e,f,g,a,a\n";
-    for (symmetry, lines) in [("none", four_bound_variables), ("none", equal_opposites), ("permute", equal_opposites)] {
-        assert!(refusal(&widest_table(symmetry, lines)).contains("too large to compile"));
+fn a_table_with_no_small_tree_is_matched_line_by_line_on_every_engine() {
+    let (rule, pairs) = table_of_pairs();
+    let area = Rect::centred(SIDE as u64 - 2, SIDE as u64 - 2);
+    let numbered = soup(area, 0.7, seed()).points().into_iter().zip(0..);
+    let cells = Cells::from_states(numbered.map(|(cell, number)| (cell, 1 + (number * 7 % 23) as u8)));
+    let ring = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+    let next = |cell: Point| {
+        let holds = |&(place, state): &(usize, u8)| {
+            cells.state(Point::new(cell.x + ring[place].0, cell.y + ring[place].1)) == state
+        };
+        let born = pairs.iter().find(|(tests, _)| tests.iter().all(holds)).map_or(0, |&(_, born)| born);
+        (cell, if cells.contains(cell) { cells.state(cell) } else { born })
+    };
+    let expected = Cells::from_states(torus_cells().map(next).filter(|&(_, state)| state != 0));
+    assert_ne!(expected, cells);
+    let start = Start::new(cells.clone(), &rule.on(Board::default()).unwrap(), 0);
+    for kind in [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu, EngineKind::HashLife] {
+        let mut engine = loaded(&setup(), kind, &start);
+        engine.advance(1).unwrap();
+        assert_eq!(engine.cells(Rect::WORLD).unwrap(), expected, "{kind}");
     }
+}
+
+#[test]
+fn such_a_table_may_have_bound_variables_in_any_order() {
+    let rule = on_torus(&widest_table("permute", "1,a,a,b,c,d,e,f,g,a\n"));
+    let square = (-1..=1).flat_map(|y| (-1..=1).map(move |x| Point::new(x, y)));
+    let next =
+        |states: [u8; 9]| stepped(&Cells::from_states(square.clone().zip(states)), &rule).state(Point::default());
+    assert_eq!(next([200, 255, 9, 3, 1, 6, 2, 200, 4]), 200);
+    assert_eq!(next([200, 255, 9, 3, 1, 6, 2, 201, 4]), 1);
+}
+
+#[test]
+fn a_table_past_the_limits_is_refused() {
+    assert!(refusal(&widest_table("none", "1,a,b,c,d,a,b,c,d,2\n")).contains("too large to compile"));
     assert!(refusal(&format!("{HEAD}{}", "# a comment\n".repeat(1_500_000))).contains("16 MiB"));
 }
 

@@ -7,6 +7,7 @@ use super::lane::Lane;
 use super::sums::Sums;
 use super::tiles::{SIDE, Tile};
 use super::window::Window;
+use crate::engine::byte_table::ByteTable;
 use crate::life::{LEAF_LEVEL, Point, RangeRule, Rect};
 
 /// Blocks are made small enough to have no more terms than this, so that none keeps a thread for long.
@@ -146,11 +147,19 @@ impl RangeStepper {
     #[inline(always)]
     fn weigh<L: Lane>(&self, states: &[u8], values: &mut [L]) {
         let weights = &self.rule.state_weights;
-        let pairs = values.iter_mut().zip(states);
         if (0..).zip(weights).all(|(state, &weight)| weight == u32::from(state == 1)) {
-            pairs.for_each(|(value, &state)| *value = L::wrapped((state == 1).into()));
-        } else {
-            pairs.for_each(|(value, &state)| *value = L::wrapped(weights[usize::from(state)].into()));
+            return values.iter_mut().zip(states).for_each(|(value, &state)| *value = L::wrapped((state == 1).into()));
+        }
+        let table = ByteTable::new(weights.iter().map(|&weight| weight as u8));
+        let (runs, rest) = states.as_chunks::<SIDE>();
+        for (values, &run) in values.chunks_exact_mut(SIDE).zip(runs) {
+            values
+                .iter_mut()
+                .zip(table.look_up(run, weights.len()))
+                .for_each(|(value, weight)| *value = L::wrapped(weight.into()));
+        }
+        for (value, &state) in values[SIDE * runs.len()..].iter_mut().zip(rest) {
+            *value = L::wrapped(weights[usize::from(state)].into());
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Scratch {
 enum Method {
     ByCell,
     Range(Box<RangeStepper>),
-    Lookup(LookupRows),
+    Lookup(Box<LookupRows>),
 }
 
 pub(super) struct Stepper {
@@ -31,7 +31,7 @@ impl Stepper {
     pub(super) fn new(rule: &Rule) -> Self {
         let method = |part: &Transition| match part {
             Transition::Range(range) => Method::Range(Box::new(RangeStepper::new(range, rule.even_cell()))),
-            Transition::Lookup(lookup) => Method::Lookup(LookupRows::new(lookup)),
+            Transition::Lookup(lookup) => Method::Lookup(Box::new(LookupRows::new(lookup))),
             _ => Method::ByCell,
         };
         Self { rule: rule.clone(), methods: rule.transition().parts().iter().map(method).collect() }

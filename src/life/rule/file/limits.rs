@@ -28,7 +28,7 @@ pub(super) const MAX_STEPS: usize = 300_000_000;
 pub(super) const LEAST_STEPS: usize = 10_000_000;
 
 /// and so many more for each clause.
-pub(super) const STEPS_PER_CLAUSE: usize = 10_000;
+pub(super) const STEPS_PER_CLAUSE: usize = 2000;
 
 /// The clauses of a table that is matched directly. With 256 states their masks take 36 MiB.
 pub(super) const MAX_MATCHED_CLAUSES: usize = 1 << 17;

@@ -6,7 +6,10 @@ use crate::life::rule::transition::Transition;
 pub(super) fn join(left: Parsed, right: Parsed) -> Result<Parsed, String> {
     for half in [&left, &right] {
         if half.kind.is_none() {
-            return Err(format!("{:.60} cannot alternate: it has B0, or its family never does", half.notation));
+            return Err(format!(
+                "{:.60} cannot alternate: no rule does that changes empty space, or is a Wolfram, History or MCell rule",
+                half.notation
+            ));
         }
     }
     if left.kind != right.kind || left.transition.states() != right.transition.states() {

@@ -22,6 +22,11 @@ fn split(text: &str) -> Option<(String, &str)> {
         let (states, core) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         return is_number(states).then(|| (core.strip_prefix('/').unwrap_or(core).into(), states));
     }
+    if let Some((core, states)) =
+        text.rsplit_once(['g', 'G']).filter(|(core, states)| is_number(states) && !core.ends_with(['/', '_']))
+    {
+        return Some((core.into(), states));
+    }
     let (lists, last) = text.rsplit_once(['/', '_'])?;
     let states = last.trim_end_matches(|letter: char| "HTVLEIOBR".contains(letter.to_ascii_uppercase()));
     let core = format!("{lists}{}", &last[states.len()..]);

@@ -31,7 +31,7 @@ const EDGES: [(i8, i8); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 const RING: [(i8, i8); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 const MAX_CYCLIC_RANGE: u32 = 10;
 /// It keeps every sum within 32 bits.
-const MAX_WEIGHT: i32 = 10_000;
+const MAX_WEIGHT: i32 = 100_000;
 
 /// The rule string, without its board, for a file's `#GAME` and `#RULE`. `None` for a game that is not one of these.
 pub(crate) fn spell_mcell_rule(game: &str, rule: &str, board: Board) -> Option<String> {
@@ -91,7 +91,7 @@ fn check_keys(fields: &[&str], keys: &[&str]) -> Result<(), String> {
 
 /// Signed numbers with `;` between them.
 fn numbers(list: &str) -> Result<Vec<i32>, String> {
-    let number = |text: &str| text.parse().map_err(|_| format!("`{text:.40}` should be a number"));
+    let number = |text: &str| text.parse().map_err(|_| format!("`{text:.40}` should be a number of up to nine digits"));
     list.split(';').filter(|text| !text.is_empty()).map(number).collect()
 }
 
@@ -177,6 +177,9 @@ fn weighted_generations(fields: &[&str]) -> Result<Parsed, String> {
     let of_states = weights(value(fields, "SW")?, states.into())?;
     let mut of_places = weights(value(fields, "PW")?, MOORE.len())?;
     let [survival, birth] = [numbers(&values(fields, "RS").join(";"))?, numbers(&values(fields, "RB").join(";"))?];
+    if of_states.iter().any(|&weight| weight > 255) {
+        return Err("a state's weight is at most 255".into());
+    }
     if [&of_states, &of_places, &survival, &birth].into_iter().flatten().any(|&number| number < 0) {
         return Err("in Weighted Generations no weight or sum is negative".into());
     }
