@@ -17,9 +17,9 @@ impl SideRun {
         Ok(Self { engine })
     }
 
-    /// The generations from one phase to the next. A strobing rule's must stay in step with the board's.
+    /// The generations from one phase to the next. Where a rule alternates, they must stay in step with the board's.
     pub(super) fn stride(&self) -> u64 {
-        if self.engine.rule().strobes() { 2 } else { 1 }
+        if self.engine.rule().alternates() { 2 } else { 1 }
     }
 
     pub(super) fn next_phase(&mut self) -> Result<Cells, EngineError> {

@@ -12,7 +12,7 @@ use crate::editor::history::undo::Gesture;
 use crate::engine::{Engine, EngineError};
 use crate::formats::{Label, LabelEdit, ScriptText};
 use crate::library;
-use crate::life::{Board, Cells, Orientation, Pattern, Point, Rule};
+use crate::life::{Board, Cells, Orientation, Pattern, Point, Rule, Tiling};
 
 /// The memory for the phases that a pattern has been advanced from.
 const MAX_EARLIER_BYTES: u64 = 64 << 20;
@@ -28,6 +28,8 @@ pub(crate) struct Floating {
     pub(crate) name: Option<String>,
     /// The rule that it was made for.
     pub(crate) rule: Rule,
+    /// The generation that it was at.
+    generation: u64,
     /// The generations that it has been advanced by.
     pub(crate) phase: i64,
     /// How far the keys have moved it from the cursor.
@@ -40,6 +42,8 @@ impl Floating {
     /// `None` if it has no live cells.
     pub(crate) fn new(pattern: Pattern) -> Option<Self> {
         let centre = pattern.cells.bounds()?.centre();
+        // Each cell keeps its parity where that matters.
+        let centre = if pattern.rule.depends_on_place() { Point::new(centre.x & !1, centre.y & !1) } else { centre };
         let cells = pattern.cells.moved(-centre.x, -centre.y)?;
         let entry = pattern.about.name.as_deref().and_then(library::find);
         let has_demonstration =
@@ -51,6 +55,7 @@ impl Floating {
             cells: Arc::new(cells),
             name: pattern.about.name,
             rule: pattern.rule,
+            generation: pattern.generation,
             phase: 0,
             offset: Point::default(),
             earlier: Arc::default(),
@@ -60,7 +65,36 @@ impl Floating {
     pub(crate) fn turn(&mut self, turn: Orientation) {
         // About the middle of its own middle cell, not about a corner.
         let (pivot, offset) = (turn.apply(self.offset), self.offset);
-        self.transform(turn, Point::new(offset.x - pivot.x, offset.y - pivot.y));
+        let by = Point::new(offset.x - pivot.x, offset.y - pivot.y);
+        // Only a mirror between two rows maps triangles onto triangles, and only one between two blocks does so for those.
+        let by = match self.rule.tiling() {
+            Tiling::Triangles => Point::new(by.x, by.y & !1),
+            Tiling::Blocks(_) => Point::new(by.x & !1, by.y & !1),
+            Tiling::Squares | Tiling::Hexagons => by,
+        };
+        self.transform(turn, by);
+    }
+
+    /// The cell at or beside `at` from which it runs as it did at home, on a board under `rule` at `generation`.
+    /// An empty board under a rule of squares will take its own.
+    pub(crate) fn snapped(&self, at: Point, rule: &Rule, generation: u64) -> Point {
+        let own = self.rule.even_cell();
+        let boards = if rule.depends_on_place() { rule.even_cell() } else { own };
+        let (x, y) = (at.x ^ own.x ^ boards.x, at.y ^ own.y ^ boards.y);
+        let lag = ((generation ^ self.generation) & 1) as i64;
+        match self.rule.tiling() {
+            Tiling::Triangles => at.offset(-((x ^ y) & 1), 0),
+            Tiling::Blocks(_) => at.offset(-((x ^ lag) & 1), -((y ^ lag) & 1)),
+            Tiling::Squares | Tiling::Hexagons => at,
+        }
+    }
+
+    /// Its rule on the plane, its cells where they are in step with the board, and how far that has moved them.
+    fn in_step(&self, engine: &mut dyn Engine) -> Result<(Rule, Cells, Point), EngineError> {
+        let (rule, cells) = self.fitted_to(engine)?;
+        let rule = rule.on(Board::default()).unwrap_or(rule);
+        let by = self.snapped(Point::default(), &rule, engine.generation());
+        Ok((rule, cells.moved(by.x, by.y).ok_or(EngineError::PAST_THE_WORLD)?, by))
     }
 
     pub(crate) fn nudge(&mut self, by: Point) {
@@ -133,9 +167,9 @@ impl Floating {
 
     /// Goes to its next phase under the rule that it would be placed under.
     pub(crate) fn advance(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
-        let (rule, cells) = self.fitted_to(recorder.engine())?;
-        let mut run = SideRun::new(recorder.simulation(), cells, &rule.on(Board::default()).unwrap_or(rule))?;
-        let next = run.next_phase()?;
+        let (rule, cells, by) = self.in_step(recorder.engine())?;
+        let mut run = SideRun::new(recorder.simulation(), cells, &rule)?;
+        let next = run.next_phase()?.moved(-by.x, -by.y).unwrap_or_default();
         if next.is_empty() {
             recorder.notice("The floating pattern dies in its next generation.");
             return Ok(());
@@ -152,10 +186,10 @@ impl Floating {
 
     /// Goes to the phase that it came from, or else to the one that its cycle has before this.
     pub(crate) fn take_back(&mut self, recorder: &mut Recorder<'_>) -> Result<(), EngineError> {
-        let (rule, cells) = self.fitted_to(recorder.engine())?;
-        let rule = rule.on(Board::default()).unwrap_or(rule);
+        let (rule, cells, by) = self.in_step(recorder.engine())?;
         if self.earlier.is_empty() {
-            self.earlier = Arc::new(cycle_before(recorder.simulation(), &cells, &rule)?);
+            let cycle = cycle_before(recorder.simulation(), &cells, &rule)?;
+            self.earlier = Arc::new(cycle.iter().filter_map(|phase| phase.moved(-by.x, -by.y)).collect());
         }
         match Arc::make_mut(&mut self.earlier).pop() {
             Some(previous) => {
@@ -169,6 +203,7 @@ impl Floating {
 
     pub(crate) fn place(&self, recorder: &mut Recorder<'_>, at: Point, mode: PasteMode) -> Result<(), EngineError> {
         let (rule, cells) = self.fitted_to(recorder.engine())?;
+        let at = self.snapped(at, &rule, recorder.engine().generation());
         let cells = cells.moved(at.x, at.y).ok_or(EngineError::PAST_THE_WORLD)?;
         let outside = cells.population() - cells.clipped(rule.board().area()).population();
         let own = self.rule.notation();

@@ -143,7 +143,7 @@ impl Runs {
         simulation: &mut Simulation,
         scratch: &mut dyn Engine,
     ) -> Result<Option<Self>, EngineError> {
-        let Request { at, .. } = *request;
+        let at = request.floating.snapped(request.at, simulation.engine().rule(), simulation.engine().generation());
         let (rule, cells) = request.floating.fitted_to(simulation.engine_mut())?;
         let generations = request.generations.next_multiple_of(if rule.alternates() { 2 } else { 1 });
         let Some(bounds) = cells.bounds().map(|bounds| bounds.moved(at.x, at.y)) else { return Ok(None) };

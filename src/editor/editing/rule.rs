@@ -33,7 +33,7 @@ pub(crate) fn set_rule(recorder: &mut Recorder<'_>, rule: Rule) -> Result<(), En
     // HashLife will refuse the board, and the pattern should then be where it was.
     let may_move = recorder.simulation().pinned() != EngineKind::HashLife;
     if let Some(area) = before.bounds.filter(|_| may_move)
-        && let Some(to) = corner_on(rule.board().area(), area)
+        && let Some(to) = corner_on(&rule, area)
     {
         recorder.apply(Change::Move { area, turn: Orientation::default(), to }, gesture)?;
         recorder.move_labels(Point::new(to.x - area.left, to.y - area.top));
@@ -82,8 +82,12 @@ pub(crate) fn toggle_history(recorder: &mut Recorder<'_>) -> Result<(), EngineEr
 }
 
 /// Where to move the corner of a pattern that fits the board but is not on it.
-fn corner_on(board: Rect, bounds: Rect) -> Option<Point> {
+fn corner_on(rule: &Rule, bounds: Rect) -> Option<Point> {
+    let board = rule.board().area();
     let centred = Rect::centred(bounds.width(), bounds.height());
+    // Triangles and blocks keep their parity.
+    let parity = i64::from(rule.needs_even_sides());
+    let centred = centred.moved((centred.left ^ bounds.left) & parity, (centred.top ^ bounds.top) & parity);
     let helps = !board.encloses(bounds) && board.encloses(centred);
     helps.then(|| centred.corner())
 }

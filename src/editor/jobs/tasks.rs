@@ -102,7 +102,10 @@ pub(crate) fn read(mut request: ReadRequest, rule_folders: &[PathBuf]) -> Task<J
             read => read.map_err(|cause| ActionError::Read { input, cause })?,
         };
         Ok(match read {
-            Ok(Reading { mut patterns, notes, .. }) if request.floats => {
+            Ok(Reading { mut patterns, mut notes, .. }) if request.floats => {
+                if patterns[0].start.pastes.next_after(patterns[0].start.generation).is_some() {
+                    notes.push("Its PASTE script runs only if it is opened, as with Open the clipboard.".into());
+                }
                 JobResult::ReadToFloat { pattern: Box::new(patterns.swap_remove(0).into_pattern()), notes }
             }
             Ok(Reading { patterns, notes, .. }) => JobResult::Read { patterns, notes },

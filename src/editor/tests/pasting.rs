@@ -1,7 +1,8 @@
-//! A pattern's own `PASTE` script belongs to its timeline.
+//! Pasting what the forums post: scripts with `PASTE`, and patterns whose parity matters.
 
 use super::safety::{keeping_in, resume};
 use super::*;
+use crate::life::Orientation;
 
 /// Only the pastes change anything: a cell further along the row in every tenth generation.
 const ROW: &str = "x = 1, y = 1, rule = B/S012345678\nb!\n#C [[ PASTET EVERY 10 PASTEDELTA 1 0 PASTE o! ]]";
@@ -44,4 +45,22 @@ fn pastes_and_parity_come_back_from_a_recovery_file() {
     let mut editor = resume(folder.path()).0.unwrap();
     editor.act([go_to(43)]);
     assert_eq!((editor.state(), editor.board().population()), (later, 6));
+}
+
+#[test]
+fn a_pasted_pattern_keeps_its_parity_wherever_and_whenever_it_is_placed() {
+    let cells = shape("2obo$b3o$2o2bo$2b2o!", 3, 0);
+    for rule in ["B456/S345L", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"] {
+        let pattern = Pattern { cells: cells.clone(), rule: rule.parse().unwrap(), ..Pattern::default() };
+        let expected = after(&cells, &pattern.rule, 6);
+        for (x, y, generation, turn) in [(0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1), (5, -3, 1, 2)] {
+            let turn = Orientation::all().nth(turn).unwrap();
+            let mut editor = Document::new(&setup(), EngineKind::Cpu, None).unwrap();
+            editor.act([load(Cells::default(), rule), go_to(generation), Action::Float(Box::new(pattern.clone()))]);
+            let place = Action::Place { at: Point::new(x, y), keep_floating: false };
+            editor.act([Action::Turn(turn), place, go_to(generation + 6)]);
+            let shape_of = |cells: Cells| cells.placed_at(Point::default());
+            assert_eq!(shape_of(editor.board()), shape_of(expected.oriented(turn)), "{rule} at {x},{y}");
+        }
+    }
 }

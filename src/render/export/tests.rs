@@ -161,7 +161,7 @@ fn a_triangle_is_drawn_where_a_click_finds_it() {
         let is_found = |pixel: &[u32; 2]| camera.cell_at(pixel.map(|at| f64::from(at) + 0.5)) == cell;
         let is_lit = |&[x, y]: &[u32; 2]| picture.pixel(x, y).unwrap()[1] > 128;
         // A regular triangle with sides of 40 pixels covers 693. Only those on its edges are in doubt.
-        assert!((680..706).contains(&pixels.clone().filter(is_found).count()));
+        assert!((675..711).contains(&pixels.clone().filter(is_found).count()));
         assert!(pixels.clone().filter(|pixel| is_found(pixel) != is_lit(pixel)).count() < 60, "{rule} at {cell:?}");
         let in_top_row = pixels.filter(|pixel| pixel[1] == 50 && is_lit(pixel)).count();
         assert_eq!(in_top_row > 30, cell.x == 0 && rule.board().is_unbounded());

@@ -282,8 +282,9 @@ impl Pointer {
 
     /// What to draw for it.
     pub(in crate::ui) fn cursor(&self, navigator: &Navigator, status: &Status, brush: u32) -> Cursor {
-        if status.floating.is_some() {
-            return Cursor::Floating(status.fits.as_ref().map_or(self.floating_at(navigator), |fits| fits.shown().by));
+        if let Some(floating) = &status.floating {
+            let at = floating.snapped(self.floating_at(navigator), &status.rule, status.generation);
+            return Cursor::Floating(status.fits.as_ref().map_or(at, |fits| fits.shown().by));
         }
         let cell = navigator.camera.cell_at(self.pixel);
         let under_brush = dab(cell, brush);

@@ -22,6 +22,9 @@ const PICTURE_GENERATIONS: u64 = 24;
 /// Spirals take longer to form.
 const SPIRAL_GENERATIONS: u64 = 200;
 
+/// So much of a notation fits on one line.
+const LONGEST_DETAIL: usize = 28;
+
 /// What shows a rule at its best.
 #[derive(Clone, Copy)]
 enum Sample {
@@ -81,7 +84,6 @@ const FAMILIES: [(&str, &[Preset]); 12] = [
             ("Hexagonal Life", "B2/S34H", Field(0.3)),
             ("Hex Life", "B2o3m56/S2-p4oH", Field(0.35)),
             ("Callahan's rule", "B2o/S2m34H", Field(0.35)),
-            ("Hexagonal sparks", "34/2o/4H", Field(0.25)),
             ("Tripod fractal", "B1/S12HT", Dot),
         ],
     ),
@@ -91,7 +93,7 @@ const FAMILIES: [(&str, &[Preset]); 12] = [
             ("Life 4546", "B456/S45L", Field(0.35)),
             ("Life 3445", "B45/S34L", Field(0.3)),
             ("Triangular snowflake", "B1/S0123LE", Dot),
-            ("Triangular waves", "345/45/5L", Field(0.4)),
+            ("Triangular embers", "345/45/3L", Field(0.4)),
         ],
     ),
     (
@@ -113,17 +115,13 @@ const FAMILIES: [(&str, &[Preset]); 12] = [
         &[
             ("Cyclic spirals", "R3/T5/C8/NM", Field(7.0 / 8.0)),
             ("313", "R1/T3/C3/NM", Field(2.0 / 3.0)),
-            ("Greenberg-Hastings", "R3/T5/C8/NM/GH", Field(0.62)),
+            ("Greenberg-Hastings", "R2/T4/C5/NM/GH", Field(0.8)),
             ("Vote 4/5", "VoteForLife,46789", Field(0.5)),
-            ("Weighted Life", "NW1,NN2,NE1,WW2,ME3,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RS6,RB4,RB5,RB6", Field(0.2)),
+            ("Midges", "NW1,NN2,NE1,WW2,ME3,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RS6,RB4,RB5,RB6", Field(0.2)),
             ("Weighted Generations", "WeightedGen,C4,SW0;2;1;0,PW1;1;1;1;1;1;1;1,RS5;6;7,RB4", Field(0.3)),
             ("Banks's computer", "C0,NN,S3babbabbabba3b,B7ab3aba3b", Field(0.5)),
             ("Parity of five", "NeumannBinary,201101001100101101001011001101001", Dot),
-            (
-                "A table of three states",
-                "RulesTable,1,0,0,0,0,1,2,0,2,2,2,2,0,2,2,2,1,0,2,2,2,2,0,0,0,0,0,1,2,2,1,2",
-                Field(0.2),
-            ),
+            ("Busy Brain", "RulesTable,1,0,0,0,0,1,2,0,2,2,2,2,0,2,2,2,1,0,2,2,2,2,0,0,0,0,0,1,2,2,1,2", Field(0.2)),
         ],
     ),
     ("With marks", &[("LifeHistory", "LifeHistory", Spark(16, 0.4))]),
@@ -166,6 +164,8 @@ fn sample(&(name, notation, sample): &Preset, [field_side, box_side]: [u64; 2], 
         Pattern => return Some(Contents::new(library_pattern(&rule)?.clone(), None)),
     };
     contents.start.mix_soup(&Progress::default()).ok()?;
+    // Fitted to the view, a single cell would leave no room for what it grows into.
+    contents.description.about.comments.extend(matches!(sample, Dot).then(|| "[[ ZOOM 3 ]]".into()));
     let is_soup = matches!(sample, Spark(..) | Field(_));
     contents.description.about.name = Some(if is_soup { format!("{name} soup") } else { name.into() });
     Some(contents)
@@ -226,7 +226,8 @@ impl Presets {
 
 fn show_row(ui: &mut Ui, controls: &mut Controls<'_>, theme: &Theme, preset: &Preset, picture: Option<&Picture>) {
     let &(name, notation, _) = preset;
-    let row = Row { picture, name, detail: notation, figure: "" }.show(ui, &controls.colours, theme);
+    let detail = if notation.len() > LONGEST_DETAIL { &format!("{notation:.LONGEST_DETAIL$}…") } else { notation };
+    let row = Row { picture, name, detail, figure: "" }.show(ui, &controls.colours, theme);
     if row.clicked()
         && let Ok(rule) = notation.parse::<Rule>()
     {
