@@ -113,3 +113,10 @@ fn a_table_or_a_tree_file_is_found_after_a_rule_file_and_saved_with_its_pattern(
     put("Old.rule", &format!("@RULE Old\n@TABLE\n{}", table("none")));
     assert_eq!(population("dot.rle"), 2);
 }
+
+#[test]
+fn a_rule_file_inside_a_pattern_may_bear_a_notation_that_golly_lacks() {
+    let pattern =
+        parse("x = 1, y = 1, rule = W45\nA!\n@RULE W45\n@TABLE\nn_states:7\nneighborhood:Moore\nsymmetries:none\n");
+    assert_eq!(pattern.rule.states(), 7);
+}
