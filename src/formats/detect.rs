@@ -154,14 +154,17 @@ fn searched<'a>(lines: &Lines<'a>) -> impl Iterator<Item = Line<'a>> + use<'a> {
 
 fn search<'a>(lines: &Lines<'a>, recognise: Recogniser) -> Option<Found<'a>> {
     let mut below = lines.clone();
-    // The cells in a LifeViewer script are not a pattern of their own.
-    let is_script = |text: &str| text.starts_with("[[ ") && text.ends_with(" ]]") || text.starts_with("PASTE ");
-    searched(lines).filter(|line| !line.text.is_empty() && !is_script(line.text)).find_map(|line| {
+    searched(lines).filter(|line| !line.text.is_empty() && !is_script_line(line.text)).find_map(|line| {
         below.resume_at(line);
         below.next();
         let (kind, start) = recognise(line.with_text(start_of(line.text, SEARCHED_BYTES)), &below)?;
         Some(Found { kind, line: line.with_text(onward(start, line.text)) })
     })
+}
+
+/// The cells in a line of a LifeViewer script are not a pattern of their own.
+pub(super) fn is_script_line(text: &str) -> bool {
+    text.starts_with("[[ ") && text.ends_with(" ]]") || text.starts_with("PASTE ")
 }
 
 fn by_header_or_end<'a>(line: Line<'a>, below: &Lines<'a>) -> Option<(Kind, &'a str)> {

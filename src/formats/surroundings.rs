@@ -106,6 +106,9 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// Whether a line could be a header or cells.
 fn is_suspect(text: &str, kind: Kind) -> bool {
+    if detect::is_script_line(text) {
+        return false;
+    }
     let text = start_of(text, EXAMINED_BYTES);
     let is_field = |start| rle_header::field(start).is_some_and(|field| field.is_standard());
     let is_row_word = |word: &str| {
@@ -156,7 +159,9 @@ fn rule_in_prose(phrase: &str) -> Option<Rule> {
     let phrase = bare_word(phrase.rsplit('=').next()?.trim_end_matches(['!', '/']));
     let lower = phrase.to_lowercase();
     let is_notation = lower.starts_with('b') && lower.contains('s') && lower.contains(|c: char| c.is_ascii_digit());
-    let is_name = phrase.len() > 3 && (phrase.starts_with(char::is_uppercase) || lower.contains("life"));
+    // Many of the rarer names, such as `Simple` and `Stream`, are everyday words.
+    let is_rare = || Rule::is_known_name(phrase) && !Rule::is_usual_name(phrase);
+    let is_name = phrase.len() > 3 && (phrase.starts_with(char::is_uppercase) && !is_rare() || lower.contains("life"));
     if is_notation || is_name { rle_header::tidy_rule(phrase).parse().ok() } else { None }
 }
 

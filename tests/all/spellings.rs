@@ -120,3 +120,11 @@ fn a_rule_file_inside_a_pattern_may_bear_a_notation_that_golly_lacks() {
         parse("x = 1, y = 1, rule = W45\nA!\n@RULE W45\n@TABLE\nn_states:7\nneighborhood:Moore\nsymmetries:none\n");
     assert_eq!(pattern.rule.states(), 7);
 }
+
+#[test]
+fn an_everyday_word_beside_a_pattern_is_not_taken_for_a_rule() {
+    let notes =
+        |title: &str| read(format!("{title}\nx = 1, y = 1\no!").as_bytes(), &ReadOptions::default()).unwrap().notes;
+    assert_eq!(notes("Simple Stream History"), [""; 0]);
+    assert!(notes("Found in SnowLife").concat().contains("names the rule"));
+}

@@ -56,7 +56,6 @@ const ALIASES: &[(&str, &str)] = &[
     ("Conway's Life", "B3/S23"),
     ("Conway's Game of Life", "B3/S23"),
     ("Game of Life", "B3/S23"),
-    ("History", "LifeHistory"),
     ("Day and Night", "B3678/S34678"),
     ("Move", "B368/S245"),
     ("Serviettes", "B234/S"),
