@@ -67,7 +67,7 @@ impl Snapshot {
         let might_recur = now.population == self.cells.population()
             && then.moved(shift.x, shift.y) == bounds
             && keeps_future(engine.rule(), shift)
-            && (period.is_multiple_of(2) || !engine.rule().alternates());
+            && period.is_multiple_of(engine.rule().stride());
         let recurs = might_recur && self.cells.moved(shift.x, shift.y) == Some(engine.cells(Rect::WORLD)?);
         Ok(recurs.then_some(Cycle { period, shift }))
     }

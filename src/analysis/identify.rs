@@ -311,7 +311,8 @@ fn periodic(
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
     let classifier = Classifier::new(engine.rule());
-    let is_classified = classifier.has_apgcodes() || cycle.period == 2;
+    // A still life of an alternating rule looks like period 2 until it is classified.
+    let is_classified = classifier.has_apgcodes() || (cycle.period == 2 && engine.rule().alternates());
     let species = is_classified.then(|| classifier.classify(engine, cycle, progress)).transpose()?;
     let shortest = Cycle { period: species.as_ref().map_or(cycle.period, |species| species.period), ..cycle };
     let figures = Figures::measure(engine, shortest, state_room, progress)?;

@@ -55,7 +55,7 @@ impl Classifier {
         for _ in 0..phases {
             progress.check()?;
             // Where a rule alternates, the cells of an odd generation mean something else.
-            if !engine.rule().alternates() || engine.generation().is_multiple_of(2) {
+            if engine.generation().is_multiple_of(engine.rule().stride()) {
                 let cells = engine.cells(Rect::WORLD)?;
                 if self.has_apgcodes {
                     speller.add_phase(&cells);

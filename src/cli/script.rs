@@ -16,7 +16,6 @@ use super::terminal::{catch_interrupts, note, print_json, with_interrupts};
 use crate::editor::Contents;
 use crate::engine::snapshot;
 use crate::formats::{self, Program};
-
 use crate::script::{self, Ending, Finished, Launch, Preferences, ScriptFolders};
 
 #[derive(Serialize)]

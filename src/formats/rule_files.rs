@@ -17,7 +17,9 @@ fn first_in(folders: &[PathBuf], file_name: &str) -> Option<PathBuf> {
 /// The file that the rule of this name is read from, if it is on the disk.
 pub(crate) fn rule_file_path(name: &str, options: &ReadOptions) -> Option<PathBuf> {
     let mut folders = RuleSearch::new(options).near_folders();
-    folders.extend(golly_rule_folders().into_iter().filter(|_| built_in_rule_file(name).is_none()));
+    if built_in_rule_file(name).is_none() {
+        folders.extend(golly_rule_folders());
+    }
     ENDINGS.into_iter().find_map(|(ending, _)| first_in(&folders, &file_name_ending_in(name, ending)))
 }
 

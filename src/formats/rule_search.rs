@@ -85,11 +85,11 @@ impl<'a> RuleSearch<'a> {
         let (name, board) = text.split_at(Rule::split_board(text).0.len());
         let name = name.trim();
         let is_unknown = parsed.as_ref().is_err_and(|error| error.unknown_name().is_some());
-        // A slash makes a faulty notation likely, but Golly also allows it in the name of a file.
         let embedded = self.embedded.iter().find(|rule| rule.name == name);
         // Golly runs the families that it lacks from files that bear their notations as names.
         let is_emulated =
             embedded.is_some() && parsed.as_ref().is_ok_and(|rule| !rule.is_binary() || rule.is_hexagonal());
+        // A slash makes a faulty notation likely, but Golly also allows it in the name of a file.
         let may_be_a_file = Rule::is_known_name(name) || parsed.is_err() || is_emulated;
         if !may_be_a_file {
             return parsed.map(|rule| (rule, None)).map_err(|error| error.to_string());

@@ -72,7 +72,7 @@ pub(super) fn machines(
         {
             break;
         }
-        if time % 2 == 1 && runner.rule.alternates() {
+        if time % runner.rule.stride() != 0 {
             continue;
         }
         for shift in shifts_of(&landmarks, &watch.live, time * u64::from(runner.rule.range())) {
@@ -167,7 +167,7 @@ fn recurrence(
     for cycle in (1..=whole.period).rev().filter_map(|parts| whole.divided_by(parts)) {
         runner.advance(&mut watch, cycle.period - time)?;
         time = cycle.period;
-        if time % 2 == 1 && runner.rule.alternates() {
+        if time % runner.rule.stride() != 0 {
             continue;
         }
         let Some(added) = surplus(&cells, &watch.live, cycle.shift) else { continue };

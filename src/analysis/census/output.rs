@@ -109,7 +109,7 @@ fn shortest_cycle(before: &[Cell], now: &[Cell], cycle: Cycle, runner: &mut Runn
         runner.advance(&mut watch, part.period - time)?;
         time = part.period;
         let shift = cycle.shift.offset(part.shift.x, part.shift.y);
-        if (time % 2 == 0 || !runner.rule.alternates()) && surplus(before, &watch.live, shift).is_some() {
+        if time % runner.rule.stride() == 0 && surplus(before, &watch.live, shift).is_some() {
             return Ok(part);
         }
     }

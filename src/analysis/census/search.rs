@@ -314,7 +314,7 @@ impl Search<'_, '_> {
         let cells = self.units.together(&members);
         let output = output.map(|(output, _)| output);
         let kind = if let Some(Output { shortest: cycle, .. }) = output {
-            // A strobing rule's odd generations hold cells that mean something else.
+            // An alternating rule's odd generations hold cells that mean something else.
             let mut phase = self.runner.watch(cells);
             self.runner.advance(&mut phase, self.runner.parity * u64::from(self.runner.rule.alternates()))?;
             let shape = shape_of(&phase.live).normalised(Isometry::default());

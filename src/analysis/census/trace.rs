@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
             if now.is_empty() || has_exploded || meets_wall {
                 break;
             }
-            if time % 2 == 0 || !runner.rule.alternates() {
+            if time % runner.rule.stride() == 0 {
                 for shift in likely_shifts(&then, &now) {
                     if let Some(step) = self.recurrence(&then, &now, Cycle { period: time, shift }, limits, runner)? {
                         return Ok(step);

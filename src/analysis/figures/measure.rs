@@ -82,9 +82,8 @@ impl Figures {
                 }
             }
             changes = changes.and_then(|changes| changes.with(time, &changed, &next));
-            let may_be_turned = time < figures.modulus
-                && cycle.period.is_multiple_of(time)
-                && (time.is_multiple_of(2) || !rule.alternates());
+            let may_be_turned =
+                time < figures.modulus && cycle.period.is_multiple_of(time) && time.is_multiple_of(rule.stride());
             if may_be_turned && is_turned(&first, &next, &symmetries) {
                 figures.modulus = time;
             }

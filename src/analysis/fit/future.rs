@@ -135,8 +135,8 @@ impl<'a> Watcher<'a> {
         let near = 2 * i64::from(rule.range());
         let offsets = Rect::new(0, 0, 0, 0).grown(FIT_DISTANCE + near);
         let mut phases = Vec::new();
-        // A strobing rule's phases must stay in step with the board's.
-        for (number, cells) in (0..).zip(&part.phases).step_by(1 + usize::from(rule.alternates())) {
+        // An alternating rule's phases must stay in step with the board's.
+        for (number, cells) in (0..).zip(&part.phases).step_by(rule.stride() as usize) {
             let Some(middle) = cells.bounds().map(Rect::centre) else { continue };
             if shapes.insert(cells.normalised(Isometry::default())) {
                 let by = Point::new(centre.x - middle.x, centre.y - middle.y);

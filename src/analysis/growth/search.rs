@@ -133,7 +133,7 @@ fn sources(scout: &mut Scout<'_>, anchor: &Snapshot, period: u64, size: u64) -> 
     };
     for landmarks in moves {
         let shift = landmarks.shift;
-        if !keeps_future(&scout.rule, shift) || (scout.rule.alternates() && period % 2 == 1) {
+        if !keeps_future(&scout.rule, shift) || !period.is_multiple_of(scout.rule.stride()) {
             continue;
         }
         let centre = landmarks.bounds.centre().offset(shift.x.saturating_mul(laps), shift.y.saturating_mul(laps));

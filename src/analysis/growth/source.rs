@@ -43,7 +43,7 @@ impl Zone {
         for prime in prime_factors(self.cycle.period) {
             while let Some(shorter) = self.cycle.divided_by(prime)
                 && keeps_future(&scout.rule, shorter.shift)
-                && (shorter.period.is_multiple_of(2) || !scout.rule.alternates())
+                && shorter.period.is_multiple_of(scout.rule.stride())
                 && self.comes_back_after(scout, shorter)?
             {
                 self.cycle = shorter;

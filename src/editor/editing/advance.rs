@@ -19,7 +19,7 @@ impl SideRun {
 
     /// The generations from one phase to the next. Where a rule alternates, they must stay in step with the board's.
     pub(super) fn stride(&self) -> u64 {
-        if self.engine.rule().alternates() { 2 } else { 1 }
+        self.engine.rule().stride()
     }
 
     pub(super) fn next_phase(&mut self) -> Result<Cells, EngineError> {

@@ -145,7 +145,7 @@ impl Runs {
     ) -> Result<Option<Self>, EngineError> {
         let at = request.floating.snapped(request.at, simulation.engine().rule(), simulation.engine().generation());
         let (rule, cells) = request.floating.fitted_to(simulation.engine_mut())?;
-        let generations = request.generations.next_multiple_of(if rule.alternates() { 2 } else { 1 });
+        let generations = request.generations.next_multiple_of(rule.stride());
         let Some(bounds) = cells.bounds().map(|bounds| bounds.moved(at.x, at.y)) else { return Ok(None) };
         let farthest = generations as i64 * i64::from(rule.range());
         let area = bounds.grown(farthest);

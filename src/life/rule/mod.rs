@@ -326,6 +326,11 @@ impl Rule {
         self.strobes() || matches!(self.transition, Transition::Alternating { .. })
     }
 
+    /// The generations after which the rule takes the same step again. Only cells so far apart mean the same.
+    pub(crate) fn stride(&self) -> u64 {
+        if self.alternates() { 2 } else { 1 }
+    }
+
     /// The step from `generation` as it applies to stored cells.
     ///
     /// Under B0, cells are stored as their difference from the background, as Golly does, so the

@@ -85,7 +85,7 @@ impl Search<'_> {
                 return Err(ExportError::NothingLeft);
             }
             let last_unlike = (0..seen.len() - period).rfind(|&time| seen[time] != seen[time + period]);
-            let phases = 1 + u64::from(now.rule.alternates());
+            let phases = now.rule.stride();
             let cycle = Cycle {
                 since: now.generation + last_unlike.map_or(0, |time| time as u64 + 1).next_multiple_of(phases),
                 period: if (period as u64).is_multiple_of(phases) { period as u64 } else { phases * period as u64 },
@@ -131,7 +131,7 @@ fn repeat_of(identity: &Identity, start: &Start) -> Option<Repeat> {
         return repeat_of_source(growth, start);
     }
     // A rule that alternates keeps the phase that it was seen in.
-    let wait = identity.settles_at?.next_multiple_of(1 + u64::from(start.rule.alternates()));
+    let wait = identity.settles_at?.next_multiple_of(start.rule.stride());
     let cycle = Cycle { since: start.generation + wait, period: identity.period?, shift: identity.displacement };
     Some(Repeat { cycle, extent: Extent::Everything })
 }
